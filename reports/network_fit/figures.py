@@ -22,7 +22,7 @@ _BY_SOC = {
     "jetson_xavier_nx": "volta",
     "jetson_agx_xavier": "volta",
 }
-_MOST_EFFICIENCY = 0.9  # no engine reaches its peak
+_MAX_EFFICIENCY = 0.9  # no engine reaches its peak
 
 
 class Figure(NamedTuple):
@@ -35,9 +35,7 @@ class Figure(NamedTuple):
 
     @property
     def bounds(self) -> tuple[float, float]:
-        return {"efficiency": (0.05, _MOST_EFFICIENCY), "winograd_gain": (1, 2.25)}.get(
-            self.name, (1e-3, 1e6)
-        )
+        return {"efficiency": (0.05, _MAX_EFFICIENCY), "winograd_gain": (1, 2.25)}.get(self.name, (1e-3, 1e6))
 
     @property
     def keys(self) -> list[tuple[str, ...]]:

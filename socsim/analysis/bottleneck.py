@@ -18,7 +18,7 @@ _NEARLY_FULL = 0.9  # enough where users wait for each other, which always leave
 _SLOWED = 0.1  # the share of the chain's time from which DDR is the first thing to mend
 _OVERLOADED = 0.9999
 _DELAYED = 0.25  # as _SLOWED, where DDR is never full and only delays
-_MOST_NAMES = 5
+_MAX_NAMES = 5
 
 
 class Bottleneck(NamedTuple):
@@ -174,7 +174,7 @@ def _wait(run: Run, graph: str, reason: Reason, on_chain: list[int]) -> Bottlene
         *(each.graph for each in run.plan.streams if each.fed_by == graph and kind == "buffers"),
     }
     longest = [task for task in on_chain if tasks[task].graph in holders and tasks[task].role != "skip"][
-        :_MOST_NAMES
+        :_MAX_NAMES
     ]
     path = listed([tasks[task].name for task in sorted(longest)])
     sentences = {

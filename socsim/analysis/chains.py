@@ -11,7 +11,7 @@ from socsim.analysis.run import Run
 from socsim.data import limits
 from socsim.engine.trace import INPUT, NO_ROW, Reason
 
-_MOST_ROWS = 4000  # of a run that does not repeat
+_MAX_ROWS = 4000  # of a run that does not repeat
 _ONWARD = ("input", "target")  # waits that only pass a frame, or a turn, on
 
 
@@ -74,7 +74,7 @@ def _steady_rows(run: Run, stream: int) -> tuple[int, int]:
     # A slow stream beside a fast one needs more rows to show a few of its frames.
     frames = run.streams[stream]
     rows_a_frame = (high - low) * frames.period_ns / max(kept_ns[high - 1] - kept_ns[min(low, high - 1)], 1)
-    return max(low, high - max(_MOST_ROWS, round(32 * rows_a_frame))), high
+    return max(low, high - max(_MAX_ROWS, round(32 * rows_a_frame))), high
 
 
 def _sources_kept_up_with(run: Run) -> dict[int, Reason]:

@@ -13,7 +13,7 @@ from socsim.engine.trace import StreamLog, Trace, Window
 from socsim.plan.model import Pace, Plan
 
 _FEWEST_FRAMES = 8  # for a stream's own middle to mean something
-_MOST_TRIES = 32
+_MAX_TRIES = 32
 _SAME_RATE = 1e-4
 _FEWEST_TRIPS = 2  # through the pipeline, in the middle of a run that loses frames
 _BURST = 0.7  # of the source's period
@@ -117,7 +117,7 @@ def _between(start_ns: Array, end_ns: Array, first: int, last: int) -> Frames:
     if first == last:
         return _whole(start_ns, end_ns)
     steps_ns = np.diff(end_ns[first : last + 1])
-    for length in np.flatnonzero(steps_ns[1 : len(steps_ns) // 2 + 1] == steps_ns[0])[:_MOST_TRIES] + 1:
+    for length in np.flatnonzero(steps_ns[1 : len(steps_ns) // 2 + 1] == steps_ns[0])[:_MAX_TRIES] + 1:
         if (steps_ns[length:] == steps_ns[:-length]).all():
             last -= len(steps_ns) % int(length)
             break

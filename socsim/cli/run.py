@@ -10,7 +10,7 @@ import typer
 from socsim.cli import options
 from socsim.views.terminal import print_json, print_written
 
-_MOST_INPUT_FRAMES = 30  # that --input plays with pixels when --pixels does not say
+_MAX_INPUT_FRAMES = 30  # that --input plays with pixels when --pixels does not say
 
 
 def command(
@@ -45,7 +45,7 @@ def command(
     )
     result = simulate(
         loaded,
-        pixels=min(files, _MOST_INPUT_FRAMES) if pixels is None else pixels,
+        pixels=min(files, _MAX_INPUT_FRAMES) if pixels is None else pixels,
         seed=seed,
         startup=startup,
     )
@@ -63,9 +63,9 @@ def command(
     else:
         print_summary(summary)
         print_advice(advice or {})
-    if pixels is None and files > _MOST_INPUT_FRAMES:
+    if pixels is None and files > _MAX_INPUT_FRAMES:
         print(
-            f"Only {_MOST_INPUT_FRAMES} frames had pixels. For all the files, add --pixels {files}.",
+            f"Only {_MAX_INPUT_FRAMES} frames had pixels. For all the files, add --pixels {files}.",
             file=sys.stderr,
         )
     if out:

@@ -29,8 +29,8 @@ Vary = Annotated[
     ),
 ]
 
-_MOST_ROWS = 60
-_MOST_REASONS = 5
+_MAX_ROWS = 60
+_MAX_REASONS = 5
 _UNPRINTED = ("ddr_mb_s", "pareto", "reason", "note")
 _INTERRUPTED = 130
 
@@ -112,9 +112,9 @@ def _print_sweep(table: pd.DataFrame, varied: list[str]) -> None:
 
     failed = table[table["status"] != "ok"]
     shown, legend = table, "* marks the Pareto front: no other point is as good in fps, latency and memory."
-    if len(table) > _MOST_ROWS:
+    if len(table) > _MAX_ROWS:
         front = table[table["pareto"]].drop_duplicates(["fps", "latency_ms", "memory_bytes"])
-        shown = front.sort_values(["memory_bytes", "fps"]).iloc[:: len(front) // _MOST_ROWS + 1]
+        shown = front.sort_values(["memory_bytes", "fps"]).iloc[:: len(front) // _MAX_ROWS + 1]
         legend = (
             f"{len(shown)} of {len(table):,} points, from the Pareto front. --out or --json gives them all."
         )
@@ -138,11 +138,11 @@ def _print_sweep(table: pd.DataFrame, varied: list[str]) -> None:
     print(f"\n{legend}")
     print_notes([*(table["note"].dropna().unique() if "note" in table else ()), *_idle_notes(table, varied)])
     reasons = failed.groupby(["status", "reason"], sort=False)
-    for (status, reason), rows in list(reasons)[:_MOST_REASONS]:
+    for (status, reason), rows in list(reasons)[:_MAX_REASONS]:
         first = ", ".join(f"{name}={rows[name].iloc[0]}" for name in varied)
         print(f"{status} at {first}{f' and {len(rows) - 1:,} more' * (len(rows) > 1)}: {reason}")
-    if len(reasons) > _MOST_REASONS:
-        print(f"--out or --json gives the other {len(reasons) - _MOST_REASONS} reasons.")
+    if len(reasons) > _MAX_REASONS:
+        print(f"--out or --json gives the other {len(reasons) - _MAX_REASONS} reasons.")
 
 
 def _idle_notes(table: pd.DataFrame, varied: list[str]) -> list[str]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from socsim.validate.outputs import Checked
 
 _WRITTEN_FRAMES = 3
-_MOST_FAILURES = 20  # that are spelt out under the table
+_MAX_FAILURES = 20  # that are spelt out under the table
 
 
 class FileFormat(StrEnum):
@@ -122,10 +122,10 @@ def _check_cases(folder: str | None, as_json: bool) -> int:
         )
         failures = [case for case in cases if not case["ok"]]
         print()
-        for case in failures[:_MOST_FAILURES]:
+        for case in failures[:_MAX_FAILURES]:
             print(f"{case['id']} fails: {case['why']}")
         print(
-            f"{_passed(cases)} cases pass." + " --json lists every failure." * bool(failures[_MOST_FAILURES:])
+            f"{_passed(cases)} cases pass." + " --json lists every failure." * bool(failures[_MAX_FAILURES:])
         )
     return int(not all(case["ok"] for case in cases))
 

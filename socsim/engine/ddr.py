@@ -12,8 +12,8 @@ from socsim.engine.moment import Moment
 from socsim.engine.targets import Dispatcher
 from socsim.plan.model import Plan
 
-_MOST_LOAD = 0.99  # at 1, a queue has no end
-_LEAST_DELAY = 0.002  # of a flow's time. Less is not worth an event
+_MAX_LOAD = 0.99  # at 1, a queue has no end
+_MIN_DELAY = 0.002  # of a flow's time. Less is not worth an event
 
 
 class Flow(Protocol):
@@ -98,12 +98,12 @@ class Ddr:
         since_ns, moved, work_ns, size_bytes, tolerance = exposure
         took_ns = now_ns - since_ns or 1
         others_mb_s = (self.moved - moved - 1e3 * done * size_bytes) / took_ns + self.constant_mb_s
-        if (load := others_mb_s / self.usable_mb_s) <= tolerance or tolerance >= _MOST_LOAD:
+        if (load := others_mb_s / self.usable_mb_s) <= tolerance or tolerance >= _MAX_LOAD:
             return 0
-        waits = 1 / (1 - min(load, _MOST_LOAD)) - 1 / (1 - tolerance)
+        waits = 1 / (1 - min(load, _MAX_LOAD)) - 1 / (1 - tolerance)
         delay_ns = self.delay * waits * 1e3 * size_bytes / self.usable_mb_s
         late_ns = round(done * (work_ns + delay_ns)) - took_ns
-        return late_ns if late_ns > _LEAST_DELAY * took_ns else 0
+        return late_ns if late_ns > _MIN_DELAY * took_ns else 0
 
     def _ring(self, timer: simpy.Event) -> None:
         if not (entry := self.timers.pop(timer, None)):

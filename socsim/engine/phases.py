@@ -16,7 +16,7 @@ from socsim.plan.model import Pace, Plan
 PHASES = 7  # a prime, so that they differ whatever the ratio of two periods
 
 _CRYSTAL = 1e-4  # rates that are this close to a simple ratio count as in that ratio
-_MOST_TICKS = 12  # of a simple ratio
+_MAX_TICKS = 12  # of a simple ratio
 _STEADY_SHARE = 0.6  # of a run's frames
 
 
@@ -65,4 +65,4 @@ class Clocks:
 
 
 def _simple_ratio(ratio: Fraction) -> Fraction:
-    return ratio.limit_denominator(_MOST_TICKS) or ratio
+    return ratio.limit_denominator(_MAX_TICKS) or ratio

@@ -11,7 +11,7 @@ from socsim.engine.moment import Moment
 from socsim.engine.trace import Cycle
 from socsim.plan.model import Jitter
 
-_MOST_FRAMES = 2000  # to watch
+_MAX_FRAMES = 2000  # to watch
 
 
 class _Mark(NamedTuple):
@@ -44,7 +44,7 @@ def find_cycle(machine: Machine, guest: Guest) -> Cycle | None:
     hints: set[Hashable] = set()
     states: dict[Hashable, _Mark] = {}
     last_ns = furthest = 0
-    while furthest < min(frames // 2, _MOST_FRAMES) and machine.trace.rows < machine.plan.detailed_executions:
+    while furthest < min(frames // 2, _MAX_FRAMES) and machine.trace.rows < machine.plan.detailed_executions:
         before = logs[0].delivered
         while logs[0].delivered == before:
             if env.peek() == math.inf:

@@ -25,15 +25,15 @@ from socsim.simulation.result import Result, run_of
 # Advice comes with every run, so it must not take much longer than a small one. Work is in executions.
 _BUDGET = 12_000  # for screening
 _TRIALS = 10  # that a larger workload gets,
-_MOST_WORK = 150_000  # up to this
-_MOST_CONFIRMED_WORK = 1_500_000  # of a run, for its advice to be played in full
+_MAX_WORK = 150_000  # up to this
+_MAX_CONFIRMED_WORK = 1_500_000  # of a run, for its advice to be played in full
 _PATIENCE, _TIMES_THE_RUN = 50_000, 3  # a change that needs more than both to settle is not advised
 _FRAMES = 60
 _FRAMES_PER_INSTANCE = 6
 _GAINS_SHARE = 0.7
-_MOST_CHANGES = 3
-_MOST_CONFIRMED = 5
-_MOST_MOVES = 4
+_MAX_CHANGES = 3
+_MAX_CONFIRMED = 5
+_MAX_MOVES = 4
 _STEPS = 3
 
 
@@ -53,9 +53,9 @@ def explain(result: Result, seed: int | None = None) -> dict[str, Any]:
     }
     deepest = max(graph.get("depth", 1) for graph in summary["graphs"].values())
     frames = min(run.plan.frames, max(_FRAMES, _FRAMES_PER_INSTANCE * deepest))
-    if run.trace.rows * frames / run.plan.frames > _MOST_WORK / 4:
+    if run.trace.rows * frames / run.plan.frames > _MAX_WORK / 4:
         return explained
-    if run.trace.rows > _MOST_CONFIRMED_WORK and not run.trace.cycle:
+    if run.trace.rows > _MAX_CONFIRMED_WORK and not run.trace.cycle:
         return explained
     bench = Bench(result.workload, (run.seed or 0) if seed is None else seed)
     adviser = _Adviser(run, bench, frames)
@@ -78,8 +78,8 @@ def _confirmed_gains(bench: Bench, own: Trial, candidates: list[Changes]) -> lis
     tried, allowed = 0, bench.spent + _TIMES_THE_RUN * min(bench.patience, limits.SETTLING_EXECUTIONS / 2)
     for changes in (each for each in candidates if frozenset(each) not in kept):
         if (
-            len(kept) == _MOST_CHANGES
-            or (tried := tried + 1) > _MOST_CONFIRMED
+            len(kept) == _MAX_CHANGES
+            or (tried := tried + 1) > _MAX_CONFIRMED
             or (kept and bench.spent > allowed)
         ):
             break
@@ -116,7 +116,7 @@ class _Adviser:
         self.knobs = runtime_of(run.plan.workload).knobs(run.plan)
         self.counts = {knob.capacity: change_of(knob) for knob in self.knobs if isinstance(knob, Count)}
         self.base = bench.screen({}, frames)
-        self.budget = min(max(_BUDGET, _TRIALS * bench.spent), _MOST_WORK)
+        self.budget = min(max(_BUDGET, _TRIALS * bench.spent), _MAX_WORK)
         self.allowed = _GAINS_SHARE * self.budget
         self.trials: dict[str, Trial] = {}
         self.helpful: list[tuple[Changes, Trial]] = []
@@ -177,7 +177,7 @@ class _Adviser:
             ]
             singles = [
                 _one_more({}, [count])
-                for count in short[:_MOST_CHANGES]
+                for count in short[:_MAX_CHANGES]
                 if limit not in ("target", "source", "ddr")
             ]
             helped = [self._offer(each) for each in singles]
@@ -185,8 +185,7 @@ class _Adviser:
                 self._build_on(singles[0])
             busiest = [task for task, _ in chain.busy_ns.most_common()]
             moved = [
-                _joined([move])
-                for move in itertools.islice(moves(self.run, self.knobs, busiest), _MOST_MOVES)
+                _joined([move]) for move in itertools.islice(moves(self.run, self.knobs, busiest), _MAX_MOVES)
             ]
             helped += [self._offer(each) for each in moved]
             if moved and not any(helped) and limit == "target":

@@ -11,7 +11,7 @@ from socsim.plan.model import Plan, Task
 
 End = Literal["fast", "slow"]
 
-_LEAST_SHARED_MB_S = 1  # as verify asks
+_MIN_SHARED_MB_S = 1  # as verify asks
 
 
 class Doubt(NamedTuple):
@@ -44,7 +44,7 @@ def at_end(plan: Plan, doubts: Iterable[Doubt], end: End) -> Plan:
             ddr = ddr.model_copy(update={doubt.ddr_key: factor * getattr(ddr, doubt.ddr_key)})
     if ddr is plan.chip.soc.ddr:
         return replace(plan, tasks=tuple(tasks))
-    least = (plan.constant_read_mb_s + plan.constant_write_mb_s + _LEAST_SHARED_MB_S) / ddr.peak_mb_s
+    least = (plan.constant_read_mb_s + plan.constant_write_mb_s + _MIN_SHARED_MB_S) / ddr.peak_mb_s
     ddr = ddr.model_copy(update={"efficiency": min(max(ddr.efficiency, least), 1)})
     chip = replace(plan.chip, soc=plan.chip.soc.model_copy(update={"ddr": ddr}))
     return replace(plan, tasks=tuple(tasks), chip=chip)

@@ -19,7 +19,7 @@ _SEARCH_FRAMES = 600  # a longer workload is played in full only if it passes on
 _HOPELESS = 0.05  # a shortfall that settling does not make up
 _PHASES_ALIKE = 0.005
 # A long run is up to this many times as long as the workload's, and has about this many executions in all its phases.
-_MOST_GROWTH, _LONG_EXECUTIONS = 30, 60_000
+_MAX_GROWTH, _LONG_EXECUTIONS = 30, 60_000
 _CONFIRMING_SEEDS = 2
 _EVERY_FRAME = 0.998  # of a camera's rate
 _DRIFTING_FRAMES = 300
@@ -131,5 +131,5 @@ def confirmed(bench: Bench, goal: Goal, settings: Settings, met: Verdict) -> Ver
 
 
 def _longer(settings: Settings, trial: Trial) -> Settings:
-    growth = min(max(_LONG_EXECUTIONS / max(trial.executions, 1), 1), _MOST_GROWTH)
+    growth = min(max(_LONG_EXECUTIONS / max(trial.executions, 1), 1), _MAX_GROWTH)
     return {**settings, "frames": min(round(trial.frames * growth), limits.FRAMES)}

@@ -20,9 +20,9 @@ Holds = Literal["always", "in part", "never"]
 
 # Ranges come with every run, so a large one is played shorter. Work is in executions.
 _WORK_OF_AN_END = 4_000
-_MOST_WORK_OF_A_FIGURE = 5_000  # past this, figures are put in order by their loads alone
-_LEAST_FRAMES = 40
-_MOST_TRIED, _MOST_NAMED = 4, 3
+_MAX_WORK_OF_A_FIGURE = 5_000  # past this, figures are put in order by their loads alone
+_MIN_FRAMES = 40
+_MAX_TRIED, _MAX_NAMED = 4, 3
 _SAME_RATE, _SAME_LATENCY = 0.005, 0.002
 
 
@@ -43,10 +43,10 @@ class Ranges:
 
     def effects(self) -> list[dict[str, Any]]:
         """The figures that move the answer most when each alone is at its slow end: the rate first, then latency."""
-        likeliest = sorted(self.doubts, key=self._weight, reverse=True)[:_MOST_TRIED]
+        likeliest = sorted(self.doubts, key=self._weight, reverse=True)[:_MAX_TRIED]
         short = self._shortened(0)
-        if not likeliest or self._work_of(short) > _MOST_WORK_OF_A_FIGURE:
-            return [_described(each) for each in likeliest[:_MOST_NAMED] if self._weight(each)]
+        if not likeliest or self._work_of(short) > _MAX_WORK_OF_A_FIGURE:
+            return [_described(each) for each in likeliest[:_MAX_NAMED] if self._weight(each)]
         before = self._played(short, every_phase=False)
         moved = []
         for doubt in likeliest:
@@ -57,7 +57,7 @@ class Ranges:
             if rate or latency:
                 moved.append(((rate, latency), doubt))
         moved.sort(key=lambda each: each[0], reverse=True)
-        return [_described(doubt) for _, doubt in moved[:_MOST_NAMED]]
+        return [_described(doubt) for _, doubt in moved[:_MAX_NAMED]]
 
     @cached_property
     def _summaries(self) -> list[Summary]:
@@ -100,7 +100,7 @@ class Ranges:
 
     def _shortened(self, most_work: int) -> Plan:
         deepest = max(graph.get("depth", 1) for graph in self.summary["graphs"].values())
-        frames = max(int(self.plan.frames * most_work / self._work_of(self.plan)), _LEAST_FRAMES, 6 * deepest)
+        frames = max(int(self.plan.frames * most_work / self._work_of(self.plan)), _MIN_FRAMES, 6 * deepest)
         return replace(self.plan, frames=min(frames, self.plan.frames))
 
     def _played(self, plan: Plan, every_phase: bool = True) -> Summary | None:

@@ -17,7 +17,7 @@ from socsim.simulation.verify import verify
 from socsim.workload.loading import Workload
 
 SETTING = "streams"
-_MOST_STREAMS = 256
+_MAX_STREAMS = 256
 _FRAMES = 120
 _FULL = 0.99  # of an engine. In a short run, buffers would hide that it falls behind
 _NEARLY_FULL = 0.9
@@ -83,7 +83,7 @@ def carried(workload: Workload, seed: int = 0) -> Carried:
 
 def _search(run_with: Callable[[int], Run | None], count: int) -> int:
     """Bisection, in which each run's loads and rates say where to look next."""
-    fits, fails = 0, _MOST_STREAMS + 1
+    fits, fails = 0, _MAX_STREAMS + 1
     while fails - fits > 1:
         run = run_with(count)
         if run and _keeps_up(run):

@@ -12,7 +12,7 @@ from socsim.data.files import bundled_folder
 from socsim.errors import InputError
 
 _FOLDER = "hw_models"
-_LEAST_LIKENESS = 0.75  # of a misspelt word
+_MIN_LIKENESS = 0.75  # of a misspelt word
 
 
 def find_soc(name: str | Path, beside: Path = Path()) -> Path:
@@ -55,7 +55,7 @@ def _is_slip(given: str, name: str) -> bool:
 
 def _is_same_word(typed: str, word: str) -> bool:
     if typed.isalpha() and word.isalpha() and len(word) > 3:
-        return difflib.SequenceMatcher(None, typed, word).ratio() >= _LEAST_LIKENESS
+        return difflib.SequenceMatcher(None, typed, word).ratio() >= _MIN_LIKENESS
     return typed == word
 
 

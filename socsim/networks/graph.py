@@ -11,8 +11,8 @@ from socsim.networks.fusion import fuse
 from socsim.networks.layers import Layer, Network, picture_size
 from socsim.networks.operators import kind_of
 
-MOST_OPERATORS = 50_000
-_MOST_ELEMENTS, _MOST_MACS = 10**11, 10**15  # of one layer
+MAX_OPERATORS = 50_000
+_MAX_ELEMENTS, _MAX_MACS = 10**11, 10**15  # of one layer
 
 
 class Graph:
@@ -59,16 +59,10 @@ class Graph:
         return -(-math.prod(dims) // max(channels * self.images, 1))
 
     def _append(self, key: Hashable, operator: Layer) -> None:
-        if len(self._operators) >= MOST_OPERATORS:
-            raise InputError(
-                f"the model has more than {MOST_OPERATORS:,} operators", "Give a measured 'time'"
-            )
+        if len(self._operators) >= MAX_OPERATORS:
+            raise InputError(f"the model has more than {MAX_OPERATORS:,} operators", "Give a measured 'time'")
         sizes = (operator.elements, operator.weights, operator.taps, operator.groups)
-        if (
-            min(operator.groups, operator.taps) < 1
-            or max(sizes) > _MOST_ELEMENTS
-            or operator.macs > _MOST_MACS
-        ):
+        if min(operator.groups, operator.taps) < 1 or max(sizes) > _MAX_ELEMENTS or operator.macs > _MAX_MACS:
             cause = f"the sizes of the layer '{operator.name}' are impossible, or too large"
             raise InputError(cause, "Export the model again, or give it a smaller input")
         self._indexes[key] = len(self._operators)

@@ -12,7 +12,7 @@ import numpy as np
 
 from socsim.data.files import read_bytes
 from socsim.errors import InputError, located
-from socsim.networks.graph import MOST_OPERATORS, Graph
+from socsim.networks.graph import MAX_OPERATORS, Graph
 from socsim.networks.layers import Network, Tensor
 from socsim.networks.model import MODEL_BYTES, Model
 
@@ -92,10 +92,8 @@ class TfliteModel(Model):
 
     def _read(self, model: Any) -> None:
         self._graph = graph = model.Subgraphs(0)
-        if max(graph.OperatorsLength(), graph.InputsLength(), graph.OutputsLength()) > MOST_OPERATORS:
-            raise InputError(
-                f"the model has more than {MOST_OPERATORS:,} operators", "Give a measured 'time'"
-            )
+        if max(graph.OperatorsLength(), graph.InputsLength(), graph.OutputsLength()) > MAX_OPERATORS:
+            raise InputError(f"the model has more than {MAX_OPERATORS:,} operators", "Give a measured 'time'")
         inputs, outputs = graph.InputsAsNumpy().tolist(), graph.OutputsAsNumpy().tolist()
         self.inputs, self.outputs = [*map(self._tensor, inputs)], [*map(self._tensor, outputs)]
         self._uncounted: list[str] = []

@@ -20,7 +20,7 @@ from socsim.workload.loading import Workload
 if TYPE_CHECKING:
     from socsim.plan.networks import NetworkPrice
 
-_MOST_DRAWS = 60_000
+_MAX_DRAWS = 60_000
 
 
 class YieldPoint(NamedTuple):
@@ -79,7 +79,7 @@ class Jitter:
         """
         key = zlib.crc32(stream.encode(errors="replace"))
         variance = math.log1p((self.stddev_ns / self.mean_ns) ** 2)
-        mean, count = math.log(self.mean_ns) - variance / 2, min(frames, _MOST_DRAWS - key % 10_000)
+        mean, count = math.log(self.mean_ns) - variance / 2, min(frames, _MAX_DRAWS - key % 10_000)
         drawn = np.random.default_rng([seed, key]).lognormal(mean, math.sqrt(variance), count)
         return array("q", np.clip(np.rint(drawn), self.min_ns, self.max_ns).astype(np.int64).tobytes())
 

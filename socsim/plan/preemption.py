@@ -12,7 +12,7 @@ from socsim.hardware.soc import Preemption
 from socsim.plan.model import Task, YieldPoint
 from socsim.plan.networks import NetworkPrice
 
-_MOST_ASSUMED_LAYERS = 1000
+_MAX_ASSUMED_LAYERS = 1000
 
 
 class Layer(NamedTuple):
@@ -25,7 +25,7 @@ def layers_of(task: Task, network: NetworkPrice | None, figures: Preemption, cop
     """Of one call. A measured time is shared out over the network's layers, or else over even ones."""
     time_ns = sum(step.duration_ns for step in task.steps) / copies
     if network is None:
-        count = min(math.ceil(time_ns / figures.layer_ns), _MOST_ASSUMED_LAYERS)
+        count = min(math.ceil(time_ns / figures.layer_ns), _MAX_ASSUMED_LAYERS)
         return [Layer(time_ns / count, figures.context_bytes)] * count
     if task.network:
         return [

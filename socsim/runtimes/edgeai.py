@@ -26,7 +26,7 @@ SCALERS = ("VPAC_MSC1", "VPAC_MSC2", "VPAC2_MSC1", "VPAC2_MSC2")
 VISSES = ("VPAC_VISS1", "VPAC2_VISS1")
 LDCS = ("VPAC_LDC1", "VPAC2_LDC1")
 C7XS = ("DSP_C7_1", "DSP_C7_2", "DSP_C7_3", "DSP_C7_4")
-_MOST_FLOWS = 64
+_MAX_FLOWS = 64
 
 
 class Entry(Section):
@@ -109,7 +109,7 @@ class Configuration:
         self.document = Document.parse(text, name)
         self.sections = self.document.validate(_Sections)
         with located(self.document.place("flows")):
-            limits.check(len(self.sections.flows), _MOST_FLOWS, "the number of flows", "Use fewer")
+            limits.check(len(self.sections.flows), _MAX_FLOWS, "the number of flows", "Use fewer")
 
     def entry(self, kind: type[Checked], section: str, name: str) -> Checked:
         return self.document.validate(kind, getattr(self.sections, section)[name] or {}, (section, name))

@@ -14,7 +14,7 @@ from socsim.workload.loading import Workload, history_of
 
 CARRIED = "A time is carried over"
 
-_MOST_SETTINGS = 12  # to try without
+_MAX_SETTINGS = 12  # to try without
 _FIRST_FRAMES = 12
 
 
@@ -44,7 +44,7 @@ def carried_times(plan: Plan) -> list[str]:
 def idle_settings(run: Run) -> list[str]:
     """Those without which the run is the very same."""
     written, settings = history_of(run.plan.workload)
-    if run.seed is None or run.trace.contents or len(settings) > _MOST_SETTINGS:
+    if run.seed is None or run.trace.contents or len(settings) > _MAX_SETTINGS:
         return []
     idle = []
     for setting in (setting for setting in settings if setting not in ("soc", "frames")):

@@ -14,7 +14,7 @@ from socsim.simulation.playing import summary_of
 from socsim.simulation.settling import play_settled
 from socsim.simulation.verify import verify
 
-_MOST_KEPT = 64  # summaries of one family of plans
+_MAX_KEPT = 64  # summaries of one family of plans
 
 
 class _Known(NamedTuple):
@@ -46,7 +46,7 @@ def quick_summary(workload: WorkloadLike | Plan, seed: int = 0) -> Summary:
     summary = summary_of(run)
     needs = {each: max(phase.trace.needs[each] for phase in (run, *run.other_phases)) for each in capacities}
     family.append(_Known(capacities, needs, pickle.dumps(summary)))
-    del family[:-_MOST_KEPT]
+    del family[:-_MAX_KEPT]
     return summary
 
 

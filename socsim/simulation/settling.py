@@ -12,7 +12,7 @@ from socsim.engine.phases import PHASES
 from socsim.plan.model import Plan
 from socsim.simulation.playing import play
 
-_LEAST_GROWTH, _MOST_GROWTH, _TO_BE_SURE = 2, 50, 1.3
+_MIN_GROWTH, _MAX_GROWTH, _TO_BE_SURE = 2, 50, 1.3
 _WORSE = 0.005  # by which another phase must be slower, to be the one that is shown
 _SIGMAS = 4  # and by which it must stand out from the noise
 
@@ -38,12 +38,8 @@ def play_settled(
         again = [run, *run.other_phases] if doubt.at_every_phase else [run]
         executions = sum(map(_executions, again))
         affordable = limits.SETTLING_EXECUTIONS / executions
-        growth = min(max(_TO_BE_SURE * doubt.growth, _LEAST_GROWTH), _MOST_GROWTH, affordable)
-        if (
-            growth < _LEAST_GROWTH
-            or run.plan.frames * growth > limits.FRAMES
-            or executions * growth > patience
-        ):
+        growth = min(max(_TO_BE_SURE * doubt.growth, _MIN_GROWTH), _MAX_GROWTH, affordable)
+        if growth < _MIN_GROWTH or run.plan.frames * growth > limits.FRAMES or executions * growth > patience:
             break
         longer, spent = replace(plan, frames=round(run.plan.frames * growth / 100 + 0.5) * 100), run.spent
         if doubt.at_every_phase:

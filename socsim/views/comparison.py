@@ -9,15 +9,13 @@ from socsim.analysis.run import Run
 from socsim.views.gantt import ROW_IN, WIDTH_IN, draw_gantt, gantt_legend, headline, opening_window
 from socsim.views.style import chart, short
 
-_MOST_BARS = 4000
+_MAX_BARS = 4000
 
 
 def write_comparison(runs: list[Run], summaries: list[Summary], labels: list[str], path: Path) -> Path:
     end_ns = max(opening_window(run)[1] for run in runs)
     # A far faster run would be a smear over the slower one's window.
-    end_ns = min(
-        [end_ns, *(int(run.rows["end_ns"][_MOST_BARS]) for run in runs if len(run.rows) > _MOST_BARS)]
-    )
+    end_ns = min([end_ns, *(int(run.rows["end_ns"][_MAX_BARS]) for run in runs if len(run.rows) > _MAX_BARS)])
     heights = [len(run.target_loads) for run in runs]
     with chart(path, WIDTH_IN, 2.4 + ROW_IN * sum(heights)) as figure:
         panels = figure.subplots(len(runs), 1, sharex=True, height_ratios=heights)

@@ -22,7 +22,7 @@ from socsim.views.style import FRAME_COLOURS, WAIT_COLOURS, chart, short
 WIDTH_IN = 13
 ROW_IN = 0.52
 _FRAMES_SHOWN = 9
-_MOST_BARS = 1500
+_MAX_BARS = 1500
 _WAIT_LANES = 4
 _CHARACTERS_ACROSS = 215  # of the labels' font, in the whole width
 
@@ -52,7 +52,7 @@ def headline(summary: Summary) -> str:
 def opening_window(run: Run) -> Window:
     """From the start until the pipeline is full and a few more frames are through."""
     ends_ns = [each.end_ns[min(_FRAMES_SHOWN, len(each.end_ns)) - 1] for each in run.frames.values()]
-    return 0, int(min(max(ends_ns), run.rows["end_ns"][:_MOST_BARS][-1]))
+    return 0, int(min(max(ends_ns), run.rows["end_ns"][:_MAX_BARS][-1]))
 
 
 def draw_gantt(axes: Axes, run: Run, window: Window) -> None:
@@ -75,7 +75,7 @@ def draw_gantt(axes: Axes, run: Run, window: Window) -> None:
             axes.broken_barh(bars, (line - 0.36, 0.52), facecolors=colours[own], linewidth=0.4, **style)
     _label_bars(axes, run, rows, lines, window)
     _draw_waits(axes, rows, run.wait_for_target_ns[shown], lines)
-    for task, ticks_ns in loss_times_ns(run, window[1], _MOST_BARS).items():
+    for task, ticks_ns in loss_times_ns(run, window[1], _MAX_BARS).items():
         line = targets.index(tasks[task].target)
         axes.plot(
             np.array(ticks_ns) / NS_PER_MS, [line - 0.4] * len(ticks_ns), "x", color=WAIT_COLOURS["buffer"]

@@ -17,13 +17,13 @@ from socsim.views.gantt import ROW_IN, WIDTH_IN, draw_gantt, gantt_legend, headl
 from socsim.views.style import LINE_COLOURS, WAIT_COLOURS, chart, short
 
 _BESIDE = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-_MOST_LINES = 8
-_MOST_POOLS = 24
+_MAX_LINES = 8
+_MAX_POOLS = 24
 
 
 def write_resources(run: Run, summary: Summary, path: Path) -> Path:
     window = opening_window(run)
-    pools = min(len(run.trace.pools), _MOST_POOLS)
+    pools = min(len(run.trace.pools), _MAX_POOLS)
     heights_in = [0.3 + ROW_IN * len(run.target_loads), 1.7, 1.7] + [0.2 + 0.38 * pools] * bool(pools)
     with chart(path, WIDTH_IN + 1.5, sum(heights_in) + 2) as figure:
         panels = figure.subplots(len(heights_in), sharex=True, height_ratios=heights_in)
@@ -41,7 +41,7 @@ def _draw_utilisation(axes: Axes, run: Run, window: Window) -> None:
     period_ns = max(each.period_ns for each in run.frames.values())
     time_ns = np.linspace(*window, 600)
     spans = run.spans[run.spans["start_ns"] < window[1]]
-    busiest = sorted(run.engine_loads, key=lambda name: -run.engine_loads[name])[:_MOST_LINES]
+    busiest = sorted(run.engine_loads, key=lambda name: -run.engine_loads[name])[:_MAX_LINES]
     for name in busiest:
         own = spans[spans["engine"] == run.trace.engines.index(name)]
         (running,) = running_total(own["start_ns"], own["end_ns"], window)
@@ -83,7 +83,7 @@ def _draw_ddr(axes: Axes, run: Run, window: Window) -> None:
 
 
 def _draw_buffers(axes: Axes, run: Run, window: Window) -> None:
-    pools = run.trace.pools[:_MOST_POOLS]
+    pools = run.trace.pools[:_MAX_POOLS]
     for line, pool in enumerate(pools):
         time_ns, in_use = buffers_in_use(pool, window)
         inside = np.append(np.diff(time_ns) > 0, True)

@@ -24,9 +24,9 @@ _FIGURES = {
     "latency_ms": ("latency (ms)", 1, False),
     "memory_bytes": ("memory (MB)", 1e-6, False),
 }
-_MOST_TICKS = 12
-_MOST_LABELLED_CELLS = 12  # along one side
-_MOST_LISTED = 14
+_MAX_TICKS = 12
+_MAX_LABELLED_CELLS = 12  # along one side
+_MAX_LISTED = 14
 
 
 def write_sweep_outputs(
@@ -107,7 +107,7 @@ def _along(axes: Axes, setting: str, values: list[str]) -> tuple[Any, bool]:
 
 
 def _name_ticks(axis: Any, values: list[str]) -> None:
-    places = range(0, len(values), -(-len(values) // _MOST_TICKS))
+    places = range(0, len(values), -(-len(values) // _MAX_TICKS))
     labels = [short(values[place], 20) for place in places]
     slanted = axis.axis_name == "x" and sum(map(len, labels)) > 36
     axis.set_ticks(places, labels, **({"rotation": 35, "ha": "right"} if slanted else {}))
@@ -133,7 +133,7 @@ def _write_heat_maps(table: pd.DataFrame, varied: list[str], title: str, path: P
                 interpolation="none",
             )
             image.set_clim(*((low - pad, high) if more else (low, high + pad)))
-            if max(numbers.shape) <= _MOST_LABELLED_CELLS:
+            if max(numbers.shape) <= _MAX_LABELLED_CELLS:
                 for (y, x), number in np.ndenumerate(numbers):
                     dark = sum(image.to_rgba(np.array([number]))[0][:2]) < 0.85 and not np.isnan(number)
                     text = (
@@ -155,7 +155,7 @@ def _write_heat_maps(table: pd.DataFrame, varied: list[str], title: str, path: P
 def _write_front(table: pd.DataFrame, varied: list[str], title: str, path: Path) -> Path:
     table = table.assign(memory_mb=table["memory_bytes"] / 1e6).round({"fps": 3, "latency_ms": 3})
     front = table[table["pareto"]].drop_duplicates(list(_FIGURES)).sort_values(["memory_mb", "fps"])
-    listed = front.iloc[np.unique(np.linspace(0, len(front) - 1, _MOST_LISTED).round().astype(int))]
+    listed = front.iloc[np.unique(np.linspace(0, len(front) - 1, _MAX_LISTED).round().astype(int))]
     with chart(path, 15, 5.6) as figure:
         *panels, key = figure.subplots(1, 3, width_ratios=[1, 1, 1.3])
         for axes, name, label in zip(

@@ -12,14 +12,14 @@ from socsim.data.units import TimeNs, parsed_by
 from socsim.data.validation import brief
 from socsim.errors import InputError
 
-_MOST_PPM = 100_000
+_MAX_PPM = 100_000
 
 
 def parse_ppm(given: Any) -> float:
     found = re.fullmatch(r"([-+]?\d{1,9}(?:\.\d{1,9})?) *(ppm|%)|0", str(given).strip().lower())
     if not found:
         raise InputError(f"{brief(given)} is not a drift", "Write it like 50ppm, -50ppm or 0.1%")
-    if abs(ppm := float(found[1] or 0) * (1e4 if found[2] == "%" else 1)) > _MOST_PPM:
+    if abs(ppm := float(found[1] or 0) * (1e4 if found[2] == "%" else 1)) > _MAX_PPM:
         raise InputError(f"{brief(given)} is over the limit of 10%", "Change the period instead")
     return ppm
 

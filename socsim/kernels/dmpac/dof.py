@@ -22,7 +22,7 @@ from socsim.kernels.vpac.planes import GREY, quantize
 
 MAX_WIDTH, MAX_HEIGHT = 2048, 1024
 MAX_LEVELS = 6
-LEAST_TOP_WIDTH, LEAST_TOP_HEIGHT = 32, 16
+MIN_TOP_WIDTH, MIN_TOP_HEIGHT = 32, 16
 
 
 def _check_pyramid(shape: Shape) -> None:
@@ -35,8 +35,8 @@ def _check_pyramid(shape: Shape) -> None:
         raise VerifyError(cause, f"Use at most {MAX_LEVELS} levels, each half the last")
     if shape.width % step or shape.height % step:  # so that each level is exactly half the last
         raise VerifyError(cause, f"Make its width and height multiples of {step}, or use fewer levels")
-    if top.width < LEAST_TOP_WIDTH or top.height < LEAST_TOP_HEIGHT:
-        raise VerifyError(cause, f"Its top level must be at least {LEAST_TOP_WIDTH}x{LEAST_TOP_HEIGHT}")
+    if top.width < MIN_TOP_WIDTH or top.height < MIN_TOP_HEIGHT:
+        raise VerifyError(cause, f"Its top level must be at least {MIN_TOP_WIDTH}x{MIN_TOP_HEIGHT}")
 
 
 def _check_search(search: Search) -> None:

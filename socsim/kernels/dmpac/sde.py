@@ -17,7 +17,7 @@ from socsim.kernels.registry import kernel
 from socsim.kernels.vpac.arguments import fill_record, record_shape
 from socsim.kernels.vpac.planes import GREY, split
 
-LEAST_WIDTH, LEAST_HEIGHT = 128, 64
+MIN_WIDTH, MIN_HEIGHT = 128, 64
 MAX_WIDTH, MAX_HEIGHT = 2048, 1024
 CONFIDENCE_MAP = (4, 12, 24, 36, 48, 64, 80, 127)
 
@@ -29,9 +29,9 @@ def _shapes(call: Call) -> list[Shape]:
     left, right = call.inputs
     if left != right:
         raise VerifyError(f"the left picture is {left}, but the right is {right}", "Make them alike")
-    least_width = max(LEAST_WIDTH, call.params["disparities"])
-    if not (least_width <= left.width <= MAX_WIDTH and LEAST_HEIGHT <= left.height <= MAX_HEIGHT):
-        fix = f"Use a size from {least_width}x{LEAST_HEIGHT} to {MAX_WIDTH}x{MAX_HEIGHT}"
+    least_width = max(MIN_WIDTH, call.params["disparities"])
+    if not (least_width <= left.width <= MAX_WIDTH and MIN_HEIGHT <= left.height <= MAX_HEIGHT):
+        fix = f"Use a size from {least_width}x{MIN_HEIGHT} to {MAX_WIDTH}x{MAX_HEIGHT}"
         raise VerifyError(f"the stereo engine cannot take a {left}", fix)
     if (np.diff(call.params["confidence_map"]) <= 0).any():
         raise VerifyError("the confidence map does not rise", "Make each value greater than the last")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from socsim.data.shapes import Array
 from socsim.errors import InputError
-from socsim.kernels.dmpac.dof import LEAST_TOP_HEIGHT, LEAST_TOP_WIDTH, MAX_LEVELS
+from socsim.kernels.dmpac.dof import MAX_LEVELS, MIN_TOP_HEIGHT, MIN_TOP_WIDTH
 from socsim.kernels.dmpac.flow import Search, estimate_flow
 from socsim.kernels.dmpac.packing import pack_flow, unpack_disparity, unpack_flow
 from socsim.kernels.dmpac.sde import packed_disparity
@@ -49,7 +49,7 @@ def disparity(left: ArrayLike, right: ArrayLike, disparities: int = 64) -> tuple
 
 def _can_halve(level: Array) -> bool:
     short, long = sorted(level.shape)
-    return short >= 2 * LEAST_TOP_HEIGHT and long >= 2 * LEAST_TOP_WIDTH
+    return short >= 2 * MIN_TOP_HEIGHT and long >= 2 * MIN_TOP_WIDTH
 
 
 def _grey_pair(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ from socsim.errors import InputError
 from socsim.kernels.declaration import Call, Pass, tensor
 from socsim.kernels.ive.declare import operator
 from socsim.kernels.ive.fixed import saturate, to_fixed
-from socsim.kernels.ive.tables import MOST_ENTRIES, OutNorm, Precision, Table, check_table
+from socsim.kernels.ive.tables import MAX_ENTRIES, OutNorm, Precision, Table, check_table
 from socsim.kernels.ive.weights import Layer, Weights, clip_samples, dense_layers, load, sample_dims
 
 _BITS = {"src16_wgt16": (16, 16), "src14_wgt20": (14, 20)}  # a sample's fraction, and a whole weight
@@ -43,7 +43,7 @@ def _build(weights: Weights) -> _Mlp:
     alpha, beta = weights.number("alpha", 1), weights.number("beta", 1)
     if alpha <= 0:
         raise InputError(f"'alpha' is {alpha:g}", "It must be above zero")
-    argument = np.arange(MOST_ENTRIES) / 2**_PRECISION
+    argument = np.arange(MAX_ENTRIES) / 2**_PRECISION
     curve, gain = (
         (np.exp(-(argument**2)), alpha**0.5) if activ_func == "gaussian" else (np.tanh(argument / 2), alpha)
     )

@@ -12,7 +12,7 @@ from socsim.errors import VerifyError
 from socsim.kernels.declaration import Call
 from socsim.kernels.ive.declare import check_range
 
-MOST_ENTRIES = 4096
+MAX_ENTRIES = 4096
 
 Lower = Annotated[int, Field(ge=-(1 << 23), lt=1 << 23)]
 Precision = Annotated[int, Field(ge=0, le=16)]
@@ -38,4 +38,4 @@ def check_table(call: Call, name: str) -> None:
     for table in call.inputs[1:]:
         if len(table.dims or ()) != 1:
             raise VerifyError(f"input '{name}' is {table}", "Give one row of S1Q15 values")
-        check_range(f"the length of '{name}'", table.width, 1, MOST_ENTRIES)
+        check_range(f"the length of '{name}'", table.width, 1, MAX_ENTRIES)

@@ -14,7 +14,7 @@ from socsim.kernels.openvx.rules import input_work, overlap, region, resized
 from socsim.kernels.openvx.windows import strips
 from socsim.kernels.registry import kernel
 
-_MOST_ITERATIONS = 1000  # ends a search by `epsilon` that never settles
+_MAX_ITERATIONS = 1000  # ends a search by `epsilon` that never settles
 _FLAT = 0.1024  # the reference's least eigenvalue, in squared levels a pixel, for a window worth following
 _SWING = 0.01  # two steps that cancel to within this many pixels straddle the answer
 
@@ -54,7 +54,7 @@ def optical_flow_pyr_lk(
     *,
     termination: Literal["iterations", "epsilon", "both"] = "both",
     epsilon: Annotated[float, Field(ge=0)] = 0.01,
-    num_iterations: Annotated[int, Field(ge=1, le=_MOST_ITERATIONS)] = 20,
+    num_iterations: Annotated[int, Field(ge=1, le=_MAX_ITERATIONS)] = 20,
     use_initial_estimate: bool = False,
     window_dimension: Annotated[int, Field(ge=2, le=101)] = 9,
     call: Call,
@@ -69,7 +69,7 @@ def optical_flow_pyr_lk(
         raise InputError(f"there are {len(out)} estimates for {len(points)} points", "Give one for each")
     out[(points[:, 3] == 0) | ~np.isfinite(points[:, :2] + out[:, :2]).all(axis=1), 3] = 0
     live, both = np.flatnonzero(out[:, 3]), overlap(call.inputs[:2])
-    steps = _MOST_ITERATIONS if termination == "epsilon" else num_iterations
+    steps = _MAX_ITERATIONS if termination == "epsilon" else num_iterations
     settled = -1.0 if termination == "iterations" else epsilon
     for batch in strips(len(live), window_dimension**2):
         which = live[batch]

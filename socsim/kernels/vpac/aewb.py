@@ -11,14 +11,14 @@ from socsim.data.shapes import Array, Shape
 from socsim.kernels.declaration import Call, Port
 from socsim.kernels.registry import kernel
 from socsim.kernels.vpac.arguments import fill_record, record_shape
-from socsim.kernels.vpac.statistics import LEAST_STATISTICS_BYTES, RESULT_BYTES, read_cells
+from socsim.kernels.vpac.statistics import MIN_STATISTICS_BYTES, RESULT_BYTES, read_cells
 
 _CLIPPED = 0.98
 _MAX_BALANCE = 8
 
 
 def _shape(call: Call) -> Shape:
-    record_shape(call.inputs[0], call.inputs[0], LEAST_STATISTICS_BYTES)
+    record_shape(call.inputs[0], call.inputs[0], MIN_STATISTICS_BYTES)
     return record_shape(call.stated(), Shape.opaque(RESULT_BYTES))
 
 

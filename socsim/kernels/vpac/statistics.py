@@ -14,7 +14,7 @@ from socsim.data.shapes import Array
 from socsim.kernels.vpac.demosaic import sites
 
 STATISTICS_BYTES = 24576  # the size of TI's H3A buffer
-LEAST_STATISTICS_BYTES = 10
+MIN_STATISTICS_BYTES = 10
 RESULT_BYTES = 16
 _MAX_SIDE = 32
 _FULL = 65535

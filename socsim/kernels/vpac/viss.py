@@ -19,7 +19,7 @@ from socsim.kernels.vpac.colour import from_rgb
 from socsim.kernels.vpac.demosaic import demosaic, sites
 from socsim.kernels.vpac.planes import GREY, YUV
 from socsim.kernels.vpac.ports import viss_ports
-from socsim.kernels.vpac.statistics import LEAST_STATISTICS_BYTES, STATISTICS_BYTES, measure, read_gains
+from socsim.kernels.vpac.statistics import MIN_STATISTICS_BYTES, STATISTICS_BYTES, measure, read_gains
 
 _WRITES = (*YUV, "NV12_P12", "RGB", *GREY)
 
@@ -47,7 +47,7 @@ def _shapes(call: Call) -> list[Shape]:
     for index in range(len(call.declared) or 1 + call.params["statistics"]):
         stated = call.stated(index)
         if index and stated.kind != "image" and (stated.kind == "opaque" or not stated.format):
-            outputs.append(record_shape(stated, Shape.opaque(STATISTICS_BYTES), LEAST_STATISTICS_BYTES))
+            outputs.append(record_shape(stated, Shape.opaque(STATISTICS_BYTES), MIN_STATISTICS_BYTES))
             continue
         outputs.append(output_image(call, index, raw.with_format("NV12"), (raw.width, raw.height)))
         if outputs[-1].format not in _WRITES:

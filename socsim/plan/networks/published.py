@@ -21,7 +21,7 @@ from socsim.networks.layers import Network
 from socsim.plan.networks.layer_costs import Counts, call_cycles, count_work, layer_cycles, speeds_of
 from socsim.plan.networks.passes import with_activations_apart
 
-_LEAST_SPREAD = 0.05  # between two boards, or two releases of the software
+_MIN_SPREAD = 0.05  # between two boards, or two releases of the software
 
 
 class Setting(NamedTuple):
@@ -76,7 +76,7 @@ def correction(network: Network, setting: Setting, precision: Precision, batch: 
     if (rows[0].batch, rows[0].size, case_of(rows[0]).setting) != (batch, network.size, setting):
         return Correction(factor, None, _best(rows))
     around = [_factor(row) / factor for row in rows]
-    return Correction(factor, (min(*around, 1 - _LEAST_SPREAD), max(*around, 1 + _LEAST_SPREAD)), _best(rows))
+    return Correction(factor, (min(*around, 1 - _MIN_SPREAD), max(*around, 1 + _MIN_SPREAD)), _best(rows))
 
 
 @lru_cache(maxsize=1024)

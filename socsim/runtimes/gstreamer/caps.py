@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 SYSTEM_MEMORY = "memory:SystemMemory"
-_MOST_STRUCTURES = 64
+_MAX_STRUCTURES = 64
 
 Number = int | float | Fraction
 Fixed = Number | str
@@ -87,7 +87,7 @@ def intersect(first: Iterable[Structure], second: Caps) -> Caps:
         for other in second:
             if (both := one.intersection(other)) and both not in found:
                 found.append(both)
-    return *found[:1], *found[1:][-_MOST_STRUCTURES:]  # the last are the widest
+    return *found[:1], *found[1:][-_MAX_STRUCTURES:]  # the last are the widest
 
 
 def common(first: Field, second: Field) -> Field | None:

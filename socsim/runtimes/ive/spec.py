@@ -15,12 +15,12 @@ from socsim.workload.nodes import BaseNode, split_slot
 from socsim.workload.objects import Names, ObjectSpec
 from socsim.workload.spec import BaseSpec
 
-MOST_CHANNELS = 256
-MOST_SLOTS = 64  # of a delay, and of a camera's buffers
+MAX_CHANNELS = 256
+MAX_SLOTS = 64  # of a delay, and of a camera's buffers
 CAMERA_BUFFERS = 2
 
-Slots = Annotated[Count, Field(le=MOST_SLOTS)]
-Streams = Annotated[int, Field(ge=0, le=MOST_CHANNELS)]
+Slots = Annotated[Count, Field(le=MAX_SLOTS)]
+Streams = Annotated[int, Field(ge=0, le=MAX_CHANNELS)]
 
 
 class BufferSpec(ObjectSpec):
@@ -53,7 +53,7 @@ class Video(Section):
 class Spec(BaseSpec):
     """Each channel is a thread that runs the nodes in order, once a frame, on data of its own."""
 
-    channels: Annotated[Count, Field(le=MOST_CHANNELS)] = 1
+    channels: Annotated[Count, Field(le=MAX_CHANNELS)] = 1
     query: Literal["last", "each"] = "last"
     poll_ns: PeriodNs | None = Field(None, alias="poll")  # without it, a query blocks
     video: Video | None = None

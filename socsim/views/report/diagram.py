@@ -9,15 +9,15 @@ from typing import Any
 from socsim.views.report.dataflow import Box, Dataflow
 from socsim.views.report.layout import Point, lay_out, layer_numbers
 
-MOST_BOXES = 200
-_MOST_COLUMNS = 36
+MAX_BOXES = 200
+_MAX_COLUMNS = 36
 _NAME_PX, _DETAIL_PX = 7.3, 6.4  # one column of the style sheet's two monospace sizes
 
 
 def diagram(flow: Dataflow) -> dict[str, Any] | None:
     """What the template draws, or None if there is nothing or too much."""
     boxes, ages = flow.boxes, flow.ages
-    if not 0 < len(boxes) <= MOST_BOXES:
+    if not 0 < len(boxes) <= MAX_BOXES:
         return None
     # Nodes take the odd layers and data the even ones, so that no arrow runs along a layer.
     lowest = [int(box.kind == "node") for box in boxes]
@@ -45,7 +45,7 @@ def _columns(text: str) -> int:
 
 
 def _clipped(text: str) -> str:
-    return text if len(text) <= _MOST_COLUMNS else f"{text[: _MOST_COLUMNS - 1]}\u2026"
+    return text if len(text) <= _MAX_COLUMNS else f"{text[: _MAX_COLUMNS - 1]}\u2026"
 
 
 def _arrow(route: list[Point], ages: set[int]) -> dict[str, Any]:

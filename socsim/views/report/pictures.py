@@ -17,7 +17,7 @@ from socsim.data.shapes import Array
 from socsim.views.excerpt import Excerpt
 from socsim.views.report.page import data_url
 
-_MOST_FRAMES, _MOST_THUMBNAILS = 4, 24
+_MAX_FRAMES, _MAX_THUMBNAILS = 4, 24
 _SIDE_PX = 480
 
 
@@ -35,9 +35,9 @@ def picture_strips(excerpt: Excerpt, files: Sequence[Path]) -> tuple[list[Strip]
     """A strip of frames for each image that is shown, and the number of pictures that there are in all."""
     images = [*_drawn(files), *_held(excerpt)]
     strips = []
-    for name, shape, pictures in images[:_MOST_THUMBNAILS]:
+    for name, shape, pictures in images[:_MAX_THUMBNAILS]:
         frames = sorted(pictures)
-        count = max(min(_MOST_FRAMES, len(frames), _MOST_THUMBNAILS // len(images)), 1)
+        count = max(min(_MAX_FRAMES, len(frames), _MAX_THUMBNAILS // len(images)), 1)
         # From the last frame backwards: the first is often blank, as a delay has nothing in it yet.
         chosen = sorted(frames[place] for place in np.linspace(len(frames) - 1, 0, count).astype(int))
         strips.append(Strip(name, shape, {frame: _thumbnail(pictures[frame]()) for frame in chosen}))

@@ -51,14 +51,14 @@ def write_report(shown: Shown, path: Path, views: Sequence[Path] | None = None) 
 def run_parts(shown: Shown, views: Sequence[Path] | None = None) -> dict[str, Any]:
     """What the templates in run/ show."""
     run, summary = shown.run, shown.summary
-    excerpt = Excerpt(run, timeline.MOST_EXECUTIONS)
+    excerpt = Excerpt(run, timeline.MAX_EXECUTIONS)
     read, write = ddr_traffic(run, run.detailed(run.window_ns))
     return {
         "summary": {**summary, "advice": shown.advice},
         "diagrams": {name: diagram.diagram(dataflow(shown, name)) for name in summary["graphs"]},
         "latency_parts": {name: latency_parts(run, name) for name in summary["graphs"]},
         "range_sentences": range_sentences(shown.advice) if shown.advice else [],
-        "most_boxes": diagram.MOST_BOXES,
+        "most_boxes": diagram.MAX_BOXES,
         "timeline": timeline.timeline_data(excerpt),
         "cut_note": excerpt.cut_note,
         "pool_count": len(run.trace.pools),

@@ -20,8 +20,8 @@ from socsim.workload.loading import Workload
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_POINTS = 20_000
-_MOST_REASONS = 10
+MAX_POINTS = 20_000
+_MAX_REASONS = 10
 _TEXTS = ("status", "bottleneck", "reason")
 _LABELS = {"latency_max_ms": "worst latency (ms)", "ddr_mb_s": "DDR (MB/s)", "memory_bytes": "memory (MB)"}
 # The points that the verdict names, each with what decides it and then what breaks a tie.
@@ -83,8 +83,8 @@ def write_sweep_report(
         },
         fps_range=(table["fps"].min(), table["fps"].max()),
         picks=picks,
-        reasons=sorted(reasons.items(), key=lambda each: -each[1])[:_MOST_REASONS],
-        more_reasons=max(len(reasons) - _MOST_REASONS, 0),
+        reasons=sorted(reasons.items(), key=lambda each: -each[1])[:_MAX_REASONS],
+        more_reasons=max(len(reasons) - _MAX_REASONS, 0),
         sweep={"command": " ".join(words), "colours": LINE_COLOURS, **_columns(shown, settings)},
         **(run_parts(show(picks[0].settings)) if picks else {}),
     )
@@ -104,8 +104,8 @@ def _titles(table: pd.DataFrame) -> dict[int, list[str]]:
 def _thinned(table: pd.DataFrame, kept: list[int]) -> pd.DataFrame:
     """Within the limit: the points to keep, the front up to half of the room, and a fair sample of the rest."""
     shuffled = np.random.default_rng(0).permutation(len(table))
-    front = shuffled[table["pareto"].to_numpy()[shuffled]][: MOST_POINTS // 2]
-    return table.iloc[sorted(list(dict.fromkeys([*kept, *front, *shuffled]))[:MOST_POINTS])]
+    front = shuffled[table["pareto"].to_numpy()[shuffled]][: MAX_POINTS // 2]
+    return table.iloc[sorted(list(dict.fromkeys([*kept, *front, *shuffled]))[:MAX_POINTS])]
 
 
 def _columns(table: pd.DataFrame, settings: list[str]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-_MOST_COLUMNS = 6
+_MAX_COLUMNS = 6
 _UNITS = {"_mb_s": "MB/s", "_ms": "ms", "_us": "\u00b5s", "_bytes": "bytes", "_hz": "Hz"}
 
 
@@ -50,7 +50,7 @@ def _by_name(records: list[dict[str, Any]]) -> dict[str, Any]:
 def _record_table(title: str, records: dict[str, Any]) -> Table:
     """A few records with many fields stand side by side."""
     keys = list(dict.fromkeys(key for each in records.values() for key in each))
-    if len(records) <= _MOST_COLUMNS < len(keys):
+    if len(records) <= _MAX_COLUMNS < len(keys):
         rows = [[heading(key), *(each.get(key) for each in records.values())] for key in keys]
         return Table(title, ["", *records], rows)
     return Table(

@@ -12,8 +12,8 @@ from socsim.views.excerpt import Excerpt
 from socsim.views.gantt import opening_window
 from socsim.views.style import FRAME_COLOURS
 
-MOST_EXECUTIONS = 100_000
-MOST_POOLS = 40
+MAX_EXECUTIONS = 100_000
+MAX_POOLS = 40
 
 
 def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
         },
         "pools": [
             {"name": excerpt.label(pool.graph, pool.name), "buffers": pool.buffers, "in_use": _series(steps)}
-            for pool, steps in excerpt.buffers_in_use()[:MOST_POOLS]
+            for pool, steps in excerpt.buffers_in_use()[:MAX_POOLS]
         ],
     }
 

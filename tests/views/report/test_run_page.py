@@ -141,7 +141,7 @@ def test_names_stay_text_everywhere(open_page, tmp_path):
 
 
 def test_a_long_run_draws_no_more_than_a_short_one_and_states_its_cap(open_page, tmp_path, monkeypatch):
-    monkeypatch.setattr(timeline, "MOST_EXECUTIONS", 50_000)
+    monkeypatch.setattr(timeline, "MAX_EXECUTIONS", 50_000)
     page = open_page(report_of(three_stages(17_000), tmp_path))
     expect(page.locator("#timeline .note")).to_contain_text("Only the first 50,000 of 51,000 executions")
     for _ in range(12):
@@ -204,7 +204,7 @@ def test_each_figure_says_where_it_comes_from(open_page, tmp_path):
 
 
 def test_a_graph_that_is_too_large_to_draw_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(diagram, "MOST_BOXES", 6)
+    monkeypatch.setattr(diagram, "MAX_BOXES", 6)
     assert (
         "more than 6 nodes and data objects is not drawn" in report_of(three_stages(), tmp_path).read_text()
     )

@@ -90,7 +90,7 @@ def test_a_sweep_in_which_nothing_runs_gives_the_reasons(open_page, tmp_path):
 
 
 def test_a_large_sweep_keeps_its_best_points_and_says_what_it_left_out(open_page, tmp_path, monkeypatch):
-    monkeypatch.setattr(sweep_page, "MOST_POINTS", 5)
+    monkeypatch.setattr(sweep_page, "MAX_POINTS", 5)
     page = open_page(report_of(three_stages(), GRID, tmp_path))
     expect(page.locator("#best .note")).to_contain_text("5 of the 12 points")
     expect(page.locator("#point")).to_contain_text("200.00")

@@ -18,13 +18,13 @@ from socsim.runtimes.gstreamer.deepstream.assembly import Assembly
 from socsim.runtimes.gstreamer.deepstream.glue import Join, Script, ScriptedMux
 from socsim.runtimes.gstreamer.deepstream.outputs import add_outputs
 from socsim.runtimes.gstreamer.deepstream.parts import Branch
-from socsim.runtimes.gstreamer.deepstream.spec import MOST_SECONDARIES, PRIMARY, Spec
+from socsim.runtimes.gstreamer.deepstream.spec import MAX_SECONDARIES, PRIMARY, Spec
 from socsim.runtimes.gstreamer.deepstream.streams import SourceStream, plan_streams
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.core.plumbing import Tee
 from socsim.runtimes.gstreamer.elements.nvidia.demuxer import MetaMux, StreamDemux
 from socsim.runtimes.gstreamer.elements.nvidia.drawing import Analytics
-from socsim.runtimes.gstreamer.elements.nvidia.muxer import LEAST_BUFFERS, StreamMux
+from socsim.runtimes.gstreamer.elements.nvidia.muxer import MIN_BUFFERS, StreamMux
 from socsim.runtimes.gstreamer.elements.nvidia.nvinfer import NvInfer
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Muxer, Primary, Secondary, VideoSource
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
@@ -48,10 +48,10 @@ def expand(spec: Spec, document: Document, setup: Setup, notes: list[str]) -> As
 
 
 def _add_muxer(parts: Assembly, spec: Spec, streams: Sequence[SourceStream], notes: list[str]) -> Element:
-    if 0 < spec.muxer.buffer_pool_size < LEAST_BUFFERS:
-        notes.append(f"A buffer-pool-size below {LEAST_BUFFERS} is ignored, as in deepstream-app.")
+    if 0 < spec.muxer.buffer_pool_size < MIN_BUFFERS:
+        notes.append(f"A buffer-pool-size below {MIN_BUFFERS} is ignored, as in deepstream-app.")
     size = streams[0].source.size if spec.muxer.new else spec.muxer.size or streams[0].source.size
-    changes = {"buffer_pool_size": max(spec.muxer.buffer_pool_size, LEAST_BUFFERS)}
+    changes = {"buffer_pool_size": max(spec.muxer.buffer_pool_size, MIN_BUFFERS)}
     if spec.script:
         changes["batch_size"] = max(len(buffer.frames) for buffer in spec.script)
     muxer = parts.add(
@@ -165,8 +165,8 @@ def _add_gie(
 def unique_ids(spec: Spec, document: Document) -> dict[str, int]:
     """A network that states none gets the lowest that is free. A secondary's is none that another operates on."""
     networks = spec.networks()
-    if len(networks) > 1 + MOST_SECONDARIES:
-        cause = f"there are more than {MOST_SECONDARIES} secondaries"
+    if len(networks) > 1 + MAX_SECONDARIES:
+        cause = f"there are more than {MAX_SECONDARIES} secondaries"
         raise VerifyError(cause, "Use fewer", document.place("secondaries"))
     taken = {each.spec.gie_unique_id for each in networks}
     operated_on = {each.spec.operate_on_gie_id for each in networks if isinstance(each.spec, Secondary)}

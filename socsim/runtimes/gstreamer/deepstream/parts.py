@@ -8,8 +8,8 @@ from pydantic import BeforeValidator, Field
 
 from socsim.data.units import PeriodNs, Size, TimeNs
 from socsim.runtimes.gstreamer.elements.nvidia.properties import (
-    MOST_BATCH,
-    MOST_STREAMS,
+    MAX_BATCH,
+    MAX_STREAMS,
     ComputeHw,
     Level,
     Part,
@@ -34,7 +34,7 @@ class ScriptedObject(Part):
 
 
 class ScriptedFrame(Part):
-    source: Annotated[int, Field(ge=0, lt=MOST_STREAMS)] = 0
+    source: Annotated[int, Field(ge=0, lt=MAX_STREAMS)] = 0
     frame: Whole
     objects: tuple[ScriptedObject, ...] = ()
     last: bool = False  # its stream ends after it
@@ -42,7 +42,7 @@ class ScriptedFrame(Part):
 
 class ScriptedBuffer(Part):
     n: Whole
-    frames: Annotated[tuple[ScriptedFrame, ...], Field(min_length=1, max_length=MOST_BATCH)]
+    frames: Annotated[tuple[ScriptedFrame, ...], Field(min_length=1, max_length=MAX_BATCH)]
 
 
 class Tiler(Part):
@@ -60,7 +60,7 @@ class Output(Part):
     refresh_ns: PeriodNs = Field(16_666_667, alias="refresh")  # of a display
     codec: Literal["h264", "h265"] = "h264"
     enc_type: Literal[0, 1] = 0  # 1 encodes in software
-    source_id: Annotated[int, Field(ge=0, lt=MOST_STREAMS)] | None = None  # it gets this stream alone
+    source_id: Annotated[int, Field(ge=0, lt=MAX_STREAMS)] | None = None  # it gets this stream alone
     display: Size | None = None  # short for a tiler of this size, and drawing with no wait for a screen
     time_ns: TimeNs = Field(0, alias="time")  # on the CPU, for each buffer
 

@@ -20,7 +20,7 @@ from socsim.runtimes.gstreamer.plan.model import PipelinePlan
 from socsim.runtimes.gstreamer.plan.verify import plan_elements
 from socsim.workload.loading import Workload
 
-MOST_FRAMES = 20_000_000  # of all streams together
+MAX_FRAMES = 20_000_000  # of all streams together
 _FEWEST_FRAMES = 60  # for a backlog to show
 
 
@@ -51,7 +51,7 @@ def verify(workload: Workload, chip: Chip) -> DeepStreamPlan:
     plan = plan_elements(workload, chip, parts.description, parts.linked(), {Setup: setup}, sys.maxsize)
     frames = spec.script[-1].n + 1 if spec.script else spec.frames
     with located(document.place("script" if spec.script else "frames")):
-        limits.check(frames * len(setup.sceneries), MOST_FRAMES, "frames times streams", "Use fewer frames")
+        limits.check(frames * len(setup.sceneries), MAX_FRAMES, "frames times streams", "Use fewer frames")
         longest_ns = frames * max(each.period_ns for each in setup.sceneries)
         limits.check(longest_ns, limits.RUN_NS, "the run's length in nanoseconds", "Check the period")
     if (buffer_bytes := plan.memory_bytes - setup.program_bytes) > figures.memory_bytes:

@@ -30,7 +30,7 @@ _OF_NETWORKS = {
     "async": (Secondary, "classifier-async-mode"),
 }
 PRIMARY = "primary"
-MOST_SECONDARIES = 64
+MAX_SECONDARIES = 64
 
 
 class NamedNetwork(NamedTuple):

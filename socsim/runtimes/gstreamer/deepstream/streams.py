@@ -10,7 +10,7 @@ from socsim.data.documents import Document
 from socsim.errors import VerifyError, located
 from socsim.runtimes.gstreamer.deepstream.spec import Spec
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import Track, read_tracks
-from socsim.runtimes.gstreamer.elements.nvidia.properties import MOST_STREAMS, Traffic, VideoSource
+from socsim.runtimes.gstreamer.elements.nvidia.properties import MAX_STREAMS, Traffic, VideoSource
 from socsim.runtimes.gstreamer.elements.nvidia.scenes import Scenery
 
 
@@ -33,8 +33,8 @@ def plan_streams(spec: Spec, document: Document, notes: list[str]) -> tuple[Sour
     if spec.script:
         _check_script(spec, document)
         count = 1 + max(frame.source for buffer in spec.script for frame in buffer.frames)
-    if count > MOST_STREAMS:
-        cause = f"there are {count} streams, over the limit of {MOST_STREAMS}"
+    if count > MAX_STREAMS:
+        cause = f"there are {count} streams, over the limit of {MAX_STREAMS}"
         raise VerifyError(cause, "Use fewer", document.place("sources"))
     inputs = {name: _inputs(name, source, spec, document, notes) for name, source in spec.sources.items()}
     turns = [name for name, source in spec.sources.items() for _ in range(source.count)]

@@ -20,7 +20,7 @@ from socsim.runtimes.gstreamer.soc import GStreamer
 if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.element import Element
 
-_MOST_THREADS = 16  # for one frame
+_MAX_THREADS = 16  # for one frame
 
 
 class Planner:
@@ -97,7 +97,7 @@ class Planner:
     def on_cores(self, priced: Priced, threads: int) -> Priced:
         """Work of the CPU, shared evenly among that many cores. 0 is all."""
         cores, whole = self.soc.engines[self.cpu].cores, priced.steps[0]
-        threads = min(threads or cores, cores, _MOST_THREADS)
+        threads = min(threads or cores, cores, _MAX_THREADS)
         amounts = (
             max(whole.duration_ns // threads, 1),
             whole.read_bytes // threads,

@@ -10,7 +10,7 @@ from socsim.errors import VerifyError, located, suggest
 from socsim.kernels.declaration import Call, Kernel, port_at
 from socsim.plan.binding import bind, completed
 from socsim.runtimes.ive.plan.rules import as_taken_by
-from socsim.runtimes.ive.spec import MOST_SLOTS, Spec
+from socsim.runtimes.ive.spec import MAX_SLOTS, Spec
 from socsim.workload.nodes import Ref, split_slot
 
 
@@ -46,7 +46,7 @@ class Inference:
                 name, slot = split_slot(reference)
                 if name not in self.data:
                     raise VerifyError(f"there is no data object '{name}'", suggest(name, self.data))
-                slots = self.data[name].delay or MOST_SLOTS
+                slots = self.data[name].delay or MAX_SLOTS
                 if slot is not None and not (re.fullmatch("0|-[0-9]{1,9}", slot) and -int(slot) < slots):
                     raise VerifyError(
                         f"'{name}' has no slot '{slot}'", f"Count back from {name}@0 to {name}@{1 - slots}"

@@ -21,7 +21,7 @@ from socsim.runtimes.ive.spec import CAMERA_BUFFERS, NodeSpec, Spec
 from socsim.workload.loading import Workload
 from socsim.workload.nodes import Ref
 
-_MOST_POLLS = 500_000  # each is played, as it takes the CPU from interrupts and other channels
+_MAX_POLLS = 500_000  # each is played, as it takes the CPU from interrupts and other channels
 _EXECUTIONS_PER_TASK = 5  # create, run, interrupt, query and wake
 
 
@@ -251,7 +251,7 @@ class _Program:
             with located(self.place("poll")):
                 limits.check(
                     polls,
-                    _MOST_POLLS,
+                    _MAX_POLLS,
                     "the number of polls",
                     "Poll less often, use fewer frames, or leave 'poll' out to block",
                 )

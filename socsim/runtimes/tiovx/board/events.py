@@ -19,7 +19,7 @@ _EVENT = np.dtype(
 _ENTRIES = 128
 _INDEX_BYTES = _ENTRIES * _ENTRY.itemsize
 _NODE, _GRAPH, _TARGET, _KERNEL, _UNUSED = 0, 1, 2, 3, 0xFFFF
-_MOST_SUBJECTS = 1_024  # nodes, or instances of graphs, or targets
+_MAX_SUBJECTS = 1_024  # nodes, or instances of graphs, or targets
 _BACKWARDS_US = 100_000  # more than cores can disagree by
 _LONGEST_US = 10**12
 _SAMPLES = 200  # executions that a node's target is judged by
@@ -90,7 +90,7 @@ class _Log:
         positions = np.flatnonzero(self.events["kind"] == kind)
         positions = positions[self.events["id"][positions].argsort(kind="stable")]
         subjects, firsts = np.unique(self.events["id"][positions], return_index=True)
-        limits.check(len(subjects), _MOST_SUBJECTS, "the number of ids in the log", "Check the file")
+        limits.check(len(subjects), _MAX_SUBJECTS, "the number of ids in the log", "Check the file")
         spans = {}
         for subject, own in zip(subjects.tolist(), np.split(positions, firsts[1:]), strict=False):
             is_end, instance = self.events["is_end"][own], self.events["instance"][own]

@@ -15,7 +15,7 @@ from socsim.plan.placement import cost_key, targets_with
 from socsim.plan.refusals import is_registered
 from socsim.runtimes.tiovx.spec import NodeSpec
 
-_MOST_PARTS = 4
+_MAX_PARTS = 4
 
 
 def placings(plan: Plan, node: NodeSpec, kernel: Kernel | None, parts: list[Task]) -> tuple[str, ...]:
@@ -104,7 +104,7 @@ def _splits(soc: Soc, targets: list[str], replicas: int) -> list[str]:
         kind = next((kind for kind in kinds if _same_kind(soc, kind[0], name)), None)
         if kind is None:
             kinds.append([name])
-        elif len(kind) < _MOST_PARTS:
+        elif len(kind) < _MAX_PARTS:
             kind.append(name)
     return [
         AND.join(chosen)

@@ -20,7 +20,7 @@ from socsim.views.style import FRAME_COLOURS, chart, short
 
 _ROW_IN = 0.62
 _FRAMES_SHOWN = 7
-_MOST_BARS = 200  # of one node
+_MAX_BARS = 200  # of one node
 _CHARACTERS_ACROSS = 200
 _LANES: dict[str, tuple[float, dict[str, Any]]] = {
     "measured (upper)": (-0.41, {"edgecolor": "#222222", "linewidth": 0.7}),
@@ -91,7 +91,7 @@ def aligned(run: Run, logged: Logged, begin_ns: int) -> tuple[list[Bars], list[B
 
 def _draw(axes: Axes, bars: Bars, line: int, lane: str, length_ns: float) -> None:
     offset, style = _LANES[lane]
-    frames = np.flatnonzero((bars.end_ns > 0) & (bars.start_ns < length_ns))[:_MOST_BARS]
+    frames = np.flatnonzero((bars.end_ns > 0) & (bars.start_ns < length_ns))[:_MAX_BARS]
     start_ms, end_ms = (
         np.clip(each[frames], 0, length_ns) / NS_PER_MS for each in (bars.start_ns, bars.end_ns)
     )

@@ -13,7 +13,7 @@ from socsim.runtimes.gstreamer.elements.nvidia.files.trtexec import Device
 from socsim.runtimes.gstreamer.elements.nvidia.network import device_of
 
 _USUAL_SOC = "jetson_agx_orin"
-_LEAST_FREE_SHARE = 0.8  # of a module's memory, that Linux sees
+_MIN_FREE_SHARE = 0.8  # of a module's memory, that Linux sees
 _CLOCK_TOLERANCE = 1.03
 
 
@@ -57,7 +57,7 @@ def _fits(chip: Chip, devices: list[Device], samples: list[Sample]) -> bool:
     sizes = [each.memory_bytes for each in devices if each.memory_bytes] + [
         each.total_mb * 2**20 for each in samples[:1]
     ]
-    if not all(_LEAST_FREE_SHARE <= size / own.memory_bytes <= 1 for size in sizes):
+    if not all(_MIN_FREE_SHARE <= size / own.memory_bytes <= 1 for size in sizes):
         return False
     if samples and _power_mode(chip.soc.name, chip, samples) is None:
         return False

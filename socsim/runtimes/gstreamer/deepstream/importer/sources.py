@@ -16,7 +16,7 @@ _CAMERAS, _MULTI_URI, _RTSP = (1, 5), 3, 4  # values of a source's type
 _CAMERA_URIS = ("csi:", "usb:", "v4l2:", "/dev/video")
 _RTSP_LATENCY_MS = 100  # deepstream-app's default
 _FULL_HD = "1920x1080"
-_MOST_FRAMES = 3_000  # of a long track, so that the first run is quick
+_MAX_FRAMES = 3_000  # of a long track, so that the first run is quick
 # What the name of a video may say, as those of NVIDIA's samples do.
 _SIZES = {"480p": "640x480", "720p": "1280x720", "1080p": _FULL_HD, "1440p": "2560x1440", "4k": "3840x2160"}
 _CODECS = {"h265": "h265", "hevc": "h265", "mjpeg": "jpeg", "jpg": "jpeg"}
@@ -136,10 +136,10 @@ def add_objects(draft: Draft, tracks: list[Path]) -> None:
     turns = [source for source in sources.values() for _ in range(min(source["count"], limits.ITEMS))]
     inputs = [(path, track) for path in tracks for track in read_tracks(path)]
     length = max(track.length for _, track in inputs)
-    draft.put(("frames",), min(length, _MOST_FRAMES))
-    if length > _MOST_FRAMES:
+    draft.put(("frames",), min(length, _MAX_FRAMES))
+    if length > _MAX_FRAMES:
         draft.notes.append(
-            f"The workload plays {_MOST_FRAMES} frames. For all the tracks, add --frames {length}."
+            f"The workload plays {_MAX_FRAMES} frames. For all the tracks, add --frames {length}."
         )
     if len(tracks) == 1 and (len(inputs) == 1 or len(sources) == 1):
         for source in sources.values():

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
 LEAKS = ("no", "upstream", "downstream")
-_MOST_TUNED = 32  # buffers
+_MAX_TUNED = 32  # buffers
 
 
 def _limits(buffers: int, size_bytes: int, time_ns: int) -> tuple[Property, ...]:
@@ -132,7 +132,7 @@ class BaseQueue(Element):
                 Capacity(GRAPH, "queue", self.name),
                 int(value),
                 int(min(max(self.values.get("min-threshold-buffers", 0), 1), value)),
-                int(max(value, min(self._most_by_size(pad), _MOST_TUNED))),
+                int(max(value, min(self._most_by_size(pad), _MAX_TUNED))),
                 "{0} to {1} buffers in {2}",
                 f"'{self.name}'",
                 0 if pad.flow.pool else pad.shape.size_bytes,

@@ -21,7 +21,7 @@ from socsim.runtimes.gstreamer.plan.planner import Planner
 Steps = Sequence[Step]
 
 ON_GPU = 1  # as compute-hw; anything else is the VIC
-_MOST_SLICES = 16
+_MAX_SLICES = 16
 
 
 class GpuPrice(Price):
@@ -67,7 +67,7 @@ def gpu_slices(step: Step, slice_ns: int) -> Steps:
     """A network is many kernels, so on the GPU other streams get their turns between its slices."""
     if step.engine != "GPU":
         return [step]
-    count = min(max(round(step.duration_ns / slice_ns), 1), _MOST_SLICES)
+    count = min(max(round(step.duration_ns / slice_ns), 1), _MAX_SLICES)
     part = _times(step, 1 / count)
     return [part._replace(duration_ns=(step.duration_ns + index) // count) for index in range(count)]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, Label
 from socsim.runtimes.gstreamer.elements.nvidia.properties import CLASSIFIER, DETECTOR, NEVER, Secondary
 
-LEAST_SIDE_PX = 16
+MIN_SIDE_PX = 16
 GROWTH = 1.2
 CLEAN_UP_FRAMES = 1800
 FORGET_AFTER_FRAMES = 150
@@ -34,8 +34,8 @@ class SourceHistory:
 class History:
     def __init__(self, spec: Secondary, release: float) -> None:
         self.waits_for_result = release < 5
-        self.min_width = max(spec.input_object_min_width, LEAST_SIDE_PX)
-        self.min_height = max(spec.input_object_min_height, LEAST_SIDE_PX)
+        self.min_width = max(spec.input_object_min_width, MIN_SIDE_PX)
+        self.min_height = max(spec.input_object_min_height, MIN_SIDE_PX)
         self.max_width = spec.input_object_max_width or math.inf
         self.max_height = spec.input_object_max_height or math.inf
         self.gie, self.class_ids = spec.operate_on_gie_id, spec.operate_on_class_ids

@@ -23,7 +23,7 @@ from socsim.runtimes.gstreamer.elements.nvidia.files.config import read_config
 from socsim.runtimes.gstreamer.elements.nvidia.files.muxer import read_muxer
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import read_tracks
 from socsim.runtimes.gstreamer.elements.nvidia.model import frame_bytes
-from socsim.runtimes.gstreamer.elements.nvidia.properties import MOST_BATCH, MOST_IN_VIEW, Traffic
+from socsim.runtimes.gstreamer.elements.nvidia.properties import MAX_BATCH, MAX_IN_VIEW, Traffic
 from socsim.runtimes.gstreamer.elements.nvidia.scenes import Scenery
 from socsim.runtimes.gstreamer.elements.nvidia.session import session_of
 from socsim.runtimes.gstreamer.elements.nvidia.setup import (
@@ -43,9 +43,9 @@ from socsim.runtimes.gstreamer.properties import INT_MAX, Choice, Flag, Integer,
 if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
-LEAST_BUFFERS = 4
+MIN_BUFFERS = 4
 _OBJECTS = Real(
-    "objects", 6, "How many are in view on average, in generated traffic.", 0, MOST_IN_VIEW, own=True
+    "objects", 6, "How many are in view on average, in generated traffic.", 0, MAX_IN_VIEW, own=True
 )
 _TRACKS = Property("tracks", "", "A file or a folder of boxes, in place of that traffic.", own=True)
 
@@ -60,7 +60,7 @@ class StreamMux(Element):
     factories: ClassVar[tuple[str, ...]] = ("nvstreammux",)
     pads: ClassVar[tuple[PadTemplate, ...]] = (sink_pad("sink_%u", ANY_VIDEO), src_pad(caps=NVMM))
     properties = declare(
-        Integer("batch-size", 0, "By default, the number of its sources.", 0, MOST_BATCH),
+        Integer("batch-size", 0, "By default, the number of its sources.", 0, MAX_BATCH),
         Time(
             "batched-push-timeout",
             -1,
@@ -71,7 +71,7 @@ class StreamMux(Element):
         ),
         Integer("width", 0, "Of its frames. The new muxer has none, and scales nothing.", 0, 16384),
         Integer("height", 0, "Of its frames.", 0, 16384),
-        Integer("buffer-pool-size", LEAST_BUFFERS, "The batches that may be on their way.", 1, 1024),
+        Integer("buffer-pool-size", MIN_BUFFERS, "The batches that may be on their way.", 1, 1024),
         Flag("live-source", False, "A batch takes at most one frame of each source."),
         Choice("compute-hw", "Default", "What scales the frames.", COMPUTE_HW),
         Property("config-file-path", "", "The new muxer's file."),
@@ -172,7 +172,7 @@ class StreamMux(Element):
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
         """A source with no pool of its own waits here, as it would for a decoder's surfaces."""
         queue = self.collector.waiting[pad]
-        queue.capacity = math.inf if buffer.memories else LEAST_BUFFERS
+        queue.capacity = math.inf if buffer.memories else MIN_BUFFERS
         yield from queue.put(thread, buffer)
         self.collector.news.wake(thread.wakeup)
 

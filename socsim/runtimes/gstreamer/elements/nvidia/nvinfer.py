@@ -23,7 +23,7 @@ from socsim.runtimes.gstreamer.elements.nvidia.network import timed_network
 from socsim.runtimes.gstreamer.elements.nvidia.properties import (
     CLASSIFIER,
     DETECTOR,
-    MOST_BATCH,
+    MAX_BATCH,
     Primary,
     Secondary,
 )
@@ -72,7 +72,7 @@ class NvInfer(Element):
     pads = (sink_pad(caps=ANY_VIDEO), src_pad(caps=ANY_VIDEO))
     properties = declare(
         Property("config-file-path", "", "Its nvinfer or Triton file. The properties below override that."),
-        Integer("batch-size", None, "Images in one run of the network.", 1, MOST_BATCH),
+        Integer("batch-size", None, "Images in one run of the network.", 1, MAX_BATCH),
         Integer("interval", None, "The batches that a primary skips after each that it infers."),
         Integer("unique-id", None, "That its boxes carry."),
         Choice("process-mode", None, "On frames or on objects.", {1: "primary", 2: _ON_OBJECTS}),

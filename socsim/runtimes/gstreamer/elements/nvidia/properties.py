@@ -12,9 +12,9 @@ from socsim.data.units import Bytes, Count, PeriodNs, Size, TimeNs, parse_time_n
 from socsim.runtimes.gstreamer.elements.nvidia.presets import Kind
 from socsim.workload.devices import DeviceClock
 
-MOST_STREAMS = 256
-MOST_BATCH = 1024  # nvinfer's own limit
-MOST_IN_VIEW = 1000  # objects of generated traffic
+MAX_STREAMS = 256
+MAX_BATCH = 1024  # nvinfer's own limit
+MAX_IN_VIEW = 1000  # objects of generated traffic
 NEVER = 2**31 - 1  # nvinfer's default interval
 DETECTOR, CLASSIFIER = 0, 1  # values of network-type
 
@@ -45,8 +45,8 @@ Release = Annotated[
     float, Field(ge=4, lt=10), BeforeValidator(lambda given: ".".join(str(given).split(".")[:2]))
 ]  # 6.0.1 is 6.0
 Whole = Annotated[int, Field(ge=0, le=2**32 - 1)]
-BatchSize = Annotated[Count, Field(le=MOST_BATCH)]
-Streams = Annotated[Count, Field(le=MOST_STREAMS)]
+BatchSize = Annotated[Count, Field(le=MAX_BATCH)]
+Streams = Annotated[Count, Field(le=MAX_STREAMS)]
 ComputeHw = Literal[0, 1, 2]  # the default, the GPU or the VIC
 Fps = Annotated[float, Field(ge=1e-3, le=1e6)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -68,7 +68,7 @@ class Part(Section):
 class Traffic(Part):
     """Objects come at random, grow as they near the camera, and leave."""
 
-    objects: Annotated[float, Field(ge=0, le=MOST_IN_VIEW)] = 6  # in view, on average
+    objects: Annotated[float, Field(ge=0, le=MAX_IN_VIEW)] = 6  # in view, on average
     stay_ns: LastingNs = Field(4 * 10**9, alias="stay")  # on average
     size: Size = (160, 130)  # on arrival, on average
     growth: Annotated[float, Field(ge=0.05, le=20)] = 2.0  # of each side, from arrival to leaving

@@ -24,7 +24,7 @@ from socsim.runtimes.gstreamer.elements.nvidia.files.config import Group, read_c
 from socsim.runtimes.gstreamer.elements.nvidia.files.gie import checked
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracker import read_tracker
 from socsim.runtimes.gstreamer.elements.nvidia.model import frame_bytes
-from socsim.runtimes.gstreamer.elements.nvidia.muxer import LEAST_BUFFERS
+from socsim.runtimes.gstreamer.elements.nvidia.muxer import MIN_BUFFERS
 from socsim.runtimes.gstreamer.elements.nvidia.presets import PRESETS
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Tracker
 from socsim.runtimes.gstreamer.elements.nvidia.setup import (
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 # NVIDIA's own are not public as layers. The first is its ResNet-50; the second stands for SAM 2's picture encoder.
 _REID_NETWORK, _MASK_NETWORK = "resnet50", "resnet50"
 _MASK_INPUT = (1024, 1024)
-_MOST_REID_BATCH = 100
+_MAX_REID_BATCH = 100
 
 
 class NvTracker(Element):
@@ -83,7 +83,7 @@ class NvTracker(Element):
         if costs.scaling:
             target = "VIC" if costs.scaling.engine == "VIC" else f"{self.name}.scale"
             self.scale_task = varying_task(planner, f"{name}.scale", target, "assumed")
-            planner.other_bytes += LEAST_BUFFERS * len(self.inflow.batched) * frame_bytes(self.spec.size)
+            planner.other_bytes += MIN_BUFFERS * len(self.inflow.batched) * frame_bytes(self.spec.size)
         self.task = varying_task(planner, name, self.thread, costs.origin, costs.key)
         planner.other_bytes += costs.memory_bytes
 
@@ -189,8 +189,8 @@ class Tracking:
             steps.append(self.filters.step(frame=frames, pixel=pixels, object=objects * self.preset.filters))
         if self.flow:
             steps.append(self.flow.step(frame=frames, pixel=pixels, object=objects))
-        for first in range(0, crops, _MOST_REID_BATCH):
-            steps += self._run("reid", min(crops - first, _MOST_REID_BATCH))
+        for first in range(0, crops, _MAX_REID_BATCH):
+            steps += self._run("reid", min(crops - first, _MAX_REID_BATCH))
         if self.preset.segments:
             steps += list(self._run("mask", 1)) * frames
         return [*steps, self.matching.step(frame=frames, object=objects)]

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
 _BATCHED = "memory:batched"
-_MOST_CHANNELS = 16
+_MAX_CHANNELS = 16
 
 
 def _single(caps: Structure) -> Structure:
@@ -75,7 +75,7 @@ class Mux(OpenVxAggregator):
     """Joins one frame of each input into a batch, by handle. The next element does all of them in one run."""
 
     factories = ("tiovxmux",)
-    pads = (sink_pad("sink_%u", "ANY", SINK_POOL, most=_MOST_CHANNELS), src_pad())
+    pads = (sink_pad("sink_%u", "ANY", SINK_POOL, most=_MAX_CHANNELS), src_pad())
 
     def accepted(self, pad: Pad, downstream: Mapping[Pad, Caps]) -> Caps:
         return tuple(_single(each) for allowed in downstream.values() for each in allowed) or ANY
@@ -111,7 +111,7 @@ class Demux(Element):
     """Splits a batch, by handle. It is free again when all its channels are."""
 
     factories = ("tiovxdemux",)
-    pads = (sink_pad(), src_pad("src_%u", most=_MOST_CHANNELS))
+    pads = (sink_pad(), src_pad("src_%u", most=_MAX_CHANNELS))
     harmless = "pool-size"
 
     def accepted(self, pad: Pad, downstream: Mapping[Pad, Caps]) -> Caps:

@@ -6,8 +6,8 @@ import itertools
 
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import Row, Track
 
-_LEAST_OVERLAP = 0.3
-_MOST_MISSED_FRAMES = 10
+_MIN_OVERLAP = 0.3
+_MAX_MISSED_FRAMES = 10
 
 
 def with_ids(track: Track) -> Track:
@@ -18,12 +18,12 @@ def with_ids(track: Track) -> Track:
     recent: dict[int, tuple[int, Row]] = {}  # by id, the last frame and box
     new_ids = itertools.count(1)
     for number, rows in sorted(track.frames.items()):
-        recent = {id: each for id, each in recent.items() if number - each[0] <= _MOST_MISSED_FRAMES}
+        recent = {id: each for id, each in recent.items() if number - each[0] <= _MAX_MISSED_FRAMES}
         free = {id: row for id, (_, row) in recent.items()}
         frames[number] = []
         for row in rows:
             overlap, id = max(((_overlap(row, other), id) for id, other in free.items()), default=(0, 0))
-            if overlap < _LEAST_OVERLAP:
+            if overlap < _MIN_OVERLAP:
                 id = next(new_ids)
             free.pop(id, None)
             recent[id] = number, row

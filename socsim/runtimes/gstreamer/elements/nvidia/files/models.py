@@ -13,7 +13,7 @@ _COMMON_WORD = re.compile(
     r"(b|bs|batch|gpu|dla|int|fp|op|opset|trt|tao|v)?[0-9]+|[0-9]+x[0-9]+|engines?|trt|plan|onnx|etlt|uff|pth?|wts|cfg"
     r"|weights|caffemodel|prototxt|models?|log|txt|trtexec|gie|dynamic|dy|static|sim|nms|gpu|best|pruned|deployable|coco"
 )
-_MOST_WORDS = 24
+_MAX_WORDS = 24
 
 
 class Guess(NamedTuple):
@@ -35,7 +35,7 @@ def guess_network(paths: Sequence[str]) -> Guess | None:
     """The library's network with the longest name that one of the paths spells out."""
     found: list[tuple[int, Guess]] = []
     for path in paths:
-        words = _words(path)[-_MOST_WORDS:]
+        words = _words(path)[-_MAX_WORDS:]
         name_start = len(words) - len(_words(path.replace("\\", "/").rpartition("/")[2]))
         for start in range(len(words)):
             for end in range(start + 1, len(words) + 1):

@@ -18,8 +18,8 @@ from socsim.data.validation import brief
 from socsim.errors import InputError, located
 
 TRACK_BYTES = 100_000_000  # of a file, or of a folder's files together
-MOST_FRAMES = 10_000_000
-MOST_PIXELS = 1e6  # of a coordinate
+MAX_FRAMES = 10_000_000
+MAX_PIXELS = 1e6  # of a coordinate
 UNTRACKED_ID = 2**64 - 1
 _TITLE_LINES = 10
 _ENOUGH_MOVES = 5
@@ -175,7 +175,7 @@ def _steps(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
 
 
 def _track(frames: dict[int, list[Row]]) -> Track:
-    limits.check(max(frames), MOST_FRAMES, "the last frame number", "Number the frames from 0 or 1")
+    limits.check(max(frames), MAX_FRAMES, "the last frame number", "Number the frames from 0 or 1")
     return Track(frames, max(frames) + 1)
 
 
@@ -224,7 +224,7 @@ def _whole(cell: str) -> int:
 
 
 def _row(id_cell: str, kind: str | int, left: float, top: float, width: float, height: float) -> Row:
-    if min(width, height) < 0 or max(map(abs, (left, top, width, height))) > MOST_PIXELS:
+    if min(width, height) < 0 or max(map(abs, (left, top, width, height))) > MAX_PIXELS:
         raise InputError(
             f"the box is {width:g}x{height:g} at ({left:g}, {top:g})", "Check the order of the columns"
         )

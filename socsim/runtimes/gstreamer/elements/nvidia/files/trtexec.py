@@ -11,7 +11,7 @@ from socsim.data.files import read_text
 from socsim.data.units import NS_PER_MS
 from socsim.errors import InputError, located
 from socsim.runtimes.gstreamer.elements.nvidia.files.models import guess_network, telling_words
-from socsim.runtimes.gstreamer.elements.nvidia.properties import MOST_BATCH
+from socsim.runtimes.gstreamer.elements.nvidia.properties import MAX_BATCH
 
 LOG_BYTES = 100_000_000  # verbose logs are long
 
@@ -133,8 +133,8 @@ def _timed(text: str) -> Timed | None:
     stated = [int(each) for each in _first(_BATCHES, text)[:1]]
     # With an explicit batch, TensorRT 7 still prints "Batch: 1"; with an implicit one, shapes leave it out.
     batch = max(stated + dims[: len(dims) != 3], default=None)
-    if batch is not None and not 1 <= batch <= MOST_BATCH:
-        raise InputError(f"the batch size is {batch}", f"nvinfer takes 1 to {MOST_BATCH}")
+    if batch is not None and not 1 <= batch <= MAX_BATCH:
+        raise InputError(f"the batch size is {batch}", f"nvinfer takes 1 to {MAX_BATCH}")
     model = " ".join(re.findall(r"--(?:onnx|loadEngine|saveEngine|deploy|model|uff)[= ](\S+)", text))
     on_dla = bool(re.search(r"--useDLACore[= ][0-9]", text))
     return Timed(batch, time_ns, _picture_size(dims), model, on_dla, _precision(text), _device(text))

@@ -19,9 +19,9 @@ from socsim.runtimes.gstreamer.elements.nvidia.results.figures import ledger_of
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 from socsim.views.style import FRAME_COLOURS, WAIT_COLOURS, chart, short
 
-_MOST_OBJECTS = 24
-_MOST_FRAMES = 240
-_MOST_PANELS = 4
+_MAX_OBJECTS = 24
+_MAX_FRAMES = 240
+_MAX_PANELS = 4
 _UNSEEN, _FILTERED = "#eeeeee", "#c8c8c8"
 _UNLABELLED = WAIT_COLOURS["buffer"]
 _LABELLED = FRAME_COLOURS[0], FRAME_COLOURS[4]
@@ -36,7 +36,7 @@ class _Life:
 
 
 def write_lives(setup: Setup, run: Run, labels: dict[str, Any], path: Path) -> Path:
-    gies = ([gie for gie in setup.secondaries if gie.classifies] or setup.secondaries)[:_MOST_PANELS]
+    gies = ([gie for gie in setup.secondaries if gie.classifies] or setup.secondaries)[:_MAX_PANELS]
     lives = _lives(setup, ledger_of(run).kept)
     first = min((life.frames[0] for life in lives), default=0)
     last = max((life.frames[-1] for life in lives), default=0)
@@ -60,7 +60,7 @@ def write_lives(setup: Setup, run: Run, labels: dict[str, Any], path: Path) -> P
 def _lives(setup: Setup, buffers: list[InputBuffer]) -> list[_Life]:
     """The objects of the first stream that has any; if those are few, of the next streams too."""
     lives: dict[tuple[int, int | None], _Life] = {}
-    until = _MOST_FRAMES + min((frame.number for buffer in buffers[:1] for frame in buffer.frames), default=0)
+    until = _MAX_FRAMES + min((frame.number for buffer in buffers[:1] for frame in buffer.frames), default=0)
     for buffer in buffers:
         for frame in buffer.frames:
             for box in frame.scene if frame.number < until else ():
@@ -73,7 +73,7 @@ def _lives(setup: Setup, buffers: list[InputBuffer]) -> list[_Life]:
             for each in visit.sightings:
                 if each.frame.number < until and (life := lives.get((each.frame.source, each.box.thing))):
                     life.sightings[gie].append(each)
-    return [lives[key] for key in sorted(lives, key=lambda key: key[0])][:_MOST_OBJECTS]
+    return [lives[key] for key in sorted(lives, key=lambda key: key[0])][:_MAX_OBJECTS]
 
 
 def _draw_life(axes: Axes, line: int, life: _Life, gie: str, frames_across: int) -> None:
