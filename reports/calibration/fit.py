@@ -12,7 +12,7 @@ from reports.calibration.loads import LEVELS, delays, measured_traffic, played_o
 from reports.calibration.observations import PRIORS, linearised
 from reports.calibration.runs import Run
 from socsim.data.shapes import Array
-from socsim.simulation.playing import summary_of
+from socsim.simulation.running import summary_of
 
 _PRIOR_WEIGHT = 1e-3  # decides only the figures that no run depends on
 _TOLERANCE_WEIGHT = 0.02  # few runs load DDR. Moving a tolerance by 1 counts like an error of 2%

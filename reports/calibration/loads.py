@@ -12,7 +12,7 @@ from reports.calibration.observations import kind_of, linearised
 from reports.calibration.runs import Run, Settings
 from socsim.analysis.run import Run as Played
 from socsim.data.shapes import Array
-from socsim.simulation.playing import play
+from socsim.simulation.running import run_plan
 from socsim.simulation.verify import verify
 
 _FRAMES = 40
@@ -28,7 +28,7 @@ class Delay(NamedTuple):
 
 def played_once(run: Run, changes: Settings) -> Played:
     """At one phase of its display, which is enough for node times."""
-    return play(verify(run.loaded(changes), frames=_FRAMES), 0)
+    return run_plan(verify(run.loaded(changes), frames=_FRAMES), 0)
 
 
 @cache

@@ -64,7 +64,7 @@ def explain(result: Result, seed: int | None = None) -> dict[str, Any]:
         own = Trial(figures(summary), summary) if run.seed == bench.seed else bench.run({})
         gains, savings = adviser.gains(), adviser.savings(summary)
         if own.settled:
-            bench.patience = max(_PATIENCE, _TIMES_THE_RUN * run.spent)
+            bench.max_executions = max(_PATIENCE, _TIMES_THE_RUN * run.spent)
         changes = _confirmed_gains(bench, own, gains)
         savings = [
             each for each in savings if settings_of(each) not in (change["settings"] for change in changes)
@@ -75,7 +75,10 @@ def explain(result: Result, seed: int | None = None) -> dict[str, Any]:
 
 def _confirmed_gains(bench: Bench, own: Trial, candidates: list[Changes]) -> list[dict[str, Any]]:
     kept: dict[frozenset[str], tuple[Changes, Trial]] = {}  # one for each set of settings
-    tried, allowed = 0, bench.spent + _TIMES_THE_RUN * min(bench.patience, limits.SETTLING_EXECUTIONS / 2)
+    tried, allowed = (
+        0,
+        bench.spent + _TIMES_THE_RUN * min(bench.max_executions, limits.SETTLING_EXECUTIONS / 2),
+    )
     for changes in (each for each in candidates if frozenset(each) not in kept):
         if (
             len(kept) == _MAX_CHANGES
@@ -94,7 +97,7 @@ def _lasts(bench: Bench, changes: Changes, trial: Trial) -> bool:
     """Where the user has fixed too few frames for it to settle, a run that plays on must agree."""
     if trial.settled or not trial.frames_are_fixed:
         return trial.settled
-    longer = bench.run(settings_of(changes), plays_on=True)
+    longer = bench.run(settings_of(changes), may_extend=True)
     return longer.settled and not any(gain(longer, trial))
 
 

@@ -78,7 +78,9 @@ class Fitting:
         def at_the_end(plan: Plan) -> Plan:
             return at_end(plan, doubts_of(plan), end) if end else plan
 
-        return Bench(self.workload, self.seed, patience=_PATIENCE, adjusted=at_the_end, is_for_a_goal=True)
+        return Bench(
+            self.workload, self.seed, max_executions=_PATIENCE, adjusted=at_the_end, is_for_a_goal=True
+        )
 
     def _search(self, end: End | None) -> Settings:
         # At the fast end only a yes or a no is wanted.

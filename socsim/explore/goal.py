@@ -92,7 +92,7 @@ def judge(bench: Bench, goal: Goal, settings: Settings) -> Verdict:
         return Verdict(shortfall, trial)
     for slowdown in dict.fromkeys((goal.margin, 0)):
         if trial.has_phases or frames > _SEARCH_FRAMES or slowdown != goal.margin:
-            trial = bench.run(settings, slowdown, plays_on=False)
+            trial = bench.run(settings, slowdown, may_extend=False)
         if 0 < shortfall_of(goal, trial) <= _HOPELESS and not (trial.settled or trial.frames_are_fixed):
             trial = bench.run(_longer(settings, trial), slowdown)
         if shortfall := shortfall_of(goal, trial):

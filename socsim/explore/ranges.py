@@ -12,9 +12,9 @@ from socsim.data.units import NS_PER_S
 from socsim.errors import DeadlockError
 from socsim.explore.doubts import Doubt, End, at_end, doubts_of
 from socsim.plan.model import Plan
-from socsim.simulation.playing import play, summary_of
 from socsim.simulation.quick import quick_summary
 from socsim.simulation.result import Result, run_of
+from socsim.simulation.running import run_plan, summary_of
 
 Holds = Literal["always", "in part", "never"]
 
@@ -107,7 +107,7 @@ class Ranges:
         try:
             if every_phase:
                 return quick_summary(plan, self.seed)
-            return summary_of(play(plan, self.seed, briefly=True, phase=self.run.trace.clocks.phase))
+            return summary_of(run_plan(plan, self.seed, summary_only=True, phase=self.run.trace.clocks.phase))
         except DeadlockError:  # a queue may overflow only at other times
             return None
 

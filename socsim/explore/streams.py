@@ -12,7 +12,7 @@ from socsim.errors import InputError, VerifyError
 from socsim.explore.doubts import End, at_end, doubts_of
 from socsim.hardware.loading import load_chip
 from socsim.simulation.loading import runtime_of
-from socsim.simulation.playing import play
+from socsim.simulation.running import run_plan
 from socsim.simulation.verify import verify
 from socsim.workload.loading import Workload
 
@@ -59,7 +59,7 @@ def carried(workload: Workload, seed: int = 0) -> Carried:
         if plan is None or plan.refusals:
             limits[count] = "memory"
             return None
-        run = play(at_end(plan, doubts_of(plan), end) if end else plan, seed)
+        run = run_plan(at_end(plan, doubts_of(plan), end) if end else plan, seed)
         if end is None and not _keeps_up(run):
             load, engine = max((load, name) for name, load in run.engine_loads.items())
             limits[count] = (

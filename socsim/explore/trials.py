@@ -15,8 +15,8 @@ from socsim.explore.refused import check_adds_none, own_refusals
 from socsim.plan.model import Capacity, Plan, Stream, Task
 from socsim.plan.refusals import Refusal
 from socsim.simulation.loading import runtime_of
-from socsim.simulation.playing import play, summary_of
-from socsim.simulation.settling import play_settled
+from socsim.simulation.running import run_plan, summary_of
+from socsim.simulation.settling import run_until_settled
 from socsim.simulation.verify import verify
 from socsim.workload.loading import Workload
 
@@ -58,7 +58,7 @@ class Bench:
     seed: int
     spent: int = 0
     simulations: int = 0
-    patience: float = math.inf  # with a run that does not settle, in executions
+    max_executions: float = math.inf  # with a run that does not settle, in executions
     adjusted: Callable[[Plan], Plan] = lambda plan: plan  # such as to one end of its range of doubt
     is_for_a_goal: bool = False  # then nothing is played that the hardware cannot carry
 
@@ -73,20 +73,26 @@ class Bench:
         return "frames" in self.workload.spec.model_fields_set
 
     def run(
-        self, settings: Settings, slowdown: float = 0, plays_on: bool | None = None, seed: int | None = None
+        self, settings: Settings, slowdown: float = 0, may_extend: bool | None = None, seed: int | None = None
     ) -> Trial:
         """By default, what the user gets with those settings. With a `slowdown` of 0.1, nodes take a tenth longer."""
         own_seed = self.seed if seed is None else seed
         return self._trial(
             settings,
             slowdown,
-            partial(play_settled, seed=own_seed, briefly=True, plays_on=plays_on, patience=self.patience),
+            partial(
+                run_until_settled,
+                seed=own_seed,
+                summary_only=True,
+                may_extend=may_extend,
+                max_executions=self.max_executions,
+            ),
         )
 
     def screen(self, settings: Settings, frames: int, slowdown: float = 0) -> Trial:
         """One short run at one phase. It can be wrong, so nothing may be promised from it."""
         return self._trial(
-            {**settings, "frames": frames}, slowdown, partial(play, seed=self.seed, briefly=True)
+            {**settings, "frames": frames}, slowdown, partial(run_plan, seed=self.seed, summary_only=True)
         )
 
     def screen_drifting(self, settings: Settings, frames: int) -> Trial:
@@ -94,10 +100,10 @@ class Bench:
         return self._trial(
             {**settings, "frames": frames},
             0,
-            lambda plan: play(_with_slow_displays(plan), self.seed, briefly=True),
+            lambda plan: run_plan(_with_slow_displays(plan), self.seed, summary_only=True),
         )
 
-    def _trial(self, settings: Settings, slowdown: float, play_plan: Callable[[Plan], Run]) -> Trial:
+    def _trial(self, settings: Settings, slowdown: float, simulate_plan: Callable[[Plan], Run]) -> Trial:
         self.simulations += 1
         self.spent += _SETUP
         try:
@@ -106,7 +112,7 @@ class Bench:
             self.spent += _SETUP_PER_TASK * len(plan.tasks)
             if slowdown:
                 plan = replace(plan, tasks=tuple(task.slowed(slowdown) for task in plan.tasks))
-            run = play_plan(plan)
+            run = simulate_plan(plan)
         except (DeadlockError, InputError) as error:
             return Trial(failure(error))
         self.spent += run.spent

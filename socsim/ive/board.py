@@ -30,8 +30,8 @@ from socsim.runtimes.ive.scheduler.calls import Caller, Compute
 from socsim.runtimes.ive.scheduler.driver import Driver
 from socsim.runtimes.ive.spec import BufferSpec, Spec
 from socsim.simulation.loading import chip_of, load
-from socsim.simulation.playing import Session
 from socsim.simulation.result import Result
+from socsim.simulation.running import Session
 from socsim.workload.timing import parse_timing
 
 _LIST_COLUMNS = 5
@@ -240,7 +240,7 @@ class Board:
             self._check_open()
             if not self._task_indices:
                 raise InputError("the program has called nothing", "Use `call` first")
-            self._session.play_until(lambda: False)
+            self._session.run_until(lambda: False)
             if not self._caller.frame:
                 self.end_frame()
             memory_bytes = self._memory_bytes + self._scratch_bytes

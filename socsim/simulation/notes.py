@@ -9,7 +9,7 @@ from socsim.analysis.run import Run
 from socsim.errors import SocsimError, listed
 from socsim.plan.model import Plan, Task
 from socsim.simulation.loading import chip_of, runtime_of
-from socsim.simulation.playing import play, summary_of
+from socsim.simulation.running import run_plan, summary_of
 from socsim.workload.loading import Workload, history_of
 
 CARRIED = "A time is carried over"
@@ -83,7 +83,8 @@ def _gives_the_same(plan: Plan, run: Run) -> bool:
         return False
     for frames in dict.fromkeys([min(_FIRST_FRAMES, own.frames), own.frames]):
         first, second = (
-            summary_of(play(replace(each, frames=frames), seed, briefly=True)) for each in (plan, own)
+            summary_of(run_plan(replace(each, frames=frames), seed, summary_only=True))
+            for each in (plan, own)
         )
         if first != second:
             return False

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from socsim.analysis.figures import Summary
 from socsim.plan.model import Capacity, Plan
 from socsim.simulation.loading import WorkloadLike
-from socsim.simulation.playing import summary_of
-from socsim.simulation.settling import play_settled
+from socsim.simulation.running import summary_of
+from socsim.simulation.settling import run_until_settled
 from socsim.simulation.verify import verify
 
 _MAX_KEPT = 64  # summaries of one family of plans
@@ -36,13 +36,13 @@ def quick_summary(workload: WorkloadLike | Plan, seed: int = 0) -> Summary:
     """
     plan = workload if isinstance(workload, Plan) else verify(workload)
     if (key := plan.all_but_capacities()) is None:
-        return summary_of(play_settled(plan, seed, briefly=True))
+        return summary_of(run_until_settled(plan, seed, summary_only=True))
     deadlines_ns = (plan.workload.spec.deadline_of(stream.graph) for stream in plan.streams)
     family, capacities = _family((key, seed, plan.frames_are_fixed, *deadlines_ns)), plan.capacities()
     for known in reversed(family):
         if all(known.holds_for(each, given) for each, given in capacities.items()):
             return _resized(pickle.loads(known.summary), plan)
-    run = play_settled(plan, seed, briefly=True)
+    run = run_until_settled(plan, seed, summary_only=True)
     summary = summary_of(run)
     needs = {each: max(phase.trace.needs[each] for phase in (run, *run.other_phases)) for each in capacities}
     family.append(_Known(capacities, needs, pickle.dumps(summary)))

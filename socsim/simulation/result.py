@@ -20,8 +20,8 @@ from socsim.errors import InputError, suggest
 from socsim.plan.model import Plan
 from socsim.simulation.loading import WorkloadLike, runtime_of
 from socsim.simulation.notes import idle_settings
-from socsim.simulation.playing import summary_of
-from socsim.simulation.settling import play_settled
+from socsim.simulation.running import summary_of
+from socsim.simulation.settling import run_until_settled
 from socsim.simulation.verify import verify
 from socsim.workload.loading import Workload
 
@@ -48,7 +48,7 @@ def simulate(
         plan = runtime_of(plan.workload).with_startup(plan)
     if pixels:
         plan = replace(plan, notes=(*plan.notes, *_shapes_only_notes(plan)))
-    return Result(play_settled(plan, seed, pixels))
+    return Result(run_until_settled(plan, seed, pixels))
 
 
 def _shapes_only_notes(plan: Plan) -> list[str]:

@@ -10,42 +10,49 @@ from socsim.analysis.settling import doubt_of, rate_error
 from socsim.data import limits
 from socsim.engine.phases import PHASES
 from socsim.plan.model import Plan
-from socsim.simulation.playing import play
+from socsim.simulation.running import run_plan
 
 _MIN_GROWTH, _MAX_GROWTH, _TO_BE_SURE = 2, 50, 1.3
 _WORSE = 0.005  # by which another phase must be slower, to be the one that is shown
 _SIGMAS = 4  # and by which it must stand out from the noise
 
 
-def play_settled(
+def run_until_settled(
     plan: Plan,
     seed: int,
     pixel_frames: int = 0,
-    briefly: bool = False,
-    plays_on: bool | None = None,
-    patience: float = math.inf,
+    summary_only: bool = False,
+    may_extend: bool | None = None,
+    max_executions: float = math.inf,
 ) -> Run:
-    """By default it `plays_on` unless the workload fixes its frames. The run is that of the worst phase.
+    """By default it `may_extend` unless the workload fixes its frames. The run is that of the worst phase.
 
-    It gives up, unsettled, where the next round would take more executions than `patience`.
+    It gives up, unsettled, where the next round would take more executions than `max_executions`.
     """
-    if plays_on is None:
-        plays_on = not plan.frames_are_fixed
+    if may_extend is None:
+        may_extend = not plan.frames_are_fixed
     elif plan.is_finite:
-        plays_on = False
-    run = _worst_phase(plan, seed, pixel_frames, briefly)
-    while plays_on and (doubt := doubt_of(run)):
+        may_extend = False
+    run = _worst_phase(plan, seed, pixel_frames, summary_only)
+    while may_extend and (doubt := doubt_of(run)):
         again = [run, *run.other_phases] if doubt.at_every_phase else [run]
         executions = sum(map(_executions, again))
         affordable = limits.SETTLING_EXECUTIONS / executions
         growth = min(max(_TO_BE_SURE * doubt.growth, _MIN_GROWTH), _MAX_GROWTH, affordable)
-        if growth < _MIN_GROWTH or run.plan.frames * growth > limits.FRAMES or executions * growth > patience:
+        if (
+            growth < _MIN_GROWTH
+            or run.plan.frames * growth > limits.FRAMES
+            or executions * growth > max_executions
+        ):
             break
         longer, spent = replace(plan, frames=round(run.plan.frames * growth / 100 + 0.5) * 100), run.spent
         if doubt.at_every_phase:
-            run = _worst_phase(longer, seed, pixel_frames, briefly)
+            run = _worst_phase(longer, seed, pixel_frames, summary_only)
         else:
-            others, run = run.other_phases, play(longer, seed, pixel_frames, briefly, run.trace.clocks.phase)
+            others, run = (
+                run.other_phases,
+                run_plan(longer, seed, pixel_frames, summary_only, run.trace.clocks.phase),
+            )
             run.other_phases = others
         run.spent += spent
     return run
@@ -57,15 +64,15 @@ def _executions(run: Run) -> float:
     return len(cycle.rows) if cycle else run.trace.rows
 
 
-def _worst_phase(plan: Plan, seed: int, pixel_frames: int, briefly: bool) -> Run:
-    run = play(plan, seed, pixel_frames, briefly)
+def _worst_phase(plan: Plan, seed: int, pixel_frames: int, summary_only: bool) -> Run:
+    run = run_plan(plan, seed, pixel_frames, summary_only)
     if not run.trace.clocks.step_ns():
         return run
-    phases = [run, *(play(plan, seed, briefly=True, phase=phase) for phase in range(1, PHASES))]
+    phases = [run, *(run_plan(plan, seed, summary_only=True, phase=phase) for phase in range(1, PHASES))]
     worst = max(phases, key=lambda each: _harm(each, run))
-    if worst is not run and not briefly:
+    if worst is not run and not summary_only:
         phase = worst.trace.clocks.phase
-        worst = phases[phase] = play(plan, seed, pixel_frames, phase=phase)
+        worst = phases[phase] = run_plan(plan, seed, pixel_frames, phase=phase)
     worst.other_phases = [each for each in phases if each is not worst]
     worst.spent = sum(each.spent for each in phases)
     return worst

@@ -25,8 +25,8 @@ from socsim.runtimes.tiovx.scheduler.jobs import NodeJob
 from socsim.runtimes.tiovx.scheduler.lifecycle import PHASES, send, with_lifecycle
 from socsim.runtimes.tiovx.scheduler.log import log_executions
 from socsim.runtimes.tiovx.scheduler.pixels import Pixels
-from socsim.simulation.playing import Session
 from socsim.simulation.result import Result
+from socsim.simulation.running import Session
 
 
 class Player:
@@ -174,7 +174,7 @@ class Player:
 
     def _run_until(self, done: Callable[[], bool], aim: str) -> None:
         with self._running():
-            is_done = self.session.play_until(done)
+            is_done = self.session.run_until(done)
         if not is_done:
             raise self._deadlock(aim)
 

@@ -9,7 +9,7 @@ from socsim.engine.machine import Guest, Machine
 from socsim.engine.repeats import whole_state
 from socsim.engine.threads import Thread
 from socsim.plan.model import Pace, Step, Task
-from socsim.simulation.playing import play
+from socsim.simulation.running import run_plan
 from socsim.simulation.verify import verify
 from tests.graphs import chain, frame_times
 
@@ -99,7 +99,7 @@ def preempted(**slow):
 def test_a_cycle_that_is_found_really_repeats(part, slow, monkeypatch):
     asked, own_state = [], part.state
     monkeypatch.setattr(part, "state", lambda self, now: asked.append(now) or own_state(self, now))
-    cycle = play(verify(preempted(**slow)), 0).trace.cycle
+    cycle = run_plan(verify(preempted(**slow)), 0).trace.cycle
     ends_ms = frame_times(socsim.simulate(preempted(**slow)).timeline, "slow").end_ms.to_numpy()
     frames, length_ms = cycle.pictures[1], (cycle.window_ns[1] - cycle.window_ns[0]) / MS
     later = ends_ms[frames.start : frames.start + 20]

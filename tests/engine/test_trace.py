@@ -10,7 +10,7 @@ from socsim.analysis.series import ddr_traffic
 from socsim.data.documents import bundled_names
 from socsim.engine.jobs import Job
 from socsim.engine.trace import NO_ROW
-from socsim.simulation.playing import play, summary_of
+from socsim.simulation.running import run_plan, summary_of
 from socsim.simulation.verify import verify
 from tests.random_workloads import BY_RUNTIME
 
@@ -22,7 +22,7 @@ def starved(name):
     """With DDR at half of what the run moves when it is ample, beside the constant traffic."""
     plan = verify(name, frames=FRAMES)
     constant_mb_s = plan.constant_read_mb_s + plan.constant_write_mb_s
-    given_mb_s = constant_mb_s + max((sum(play(plan, 0).ddr_mb_s) - constant_mb_s) / 2, 1.5)
+    given_mb_s = constant_mb_s + max((sum(run_plan(plan, 0).ddr_mb_s) - constant_mb_s) / 2, 1.5)
     ddr = {"soc.ddr.rate_mt_s": given_mb_s, "soc.ddr.width_bits": 8, "soc.ddr.efficiency": 1}
     return verify(plan.workload.with_settings(ddr))
 
@@ -45,7 +45,7 @@ def test_the_traffic_is_the_bytes_that_were_submitted(name, is_starved, monkeypa
         end(job, now_ns)
 
     monkeypatch.setattr(Job, "end", count)
-    run = play(plan, 0)
+    run = run_plan(plan, 0)
     start_ns, end_ns, *sides = np.array(submitted).T
     begin_ns, finish_ns = run.window_ns
     # An execution that straddles an end of the steady state may count with any part of its bytes.
@@ -76,7 +76,7 @@ RANDOM = [make(seed) for make in BY_RUNTIME.values() for seed in range(8)]
     "workload", [*BUNDLED, *RANDOM], ids=lambda each: each if isinstance(each, str) else "random"
 )
 def test_each_cause_is_what_the_execution_waited_for(workload):
-    run = play(verify(workload, frames=30), 0)
+    run = run_plan(verify(workload, frames=30), 0)
     rows, tasks, spans = run.rows, run.plan.tasks, run.spans
     ends_on = defaultdict(set)
     for span in spans:

@@ -6,9 +6,9 @@ import pytest
 
 import socsim
 from socsim.data import limits
-from socsim.simulation.playing import play, summary_of
 from socsim.simulation.quick import quick_summary
 from socsim.simulation.result import run_of
+from socsim.simulation.running import run_plan, summary_of
 from socsim.simulation.verify import verify
 from tests.graphs import chain, frame_times, random_graph
 
@@ -20,7 +20,7 @@ def test_stopping_early_gives_the_figures_of_the_full_run(seed):
     workload = random_graph(seed) | SOCS[seed % 3] | {"frames": 200}
     full, quick = socsim.simulate(workload), quick_summary(workload)
     assert quick == full.summary()
-    if cycle := play(verify(workload), 0, briefly=True).trace.cycle:
+    if cycle := run_plan(verify(workload), 0, summary_only=True).trace.cycle:
         # A much later cycle of the full run, read from its timeline alone.
         late = frame_times(full.timeline).loc[170 - len(cycle.pictures[0]) : 170]
         main = quick["graphs"]["main"]
@@ -30,7 +30,7 @@ def test_stopping_early_gives_the_figures_of_the_full_run(seed):
 
 def test_a_run_that_repeats_plays_the_same_few_frames_however_long_it_is():
     lengths = {
-        len(play(verify(chain("5ms", "9ms"), frames=frames), 0, briefly=True).trace.executions())
+        len(run_plan(verify(chain("5ms", "9ms"), frames=frames), 0, summary_only=True).trace.executions())
         for frames in (300, 10**6)
     }
     assert len(lengths) == 1 and lengths.pop() < 60
@@ -41,7 +41,7 @@ def test_a_long_run_keeps_a_bounded_trace_and_the_same_rate_latency_and_drops(mo
     workload = chain("5ms", "9ms +- 3ms", depth=2)
     workload["nodes"]["n0"]["period"] = "8ms"
     lengths = {
-        len(play(verify(workload, frames=frames), 0, briefly=True).trace.executions())
+        len(run_plan(verify(workload, frames=frames), 0, summary_only=True).trace.executions())
         for frames in (3000, 9000)
     }
     assert len(lengths) == 1
@@ -52,7 +52,7 @@ def test_a_long_run_keeps_a_bounded_trace_and_the_same_rate_latency_and_drops(mo
 
 
 def test_a_run_with_randomness_plays_every_frame():
-    assert len(play(verify(chain("5ms", "9ms +- 1ms")), 0, briefly=True).trace.executions()) == 600
+    assert len(run_plan(verify(chain("5ms", "9ms +- 1ms")), 0, summary_only=True).trace.executions()) == 600
 
 
 @pytest.mark.parametrize("seed", range(100, 112))

@@ -24,18 +24,18 @@ from socsim.simulation.loading import runtime_of
 _DETAIL_PER_FOLD = 15  # a fold has this many times fewer events than the detail has executions
 
 
-def play(plan: Plan, seed: int, pixel_frames: int = 0, briefly: bool = False, phase: int = 0) -> Run:
-    """`briefly` is for those who need only the summary: the run stops once it repeats, and keeps little."""
-    machine = Machine(plan, seed, pixel_frames, phase, is_trial=briefly)
+def run_plan(plan: Plan, seed: int, pixel_frames: int = 0, summary_only: bool = False, phase: int = 0) -> Run:
+    """`summary_only` is for those who need only the summary: the run stops once it repeats, and keeps little."""
+    machine = Machine(plan, seed, pixel_frames, phase, is_trial=summary_only)
     guest = runtime_of(plan.workload).start(plan, machine)
     machine.dispatcher.dispatch(0)
     trace = machine.trace
     trace.cycle = find_cycle(machine, guest)
-    if briefly and trace.cycle and _rest_is_known(machine):
-        _play_through(machine)
+    if summary_only and trace.cycle and _rest_is_known(machine):
+        _finish_running_jobs(machine)
         trace.stopped_early = True
     else:
-        _play_to_the_end(machine, limits.DETAILED_EXECUTIONS if briefly else plan.detailed_executions)
+        _run_to_the_end(machine, limits.DETAILED_EXECUTIONS if summary_only else plan.detailed_executions)
     _close(machine, guest)
     return Run(plan, trace, seed)
 
@@ -57,7 +57,7 @@ class Session:
         answer: Any = self.machine.env.run(process)
         return answer
 
-    def play_until(self, done: Callable[[], bool]) -> bool:
+    def run_until(self, done: Callable[[], bool]) -> bool:
         """False if nothing more can happen, and it is not done."""
         env = self.machine.env
         while not done() and env.peek() < math.inf:
@@ -75,7 +75,7 @@ def _rest_is_known(machine: Machine) -> bool:
     return not lost or len({stream.graph for stream in machine.plan.streams}) == 1
 
 
-def _play_through(machine: Machine) -> None:
+def _finish_running_jobs(machine: Machine) -> None:
     """Until the jobs that are running now have their rows."""
     running = [
         (each, each.freed_by)
@@ -87,7 +87,7 @@ def _play_through(machine: Machine) -> None:
             machine.env.step()
 
 
-def _play_to_the_end(machine: Machine, detailed_executions: int) -> None:
+def _run_to_the_end(machine: Machine, detailed_executions: int) -> None:
     env = machine.env
     thinning, step, events = None, env.step, max(detailed_executions // _DETAIL_PER_FOLD, 1)
     while env.peek() < math.inf:
