@@ -63,3 +63,8 @@ def listed(names: Sequence[str], most: int = 6) -> str:
     """Names in quotes, for a message."""
     text = ", ".join(f"'{name}'" for name in names[:most])
     return f"{text} and {len(names) - most} more" if names[most:] else text
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun, for a message: "1 frame", "1,200 frames"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
