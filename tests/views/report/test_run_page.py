@@ -35,7 +35,7 @@ def expect_painted(page, text):
 def test_the_verdict_comes_first(open_page, tmp_path):
     page = open_page(report_of(three_stages(), tmp_path))
     sections = page.eval_on_selector_all("section", "all => all.map((each) => each.id)")
-    assert sections == ["verdict", "graph", "timeline", "loads", "advice", "origins"]
+    assert sections == ["verdict", "timeline", "loads", "graph", "advice", "origins"]
     expect(page.locator("#verdict")).to_contain_text("The buffers of 'd1' limit the rate")
     expect(page.locator("#verdict")).to_contain_text("142.86 fps")
     expect(page.locator(".diagram .limits .name")).to_have_text("d1 [1]")

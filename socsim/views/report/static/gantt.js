@@ -18,8 +18,20 @@ const QUEUED_AHEAD = 32; // executions that start after the view, but may be wai
  * depends on the chart's size, not on the run's length.
  */
 class Gantt {
-  constructor(run, container, labels) {
-    Object.assign(this, { run, container, followed: [], onView: () => {} });
+  /** `chart` holds a place for the labels and one for the plot. Charts that share a `range` move together. */
+  constructor(run, chart, range = new Bokeh.Range1d({ start: 0, end: run.endMs, bounds: [0, run.endMs], min_interval: 1e-5 })) {
+    const [labels, container] = chart.children;
+    Object.assign(this, { labels, container, range, onView: () => {} });
+    this.makePlot();
+    this.load(run);
+    this.shown = showPlot(this.plot, container);
+    range.change.connect(() => this.redrawSoon());
+    new ResizeObserver(() => this.redrawSoon()).observe(container);
+  }
+
+  /** Draws another run in the same view. */
+  load(run) {
+    Object.assign(this, { run, followed: [] });
     this.heightsPx = run.targets.length > MANY_TARGETS ? COMPACT_PX : ROOMY_PX;
     let topPx = 0;
     this.rows = [
@@ -31,10 +43,11 @@ class Gantt {
     const { total, usableMbS } = run.ddr;
     this.ddrScale = usableMbS && usableMbS < 2 * total.peak ? usableMbS : total.peak;
     const axisLabel = element("div", { style: `height: ${AXIS_PX}px` }, element("small", {}, "time (ms)"));
-    labels.append(axisLabel, ...this.rows.map((row) => this.label(row)));
-    this.makePlot(topPx);
-    this.range.change.connect(() => this.redrawSoon());
-    new ResizeObserver(() => this.redrawSoon()).observe(container);
+    this.labels.replaceChildren(axisLabel, ...this.rows.map((row) => this.label(row)));
+    this.plot.y_range.start = topPx;
+    this.plot.height = topPx + 2 * AXIS_PX;
+    fill(this.rules, this.rows.map((row) => ({ y: row.bottom })));
+    this.redrawSoon();
   }
 
   label({ kind, target, pool }) {
@@ -49,14 +62,11 @@ class Gantt {
     return element("div", properties, heading, element("small", {}, below));
   }
 
-  makePlot(heightPx) {
-    const { endMs } = this.run;
-    this.range = new Bokeh.Range1d({ start: 0, end: endMs, bounds: [0, endMs], min_interval: 1e-5 });
+  makePlot() {
     const plot = makePlot(this.container, "width", {
       x_range: this.range,
-      y_range: new Bokeh.Range1d({ start: heightPx, end: 0 }),
+      y_range: new Bokeh.Range1d({ start: 1, end: 0 }),
       y_axis_type: null,
-      height: heightPx + 2 * AXIS_PX,
       min_border_top: AXIS_PX,
       min_border_bottom: AXIS_PX,
       min_border_left: 0,
@@ -66,8 +76,7 @@ class Gantt {
     axis.formatter = new Bokeh.NumeralTickFormatter({ format: "0,0.[000000]" });
     axis.ticker.desired_num_ticks = Math.max(3, Math.round(this.container.clientWidth / 130));
     plot.add_layout(styleAxis(new Bokeh.LinearAxis({ formatter: axis.formatter, ticker: axis.ticker })), "above");
-    const rules = addLayer(plot, Bokeh.HSpan, ["y"], { line_color: colour("rule") });
-    fill(rules, this.rows.map((row) => ({ y: row.bottom })));
+    this.rules = addLayer(plot, Bokeh.HSpan, ["y"], { line_color: colour("rule") });
     const bar = ["left", "right", "top", "bottom", "fill_color", "fill_alpha", "line_color", "line_alpha"];
     const font = { text_font: pageStyle.fontFamily, text_font_size: "11px", text_color: colour("ink") };
     this.layers = {
@@ -77,7 +86,7 @@ class Gantt {
       texts: addLayer(plot, Bokeh.Text, ["x", "y", "text", "text_alpha"], { text_align: "center", text_baseline: "middle", ...font }),
       drops: addLayer(plot, Bokeh.Scatter, ["x", "y"], { marker: "x", size: 7, line_width: 1.5, line_color: colour("alert") }),
     };
-    this.shown = showPlot(plot, this.container);
+    this.plot = plot;
   }
 
   get view() {
@@ -85,10 +94,20 @@ class Gantt {
     return { fromMs, toMs, widthPx, msPerPx: (toMs - fromMs) / widthPx };
   }
 
-  /** Keeps the length where it can, and stays inside the run. */
+  /** The end of the time axis. It is past the run's end if a longer run shares the axis. */
+  get endMs() {
+    return this.range.bounds[1];
+  }
+
+  set endMs(endMs) {
+    this.range.bounds = [0, endMs];
+    this.show(this.range.start, this.range.end);
+  }
+
+  /** Keeps the length where it can, and stays inside the time axis. */
   show(fromMs, toMs) {
-    const lengthMs = Math.min(Math.max(toMs - fromMs, this.range.min_interval), this.run.endMs);
-    const start = Math.min(Math.max(fromMs, 0), this.run.endMs - lengthMs);
+    const lengthMs = Math.min(Math.max(toMs - fromMs, this.range.min_interval), this.endMs);
+    const start = Math.min(Math.max(fromMs, 0), this.endMs - lengthMs);
     this.range.setv({ start, end: start + lengthMs });
   }
 
@@ -117,7 +136,7 @@ class Gantt {
   redraw() {
     const view = this.view;
     this.drawn = Object.fromEntries(Object.keys(this.layers).map((name) => [name, []]));
-    for (const row of this.rows) {
+    for (const row of view.fromMs < this.run.endMs ? this.rows : []) {
       if (row.target) this.drawTarget(row, view);
       else if (row.pool) this.drawStack(row, view, row.pool.buffers, { "in-use": row.pool.inUse, "none-free": row.pool.noneFree });
       else this.drawStack(row, view, this.ddrScale, { write: this.run.ddr.total, accent: this.run.ddr.read });

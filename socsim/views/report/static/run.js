@@ -5,6 +5,8 @@ class Run {
   constructor(data) {
     this.colours = data.colours;
     this.endMs = data.end_ns * MS_PER_NS;
+    this.openingMs = data.opening_ns * MS_PER_NS;
+    this.steadyMs = data.steady_ns * MS_PER_NS;
     this.targets = data.targets.map((target) => ({ ...target, executions: [] }));
     this.tasks = data.tasks.map((task) => ({ ...task, target: this.targets[task.target], thread: this.targets[task.thread] }));
     this.graphs = [...new Set(this.tasks.map((task) => task.graph))];

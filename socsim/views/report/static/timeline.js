@@ -1,14 +1,33 @@
 // The timeline's controls, its tooltips, and the table of the frame that is followed.
 "use strict";
 
-const timelineData = readData("timeline-data");
-const run = new Run(timelineData);
-const gantt = new Gantt(run, byId("gantt-plot"), byId("gantt-labels"));
-const openingMs = timelineData.opening_ns * MS_PER_NS * Math.min(1, Math.max(0.4, gantt.view.widthPx / 900));
+let run = new Run(readData("timeline-data"));
+const gantt = new Gantt(run, byId("gantt"));
 const MOST_STEPS_LISTED = 300;
 
-function hoverTimeline(event) {
-  const { row, timeMs, execution } = gantt.under(event);
+/** The length of the first view. A narrow chart shows less time. */
+const openingMs = () => run.openingMs * Math.min(1, Math.max(0.4, gantt.view.widthPx / 900));
+
+/** Puts another run in the chart. The view and the followed frame stay. */
+function showRun(data) {
+  const graph = run.graphs[byId("follow-graph").selectedIndex];
+  run = new Run(data);
+  gantt.load(run);
+  fillControls();
+  const frame = byId("follow-frame").valueAsNumber;
+  if (run.graphs.includes(graph) && !Number.isNaN(frame)) listSteps(graph, frame);
+  else stopFollowing();
+}
+
+function fillControls() {
+  byId("show-steady").disabled = run.steadyMs >= run.endMs;
+  byId("follow-graph").replaceChildren(...run.graphs.map((graph) => element("option", {}, graph)));
+  byId("follow-graph").hidden = run.graphs.length < 2;
+}
+
+function hoverTimeline(event, chart = gantt) {
+  const { run } = chart;
+  const { row, timeMs, execution } = chart.under(event);
   const when = `at ${number(timeMs)} ms`;
   if (execution) {
     const { task, startMs, endMs } = execution;
@@ -29,6 +48,12 @@ function hoverTimeline(event) {
 }
 
 function follow(graph, frame, chosen = null) {
+  const steps = listSteps(graph, frame, chosen);
+  if (steps.length) bringIntoView(...extentMs(steps), chosen);
+}
+
+/** Marks a frame's executions in the chart, lists them under it, and returns them. */
+function listSteps(graph, frame, chosen = null) {
   const steps = run.frame(graph, frame);
   byId("follow-graph").selectedIndex = run.graphs.indexOf(graph);
   byId("follow-frame").value = frame;
@@ -36,7 +61,7 @@ function follow(graph, frame, chosen = null) {
   gantt.follow(steps);
   if (!steps.length) {
     byId("followed").replaceChildren(element("p", { className: "note" }, `The chart has no frame ${frame}.`));
-    return;
+    return steps;
   }
   const nodes = steps.filter((step) => step.task.role === "node");
   const [fromMs, toMs] = extentMs(nodes.length ? nodes : steps);
@@ -50,7 +75,7 @@ function follow(graph, frame, chosen = null) {
   );
   const rest = steps.length > MOST_STEPS_LISTED ? `And ${steps.length - MOST_STEPS_LISTED} more steps.` : "";
   byId("followed").replaceChildren(element("div", { className: "scroll" }, table), rest);
-  bringIntoView(...extentMs(steps), chosen);
+  return steps;
 }
 
 function extentMs(steps) {
@@ -105,14 +130,11 @@ watchPointer(byId("gantt-plot"), hoverTimeline, (event) => {
   if (execution && execution.task.role !== "setup") follow(execution.task.graph, execution.frame, execution);
   else stopFollowing();
 });
-const steadyMs = timelineData.steady_ns * MS_PER_NS;
 byId("zoom-in").onclick = () => zoom(0.5);
 byId("zoom-out").onclick = () => zoom(2);
-byId("show-start").onclick = () => gantt.show(0, openingMs);
-byId("show-steady").onclick = () => gantt.show(steadyMs, steadyMs + openingMs);
-byId("show-steady").disabled = steadyMs >= run.endMs;
-byId("show-all").onclick = () => gantt.show(0, run.endMs);
-byId("follow-graph").append(...run.graphs.map((graph) => element("option", {}, graph)));
+byId("show-start").onclick = () => gantt.show(0, openingMs());
+byId("show-steady").onclick = () => gantt.show(run.steadyMs, run.steadyMs + openingMs());
+byId("show-all").onclick = () => gantt.show(0, gantt.endMs);
 byId("follow-graph").onchange = byId("follow-frame").oninput = followTyped;
 byId("follow-clear").onclick = stopFollowing;
 addEventListener("keydown", (event) => event.key === "Escape" && stopFollowing());
@@ -120,4 +142,5 @@ gantt.onView = ({ fromMs, toMs }) => {
   const digits = Math.min(Math.max(2 - Math.floor(Math.log10(toMs - fromMs)), 0), 6);
   byId("view-range").value = `${number(fromMs, digits)} to ${number(toMs, digits)} ms`;
 };
-gantt.show(0, openingMs);
+fillControls();
+gantt.show(0, openingMs());
