@@ -46,25 +46,26 @@ def located(place: object, kind: type[InputError] | None = None) -> Iterator[Non
         raise (kind or type(error))(error.cause, error.fix, error.place or str(place)) from error.__cause__
 
 
-def suggest(word: str, known: Iterable[str], most: int = 12) -> str:
-    """The fix for an unknown name: the nearest known one, or else the choices."""
+def suggest(word: str, known: Iterable[str], max_names: int = 12) -> str:
+    """Return the fix for an unknown name: the nearest known name, or else the list of choices."""
     by_lower = {name.lower(): name for name in known}
     if near := difflib.get_close_matches(str(word).lower(), by_lower, n=1):
         return f"Did you mean '{by_lower[near[0]]}'?"
     names = list(by_lower.values())
     if not names:
         return ""
-    return f"Choose from {', '.join(names[:most])}" + (
-        f" and {len(names) - most} more." if names[most:] else "."
-    )
+    choices = ", ".join(names[:max_names])
+    if len(names) > max_names:
+        return f"Choose from {choices} and {len(names) - max_names} more."
+    return f"Choose from {choices}."
 
 
-def listed(names: Sequence[str], most: int = 6) -> str:
-    """Names in quotes, for a message."""
-    text = ", ".join(f"'{name}'" for name in names[:most])
-    return f"{text} and {len(names) - most} more" if names[most:] else text
+def listed(names: Sequence[str], max_names: int = 6) -> str:
+    """Return the names in quotes, for a message."""
+    text = ", ".join(f"'{name}'" for name in names[:max_names])
+    return f"{text} and {len(names) - max_names} more" if names[max_names:] else text
 
 
 def counted(count: int, noun: str) -> str:
-    """A number with its noun, for a message: "1 frame", "1,200 frames"."""
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+    """Return a count with its noun: `1 buffer` or `3 buffers`."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -65,10 +65,10 @@ def command(
         raise typer.Exit(_INTERRUPTED) from None
     if out:
         from socsim.cli.showing import shown_point
-        from socsim.data.replacing import taking_turns
+        from socsim.data.replacing import folder_lock
         from socsim.views.sweep_plots import write_sweep_outputs
 
-        with taking_turns(out):
+        with folder_lock(out):
             written = write_sweep_outputs(
                 table, loaded, partial(shown_point, loaded, seed), out, seed, plugins or ()
             )

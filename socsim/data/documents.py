@@ -1,4 +1,4 @@
-"""A workload or SoC file as a tree of plain values that remembers where each came from."""
+"""A workload or SoC file as a tree of plain values, with the line or setting that each came from."""
 
 from __future__ import annotations
 
@@ -43,9 +43,8 @@ class Document:
     path: Path | None = None
     text: str | None = None
     lines: Mapping[KeyPath, int] = field(default_factory=dict)
-    settings: Mapping[KeyPath, str] = field(
-        default_factory=dict
-    )  # what was changed after loading, and by what
+    # The values that were changed after loading, each with the setting that changed it.
+    settings: Mapping[KeyPath, str] = field(default_factory=dict)
 
     @staticmethod
     def read(path: Path) -> Document:
@@ -70,11 +69,11 @@ class Document:
 
     @property
     def folder(self) -> Path:
-        """Where the file's relative paths start."""
+        """The folder from which the file's relative paths start."""
         return self.path.parent if self.path else Path()
 
     def place(self, *path: str | int) -> str:
-        """`file:line: key.path`, or the setting that put the value there."""
+        """Return `file:line: key.path` for a message, or the setting that put the value there."""
         prefixes = [path[:length] for length in range(len(path), 0, -1)]
         if setting := next((self.settings[prefix] for prefix in prefixes if prefix in self.settings), None):
             return f"{self.name}: setting {setting}"
@@ -86,7 +85,7 @@ class Document:
         return replace(self, tree=tree, settings={**self.settings, path: setting})
 
     def validate(self, model: type[Model], tree: Tree | None = None, at: KeyPath = ()) -> Model:
-        """Check the tree, or one derived from its part at `at`, against a file format."""
+        """Check the tree against a file format. To check a part, give it as `tree`, and its key path as `at`."""
         if (version := self.tree.get("version", FORMAT_VERSION)) != FORMAT_VERSION:
             fix = f"This socsim reads version {FORMAT_VERSION}: upgrade it, or correct the number"
             raise InputError(f"the format version is {brief(version)}", fix, self.place("version"))
@@ -99,7 +98,7 @@ class Document:
 
 @lru_cache(maxsize=64)
 def parsed_file(path: Path, content: bytes) -> Document:
-    """The content is part of the key to the cache, so an edit takes effect at once."""
+    """Parse a file, with a cache. The content is part of the cache key, so an edit takes effect at once."""
     # Bundled files are UTF-8, and loading the library behind `decode` takes a sixth of a short run.
     is_bundled = any(path.is_relative_to(bundled_folder(name)) for name in ("hw_models", "workloads"))
     text = content.decode(errors="replace") if is_bundled else decode(content)
@@ -111,21 +110,21 @@ def bundled_names(folder: str) -> list[str]:
 
 
 def find_file(name: str | Path, folder: str, what: str, beside: Path) -> Path:
-    """A user's file, relative to `beside`, or else the bundled one of that name."""
+    """Return the user's file, relative to `beside`, or else the bundled file of that name."""
     path = beside / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
     if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         return path
     if (bare := str(name).strip().lower()) in (known := bundled_names(folder)):
         return bundled_folder(folder) / f"{bare}.yaml"
     if path.suffix or os.path.exists(path) or Path(name).name != str(name):  # noqa: PTH110
-        return path  # reading it says what is wrong
+        return path  # reading it will report the error
     raise InputError(
-        f"there is no {what} '{name}', as a file or a bundled name", suggest(bare, known, most=30)
+        f"there is no {what} '{name}', as a file or a bundled name", suggest(bare, known, max_names=30)
     )
 
 
 def split_path(dotted: str, tree: Any) -> KeyPath:
-    """The keys of a dotted path. A key in the tree may itself hold dots, as `vpac.msc` does."""
+    """Split a dotted path into keys. A key in the tree may itself hold dots, as `vpac.msc` does."""
     words = dotted.strip().split(".")
     path: list[str | int] = []
     while words:
@@ -146,7 +145,7 @@ def split_path(dotted: str, tree: Any) -> KeyPath:
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """A copy of a caller's value, as a file would hold it."""
+    """Copy a Python value into the plain types that a YAML file can hold."""
     limits.check(depth, limits.NESTING, "the nesting", "Flatten it, and check that it does not hold itself")
     if isinstance(value, Mapping):
         if any(isinstance(key, bool) for key in value):
@@ -171,7 +170,7 @@ def _with_value(tree: Any, path: KeyPath, value: Any) -> Any:
 
 
 def _keys_at(annotation: Any, path: KeyPath) -> Iterable[str]:
-    """The keys that a file format allows in the mapping at `path`."""
+    """Return the keys that a file format allows in the mapping at `path`."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is typing.Annotated:
         return _keys_at(arguments[0], path)

@@ -23,33 +23,31 @@ def is_dump(path: Path) -> bool:
 
 
 class Dumps:
-    """The frames in some files, each of which may hold several. `stride_bytes` is that of the first plane."""
+    """The frames in a list of raw files. A file may hold several. `stride_bytes` is the first plane's stride."""
 
     def __init__(self, files: Sequence[Path], shape: Shape, stride_bytes: int | None = None) -> None:
         self.files, self.shape, self.layout = files, shape, _layout(shape, stride_bytes)
         self.frame_bytes = sum(rows * stride for rows, _, stride in self.layout)
-        self._ends = list(itertools.accumulate(self._count(path) for path in files))
+        self._ends = list(itertools.accumulate(self._count_frames(path) for path in files))
 
     def __len__(self) -> int:
         return self._ends[-1]
 
-    def where(self, index: int) -> tuple[Path, int]:
-        """The file that holds a frame, and the frame's number in it."""
+    def _locate(self, index: int) -> tuple[Path, int]:
+        """Return the file that holds a frame, and the frame's number in that file."""
         file = int(np.searchsorted(self._ends, index, "right"))
         return self.files[file], index - (self._ends[file - 1] if file else 0)
 
     def __getitem__(self, index: int) -> Value:
-        path, number = self.where(index)
+        path, number = self._locate(index)
         try:
             rest = np.fromfile(path, np.uint8, self.frame_bytes, offset=number * self.frame_bytes)
         except OSError as error:
             raise InputError(f"cannot read the file: {error.strerror}", "Check the path", str(path)) from None
         parts = []
         for dims, (rows, row_bytes, stride) in zip(self.shape.array_dims(), self.layout, strict=True):
-            lines, rest = (
-                rest[: rows * stride].reshape(rows, stride)[:, :row_bytes].copy(),
-                rest[rows * stride :],
-            )
+            lines = rest[: rows * stride].reshape(rows, stride)[:, :row_bytes].copy()
+            rest = rest[rows * stride :]
             if _is_packed(self.shape):
                 parts.append(_unpacked(lines, dims, self.shape))
             else:
@@ -58,7 +56,7 @@ class Dumps:
                 )
         return from_parts(parts, self.shape)
 
-    def _count(self, path: Path) -> int:
+    def _count_frames(self, path: Path) -> int:
         note_input(path)
         if not path.is_file():
             raise InputError("cannot read the file", "Check the path", str(path))
@@ -81,22 +79,25 @@ def write_dump(path: Path, value: Value, shape: Shape, stride_bytes: int | None 
 
 
 def byte_rows(part: Array, shape: Shape) -> Array:
-    """One plane or level as it lies in memory, a row of bytes for each line. Other objects are one row."""
+    """Return one plane or level as it is in memory, with a row of bytes for each line.
+
+    An object that is not an image or a pyramid is one row.
+    """
     if _is_packed(shape):
-        bits = part.reshape(len(part), -1, 1).astype(np.uint16) >> _places(shape) & 1
+        bits = part.reshape(len(part), -1, 1).astype(np.uint16) >> _bit_positions(shape) & 1
         return np.packbits(bits.reshape(len(part), -1), axis=1, bitorder="little")
     stored = np.ascontiguousarray(part, part.dtype.newbyteorder("<")).reshape(-1).view(np.uint8)
     return stored.reshape(len(part) if shape.kind in ("image", "pyramid") else 1, -1)
 
 
 def _unpacked(lines: Array, dims: tuple[int, ...], shape: Shape) -> Array:
-    places = _places(shape)
-    bits = np.unpackbits(lines, axis=1, count=math.prod(dims[1:]) * len(places), bitorder="little")
-    return (bits.reshape(*dims, -1) << places).sum(axis=-1, dtype=np.uint16).astype(shape.dtype)
+    positions = _bit_positions(shape)
+    bits = np.unpackbits(lines, axis=1, count=math.prod(dims[1:]) * len(positions), bitorder="little")
+    return (bits.reshape(*dims, -1) << positions).sum(axis=-1, dtype=np.uint16).astype(shape.dtype)
 
 
-def _places(shape: Shape) -> Array:
-    """A packed row is one run of bits, the lowest of each sample first."""
+def _bit_positions(shape: Shape) -> Array:
+    """A packed row is one bit stream, with the lowest bit of each sample first."""
     return np.arange(_bits(shape), dtype=np.uint16)
 
 
@@ -109,7 +110,7 @@ def _is_packed(shape: Shape) -> bool:
 
 
 def _layout(shape: Shape, stride_bytes: int | None) -> list[tuple[int, int, int]]:
-    """For each plane or level: its rows, the bytes of one, and the bytes from one to the next."""
+    """Return (rows, bytes in a row, stride in bytes) for each plane or level."""
     if shape.kind not in ("image", "pyramid"):
         return [(1, shape.size_bytes, shape.size_bytes)]
     planes = [(dims[0], math.ceil(math.prod(dims[1:]) * _bits(shape) / 8)) for dims in shape.array_dims()]

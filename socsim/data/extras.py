@@ -8,7 +8,7 @@ from socsim.errors import InputError
 
 @contextmanager
 def from_extra(extra: str) -> Iterator[None]:
-    """Put it around an import: if that fails, the error says which extra brings the package."""
+    """Wrap an import. If it fails, the error names the extra that installs the package."""
     try:
         yield
     except ImportError as error:

@@ -1,4 +1,4 @@
-"""Reading users' text files, and writing results whole or not at all."""
+"""Read users' text files, and write results atomically."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 
 
 def bundled_folder(name: str) -> Path:
-    """`hw_models` or `workloads`: inside the package in a wheel, and beside it in a checkout."""
+    """Find `hw_models` or `workloads`. It is inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent.parent
     return package / name if (package / name).is_dir() else package.parent / name
 
@@ -52,7 +52,7 @@ def read_text(path: Path, limit_bytes: int) -> str:
 
 
 def decode(content: bytes) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, with or without a BOM, and with plain line ends."""
+    """Decode UTF-8, UTF-16 or Windows-1252, with or without a BOM. All line ends become LF."""
     import chardet
 
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
@@ -62,17 +62,17 @@ def decode(content: bytes) -> str:
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
-    """Yield a path to write, with the same suffix. It replaces `path` only if all of it was written.
+    """Yield a temporary path with the same suffix. It replaces `path` only if all of it was written.
 
-    An input of the running command is never replaced, and a file that socsim did not write is kept beside it.
+    An input of the running command is never replaced. A file that socsim did not write is kept as a backup.
     """
     try:
         refuse_input(path)
         if path.exists() and not (path.is_file() or path.is_dir()):
-            with _for_a_stream(path) as draft:
+            with _written_to_stream(path) as draft:
                 yield draft
             return
-        real = path.resolve()  # a link stays a link
+        real = path.resolve()  # write through a symbolic link, and keep the link
         real.parent.mkdir(parents=True, exist_ok=True)
         draft = real.with_name(f".{os.urandom(4).hex()}.{path.name}")
         try:
@@ -89,8 +89,8 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _for_a_stream(path: Path) -> Iterator[Path]:
-    """A pipe or a device is written to, and never replaced."""
+def _written_to_stream(path: Path) -> Iterator[Path]:
+    """Like `whole_file`, for a pipe or a device. It is written to, and never replaced."""
     with tempfile.TemporaryDirectory() as folder:
         yield (draft := Path(folder) / path.name)
         path.write_bytes(draft.read_bytes())
@@ -103,7 +103,7 @@ def write_text(path: Path, text: str) -> Path:
 
 
 def write_csv(path: Path, table: pd.DataFrame) -> Path:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Write a table. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = table.rename(columns=csv_text)
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         safe[column] = safe[column].map(csv_text)
@@ -117,6 +117,6 @@ def csv_text(cell: object) -> object:
 
 
 def file_stem(name: str) -> str:
-    """A user's name, made safe as part of a file name. Different names stay different."""
+    """Make a user's name safe as part of a file name. Different names stay different."""
     safe = re.sub(r"[^\w-]", "_", name)[:60]
     return safe if safe == name else f"{safe}-{zlib.crc32(name.encode(errors='replace')):08x}"

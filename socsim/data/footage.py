@@ -1,4 +1,4 @@
-"""The frames that feed a pipeline: the user's files, a photograph under a known motion, or objects on it."""
+"""Input pictures: the user's files, a photograph with a known motion, or objects that move over it."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _OBJECT_COLOURS = ((255, 225, 90), (150, 240, 255), (255, 200, 220), (180, 255, 
 
 
 def find_pictures(patterns: Sequence[str], folder: Path) -> list[Path]:
-    """The files that names, folders and wildcards stand for. Each group is in numbered order."""
+    """Expand names, folders and wildcards into files. The files of each pattern are in natural sort order."""
     found: list[Path] = []
     for pattern in patterns:
         path = folder / pattern
@@ -43,7 +43,7 @@ def find_pictures(patterns: Sequence[str], folder: Path) -> list[Path]:
         found += sorted(
             matches, key=lambda each: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(each))
         )
-    for path in found:  # even those that this run does not get to
+    for path in found:  # also the files that this run is too short to read
         note_input(path)
     return found
 
@@ -57,7 +57,7 @@ def moving_photograph(
     offset_px: float = 0,
     slant_px: float = 0,
 ) -> Array:
-    """RGB of the photograph after `frame` steps. A step turns it clockwise about its middle, and shifts it."""
+    """Return the photograph in RGB after `frame` steps. Each step turns it clockwise and shifts it."""
     cos, sin = (function(math.radians(turn_deg * frame)) for function in (math.cos, math.sin))
     # Pillow wants the map from each output pixel back to the source.
     x = width / 2 + _bounced(shift_px[0] * frame + offset_px, width)
@@ -71,7 +71,7 @@ def moving_photograph(
 
 
 def object_boxes(width: int, height: int, frame: int, count: int, camera: int = 0) -> list[Rect]:
-    """Where the objects of `moving_objects` are. Each goes back and forth in its own lane; frame 0 is empty."""
+    """Return the boxes of `moving_objects`. Each goes back and forth in its own lane. Frame 0 has none."""
     random, lane_px, boxes = np.random.default_rng(camera), height / count, []
     for lane in range(count if frame > 0 else 0):
         wide, high, start, speed = random.uniform((0.08, 0.4, -1, 0.008), (0.16, 0.6, 1, 0.02))
@@ -83,7 +83,7 @@ def object_boxes(width: int, height: int, frame: int, count: int, camera: int = 
 
 
 def moving_objects(width: int, height: int, frame: int, count: int, camera: int = 0) -> Array:
-    """RGB of chequered boxes over the still photograph, with a sensor's noise."""
+    """Return an RGB picture of chequered boxes over the still photograph, with sensor noise."""
     picture = moving_photograph(width, height, 0, (0, 0), 0) * np.float32(_SCENE_LIGHT)
     for index, (left, top, right, bottom) in enumerate(object_boxes(width, height, frame, count, camera)):
         rows, columns = np.indices((bottom - top, right - left)) // max(width // 48, 1)
@@ -94,13 +94,13 @@ def moving_objects(width: int, height: int, frame: int, count: int, camera: int 
 
 
 def _bounced(distance_px: float, reach_px: float) -> float:
-    """Go back and forth, so that a long run never leaves the scene."""
+    """Fold a distance into a triangle wave, so that a long run never leaves the scene."""
     return reach_px - abs((distance_px + reach_px) % (4 * reach_px) - 2 * reach_px)
 
 
 @lru_cache(maxsize=2)
 def _mirrored_scene(width: int, height: int) -> Image.Image:
-    """Matplotlib's public-domain portrait of Grace Hopper (US Navy), with mirror images all round it."""
+    """Load Matplotlib's public-domain portrait of Grace Hopper (US Navy), and pad it with mirror images."""
     spec = importlib.util.find_spec("matplotlib")
     assert spec and spec.origin
     with Image.open(Path(spec.origin).parent / "mpl-data/sample_data/grace_hopper.jpg") as file:

@@ -26,8 +26,9 @@ class Format:
     planes: tuple[Plane, ...] = (Plane(),)
     # Chroma is shared between pixels, so the width and height must be multiples of these.
     multiple: tuple[int, int] = (1, 1)
-    sample_bits: int | None = None  # if a sample has fewer than its dtype
-    is_packed: bool = False  # in memory a sample takes only those bits; its array still has the dtype
+    sample_bits: int | None = None  # set if a sample has fewer bits than its dtype
+    # In memory a sample takes only `sample_bits`; the numpy array still has the dtype.
+    is_packed: bool = False
 
 
 ELEMENTS = {
@@ -46,7 +47,7 @@ FORMATS = {name: Format(dtype) for name, dtype in ELEMENTS.items()} | {
     "UYVY": Format("uint8", (Plane(2),), (2, 1)),
 }
 
-# TIOVX's own. A raw image has three containers: 8 bits, 16 bits and packed 12, so RAW10 takes two bytes.
+# TIOVX's formats. A raw sample is stored in 8 bits, 16 bits or packed 12 bits, so RAW10 takes two bytes.
 FORMATS |= {
     "BGRX": Format("uint8", (Plane(4),)),
     "RGB565": Format("uint16"),
@@ -57,7 +58,7 @@ FORMATS |= {
 }
 RAW = ("RAW10", "RAW12")
 
-# HiSilicon's own, by the names of its SDK. Paired chroma has V before U, and colour has blue first.
+# HiSilicon's formats, as its SDK names them. Interleaved chroma has V before U, and colour has blue first.
 FORMATS |= {
     "BGR": Format("uint8", (Plane(3),)),
     "U8C3_PLANAR": Format("uint8", (Plane(),) * 3),
@@ -78,11 +79,11 @@ _ALIASES = {
 
 
 def format_name(spelling: object) -> str:
-    """The one name for `nv12`, `VX_DF_IMAGE_NV12` and their like."""
+    """Return the canonical name for a spelling such as `nv12` or `VX_DF_IMAGE_NV12`."""
     name = str(spelling).strip().upper()
     for prefix in ("TIVX_DF_IMAGE_", "VX_DF_IMAGE_", "VX_TYPE_", "IVE_IMAGE_TYPE_"):
         name = name.removeprefix(prefix)
     name = _ALIASES.get(name, name)
     if name not in FORMATS:
-        raise InputError(f"unknown format '{spelling}'", suggest(name, FORMATS, most=len(FORMATS)))
+        raise InputError(f"unknown format '{spelling}'", suggest(name, FORMATS, max_names=len(FORMATS)))
     return name

@@ -1,4 +1,4 @@
-"""Which files were read. A command must not replace them, and a sweep's stored rows depend on them."""
+"""Record which files were read. A command must not replace them, and a sweep's stored rows depend on them."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 
-Version = tuple[object, ...]  # changes when the file does; empty if there is none
+Version = tuple[object, ...]  # changes when the file does; empty if the file does not exist
 
 
 class Inputs(dict[Path, Version]):
-    """Each file with the version that was first seen."""
+    """The files that were read, each with the version that was first seen."""
 
     def __init__(self) -> None:
         self.since_ns = time.time_ns()
@@ -26,7 +26,7 @@ _records: ContextVar[tuple[Inputs, ...]] = ContextVar("records", default=())
 
 @contextmanager
 def recording() -> Iterator[Inputs]:
-    """Yield the files that are read inside."""
+    """Yield a record of the files that are read inside the `with` block."""
     record = Inputs()
     token = _records.set((*_records.get(), record))
     try:
@@ -36,7 +36,10 @@ def recording() -> Iterator[Inputs]:
 
 
 def note_input(path: Path) -> Version:
-    """Every reader calls this first. One that caches has the result in its key, and so notes each use."""
+    """Record that a file is read, and return its version. Every reader calls this first.
+
+    A reader with a cache puts the version in its key, so each use is recorded and an edit is noticed.
+    """
     version = _version(path)
     for record in _records.get():
         record.setdefault(path, version)
@@ -44,25 +47,25 @@ def note_input(path: Path) -> Version:
 
 
 def forget_input(path: Path) -> None:
-    """For a file that was only looked at, and not used."""
+    """Remove a file from the records, because it was only inspected and not used."""
     for record in _records.get():
         record.pop(path, None)
 
 
 def is_input(path: Path) -> bool:
-    """Under any name: the first item of a file's version is its identity."""
+    """Whether the file was read, under any name. The first item of a version is the file's identity."""
     identity = _version(path)[:1] if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
     return any(each[:1] == identity for record in _records.get() for each in record.values())
 
 
 def was_written_meanwhile(path: Path) -> bool:
-    """Since the recording began, as by another command that runs at the same time."""
+    """Whether the file was written after the recording began, for example by another command."""
     return any(path.stat().st_mtime_ns > record.since_ns for record in _records.get())
 
 
 @lru_cache(maxsize=256)
 def content_digest(path: Path, version: Version) -> str:
-    """Of a file, or of the files in a folder. It is "changed" if that version of it is gone."""
+    """Hash a file, or the files in a folder. Returns "changed" if it no longer has this version."""
     digest = hashlib.sha256()
     try:
         for each in sorted(filter(Path.is_file, path.iterdir() if path.is_dir() else [path])):

@@ -9,8 +9,8 @@ NODES = 2_000
 ITEMS = 1_024  # of an object array
 FRAMES = 1_000_000
 EXECUTIONS = 20_000_000  # frames times nodes
-DETAILED_EXECUTIONS = 60_000  # that a sweep's run keeps one by one
-SETTLING_EXECUTIONS = 400_000  # of the longest try that a run makes to settle, with all its phases
+DETAILED_EXECUTIONS = 60_000  # a run of a sweep keeps details of this many executions
+SETTLING_EXECUTIONS = 400_000  # of the longest run that is tried in order to settle, over all its phases
 PICTURE_SIDE = 16_384
 PICTURE_PIXELS = 70_000_000
 OBJECT_BYTES = 2**40
@@ -20,5 +20,6 @@ RUN_NS = 2**62  # a trace holds 64-bit nanoseconds
 
 
 def check(amount: float, limit: int, what: str, fix: str) -> None:
+    """Raise an InputError if `amount` is over `limit`."""
     if amount > limit:
         raise InputError(f"{what} is {amount:,.0f}, over the limit of {limit:,}", fix)

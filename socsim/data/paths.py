@@ -1,4 +1,4 @@
-"""Field types for the paths in a workload, and finding where those paths are written."""
+"""Field types for the file paths in a workload, and a search for those paths in its tree."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ FileOrName = Annotated[str, AfterValidator(path_or_name)]
 def find_paths(
     written: Any, checked: Any, variables: Mapping[str, Any], place: KeyPath = ()
 ) -> Iterator[tuple[KeyPath, PathText]]:
-    """Walk a file's tree beside the model that was made from it."""
+    """Yield each path with its keys. It walks the `written` tree together with the `checked` model of it."""
     whole = isinstance(written, str) and VARIABLE.fullmatch(written)
     if whole and isinstance(variables.get(whole[1]), dict | list):
         written, place = variables[whole[1]], ("vars", whole[1])
@@ -47,7 +47,7 @@ def find_paths(
     elif isinstance(written, list) and isinstance(checked, tuple | list):
         for index, (item, value) in enumerate(zip(written, checked, strict=False)):
             yield from find_paths(item, value, variables, (*place, index))
-    elif isinstance(written, str):  # which may stand for a list of one
+    elif isinstance(written, str):  # a string may stand for a list of one
         first = checked[0] if isinstance(checked, tuple) and checked else checked
         if isinstance(first, PathText):
             yield place, first

@@ -1,4 +1,4 @@
-"""Picture files to and from the arrays of any image format."""
+"""Convert between picture files and the arrays of any image format."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _FILE_FORMATS = ("PNG", "JPEG", "BMP", "PPM", "TIFF", "GIF", "WEBP")
 
 
 def read_picture(path: Path) -> Array:
-    """H x W for a grey file, in its own bit depth, and H x W x 3 for any other. NPY comes as stored."""
+    """Read a grey file as H x W in its own bit depth, any other as H x W x 3, and NPY as it is stored."""
     note_input(path)
     with located(path), warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -55,7 +55,7 @@ def write_picture(path: Path, value: Value, shape: Shape) -> Path:
 
 
 def viewable(value: Value, shape: Shape) -> Array:
-    """Grey or RGB bytes for a person to look at. Wider numbers are stretched over their range."""
+    """Convert to 8-bit grey or RGB for display. Wider numbers are scaled so that their range fills 0 to 255."""
     if shape.kind == "pyramid":
         return viewable(value[0], shape.level(0))
     if shape.format in ("RGB", "RGBX"):
@@ -82,7 +82,7 @@ def viewable(value: Value, shape: Shape) -> Array:
 
 
 def from_picture(picture: Array, shape: Shape) -> Value:
-    """A grey or RGB picture as an image of `shape`: scaled to cover it, cropped, and converted."""
+    """Make an image of `shape` from a grey or RGB picture: scale it to cover, crop it, and convert it."""
     if shape.format in ("BGR", "U8C3_PLANAR"):
         return _stored(np.asarray(from_picture(picture, shape.with_format("RGB")))[..., ::-1], shape)
     if [picture.shape] == shape.array_dims() and picture.dtype == shape.dtype:
@@ -114,7 +114,7 @@ def from_picture(picture: Array, shape: Shape) -> Value:
 
 
 def to_bayer(rgb: Array, pattern: str, bits: int, shape: Shape) -> Array:
-    """What a sensor with that colour filter would record of the picture."""
+    """Sample the picture as a sensor with this Bayer pattern would."""
     raw = np.empty(rgb.shape[:2], shape.dtype)
     for index, colour in enumerate(pattern):
         site = np.s_[index // 2 :: 2, index % 2 :: 2]
@@ -131,13 +131,14 @@ def _channels_of(value: Value) -> Array:
 
 
 def _stored(channels: Array, shape: Shape) -> Value:
-    """Packed, or a plane for each channel."""
+    """Store H x W x C channels in the layout of `shape`: interleaved, or one plane for each channel."""
     if len(shape.array_dims()) == 1:
         return np.ascontiguousarray(channels)
     return list(np.ascontiguousarray(np.moveaxis(channels, 2, 0)))
 
 
 def _planes_of(yuv: Array, shape: Shape) -> Value:
+    """Subsample and arrange H x W x 3 YUV in the format of `shape`."""
     height, width = yuv.shape[:2]
     luma = _bytes(yuv[..., 0])
     if shape.format == "YUV4":
@@ -152,14 +153,14 @@ def _planes_of(yuv: Array, shape: Shape) -> Value:
 
 
 def _yuv_of(value: Value, shape: Shape) -> Array:
+    """Expand an image in any YUV format to H x W x 3."""
     if isinstance(value, list):
-        luma, chroma = (
-            value[0],
-            np.dstack(value[1:])[..., :: -1 if shape.format in ("NV21", "YUV422SP") else 1],
-        )
+        luma, chroma = value[0], np.dstack(value[1:])
+        if shape.format in ("NV21", "YUV422SP"):
+            chroma = chroma[..., ::-1]
     else:
-        first = shape.format == "UYVY"
-        luma, chroma = value[..., int(first)], value[..., int(not first)].reshape(len(value), -1, 2)
+        luma_at, chroma_at = (1, 0) if shape.format == "UYVY" else (0, 1)
+        luma, chroma = value[..., luma_at], value[..., chroma_at].reshape(len(value), -1, 2)
     for axis in (0, 1):
         chroma = chroma.repeat(luma.shape[axis] // chroma.shape[axis], axis)
     return np.dstack([luma, chroma]).astype(np.float32)

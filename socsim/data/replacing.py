@@ -1,4 +1,4 @@
-"""Putting a new file in the place of an old one, without losing anything of the user's.
+"""Replace a file without losing anything that the user wrote.
 
 For each file that it writes, socsim leaves an empty receipt in its cache, named after the file's path and
 content. A file with no receipt is the user's. So losing the cache only costs a needless backup.
@@ -23,15 +23,14 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def taking_turns(folder: Path) -> Iterator[None]:
-    """Around the writing of several files, so that commands that run at once do not leave a mix of theirs."""
+def folder_lock(folder: Path) -> Iterator[None]:
+    """Lock a folder while several files are written, so that concurrent commands do not mix their results."""
     from filelock import FileLock
 
     name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:32]
     with ExitStack() as held:
-        with suppress(
-            OSError, NotImplementedError
-        ):  # a cache that cannot be locked must not stop the command
+        # A cache that cannot be locked must not stop the command.
+        with suppress(OSError, NotImplementedError):
             held.enter_context(FileLock(cache_folder() / "written" / f"{name}.lock"))
         yield
 
@@ -43,10 +42,11 @@ def refuse_input(path: Path) -> None:
 
 
 def replace_file(path: Path, draft: Path) -> None:
+    """Move `draft` to `path`. A file there that socsim did not write is first renamed to NAME.N.bak."""
     new = _receipt(path, draft)
     if path.is_file() and path.stat().st_size:
         old = _receipt(path, path)
-        if old != new and (not _withdraw(old) or was_written_meanwhile(path)):
+        if old != new and (not _remove_receipt(old) or was_written_meanwhile(path)):
             names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
             kept = path.rename(next(name for name in names if not os.path.lexists(name)))
             print(f"note: The earlier {path.name} is kept as {kept.name}.", file=sys.stderr)
@@ -62,8 +62,8 @@ def _receipt(path: Path, content: Path) -> Path:
     return cache_folder() / "written" / digest.hexdigest()[:32]
 
 
-def _withdraw(receipt: Path) -> bool:
-    """Whether there was one."""
+def _remove_receipt(receipt: Path) -> bool:
+    """Delete a receipt, and return whether it existed."""
     try:
         receipt.unlink()
     except OSError:

@@ -1,4 +1,4 @@
-"""What a data object is, without its contents, and the numpy values that fill one.
+"""The shape of a data object, and the numpy values that fill it.
 
 An image is one array, or a list of planes (see `formats`). A pyramid is a list of levels. A tensor is
 any other array: a scalar, a matrix, a look-up table, a list of points. An opaque object only has a size.
@@ -24,7 +24,7 @@ PYRAMID_SCALES = {"half": 0.5, "orb": 0.8408964}
 
 
 class Rect(NamedTuple):
-    """The right and bottom edges are outside it."""
+    """A rectangle. The right and bottom edges are exclusive."""
 
     left: int
     top: int
@@ -32,7 +32,7 @@ class Rect(NamedTuple):
     bottom: int
 
     def within(self, other: Rect) -> Rect:
-        """Their overlap, which may be empty."""
+        """Return the intersection, which may be empty."""
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Rect(
             left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom))
@@ -41,7 +41,7 @@ class Rect(NamedTuple):
 
 @dataclass(frozen=True)
 class Shape:
-    """A declaration may leave `kind`, `format`, `dims` or `levels` as None, for verify to infer."""
+    """The kind, format and size of an object. A declaration may leave fields as None, for verify to infer."""
 
     kind: Kind | None = None
     format: str | None = None
@@ -60,7 +60,7 @@ class Shape:
 
     @staticmethod
     def tensor(dims: tuple[int, ...], format: str) -> Shape:
-        """For a list that varies in length, `dims` is its capacity."""
+        """Make a tensor's shape. For a list that varies in length, `dims` is its capacity."""
         return Shape("tensor", format, dims)
 
     @staticmethod
@@ -91,7 +91,7 @@ class Shape:
 
     @property
     def samples(self) -> int:
-        """Of all planes, channels and levels."""
+        """The number of samples in all planes, channels and levels."""
         return sum(math.prod(dims) for dims in self.array_dims())
 
     @property
@@ -100,7 +100,7 @@ class Shape:
 
     @property
     def stored_bits(self) -> int:
-        """What one sample takes in memory."""
+        """The bits that one sample takes in memory."""
         return self.sample_bits if FORMATS[self.format or "U8"].is_packed else 8 * self.dtype.itemsize
 
     @property
@@ -158,7 +158,7 @@ def check_size(shape: Shape) -> None:
 
 
 def shape_of(value: Value, kind: Kind | None = None, format: str | None = None) -> Shape:
-    """The shape of real arrays. `format` settles what they leave open: NV12 or NV21, YUYV or UYVY."""
+    """Infer the shape of arrays. `format` decides between formats with one layout, such as NV12 and NV21."""
     arrays = value if isinstance(value, list) else [value]
     first = arrays[0]
     element = next((name for name, dtype in ELEMENTS.items() if first.dtype == dtype), None)

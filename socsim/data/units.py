@@ -41,6 +41,7 @@ _QUANTITY = re.compile(r"([-+]?(?:\d[\d_]{0,40}\.?\d{0,40}|\.\d{1,40})(?:e[-+]?\
 
 
 def _split(given: object, what: str, example: str) -> tuple[float, str]:
+    """Split a quantity into its number and its lower-case unit."""
     # Both the micro sign and the Greek letter stand for "u".
     text = re.sub(r"(?<=\D)\s+|\s+(?=\D)", "", str(given).strip()).lower().translate({0xB5: "u", 0x3BC: "u"})
     if re.match(r"[-+]?\d+,\d", text):
@@ -77,7 +78,7 @@ def parse_time_ns(given: object) -> int:
 
 
 def parse_rate_hz(given: object, bare: bool = False) -> float:
-    """A frequency. With `bare`, a plain number is in hertz."""
+    """Parse a frequency. With `bare`, a number without a unit is in hertz."""
     rate_hz = _quantity(given, _RATE_HZ | ({"": 1} if bare else {}), "a rate", "30fps or 650MHz")
     if not 1e-3 <= rate_hz <= 1e12:
         raise InputError(f"{brief(given)} is not a usable rate", "Give one between 0.001Hz and 1000GHz")
@@ -85,7 +86,7 @@ def parse_rate_hz(given: object, bare: bool = False) -> float:
 
 
 def parse_period_ns(given: object) -> int:
-    """A time between frames, or the rate that it stands for."""
+    """Parse the time between two frames. It may be given as a rate."""
     is_rate = _split(given, "a period", "33.3ms or 30fps")[1] in _RATE_HZ
     period_ns = round(NS_PER_S / parse_rate_hz(given)) if is_rate else parse_time_ns(given)
     if period_ns < 1:
@@ -106,7 +107,7 @@ def parse_cycles(given: object) -> float:
 
 
 def parse_size(given: object) -> tuple[int, int]:
-    """(width, height) from `1920x1080`, `1920 X 1080` or `[1920, 1080]`."""
+    """Parse (width, height) from `1920x1080`, `1920 X 1080` or `[1920, 1080]`."""
     text = "x".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
     if not (found := re.fullmatch(r"\s*([0-9]{1,12})\s*[xX*\u00d7]\s*([0-9]{1,12})\s*", text)):
         raise InputError(f"{brief(given)} is not a size", "Write the width and height like 1920x1080")
@@ -125,7 +126,7 @@ def check_picture_size(width: int, height: int) -> None:
 
 
 def format_time(time_ns: float) -> str:
-    """As a file would give it, to the nanosecond."""
+    """Format a time as it is written in a file, exact to the nanosecond."""
     return f"{time_ns / NS_PER_MS:.6f}".rstrip("0").rstrip(".") + "ms"
 
 

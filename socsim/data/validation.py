@@ -1,4 +1,4 @@
-"""Pydantic's findings, reworded as one InputError."""
+"""Reword pydantic's validation errors as one InputError."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _EXPECTED = {
 def explain(
     error: ValidationError, keys_at: Callable[[KeyPath], Iterable[str]]
 ) -> tuple[KeyPath, InputError]:
-    """The most telling finding and its path. `keys_at` gives the keys that a mapping may have."""
+    """Return the most useful error and its key path. `keys_at` gives the keys that a mapping may have."""
     # A misspelt key also makes the right one missing; the misspelling is the cause.
     finding = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
     path, kind, given = finding["loc"], finding["type"], brief(finding["input"])
@@ -46,14 +46,14 @@ def explain(
 
 
 def whole_number(name: str, given: object) -> int:
-    """An argument such as a seed, as a Python int from 0."""
+    """Check that an argument, such as a seed, is an integer from 0, and return it as a Python int."""
     if not isinstance(given, Integral) or given < 0:
         raise InputError(f"{name} is {given!r}", "Give a whole number from 0")
     return int(given)
 
 
 def brief(value: object) -> str:
-    """A user's value, short enough for a message."""
+    """Quote a user's value for a message, and shorten it if it is long."""
     if value is None:
         return "an empty value"
     text = repr(value)

@@ -11,7 +11,7 @@ from socsim.errors import InputError
 
 
 def parts_of(value: Value) -> list[Array]:
-    """The planes or levels, however many."""
+    """Return the planes or levels as a list, even if there is only one."""
     return value if isinstance(value, list) else [value]
 
 
@@ -20,7 +20,7 @@ def from_parts(parts: list[Array], shape: Shape) -> Value:
 
 
 def read_only(value: Value) -> Value:
-    """Other nodes read the same arrays, so a change in place has to fail."""
+    """Return a read-only view. Other nodes read the same arrays, so a change in place has to fail."""
     if isinstance(value, list):
         return [np.asarray(read_only(part)) for part in value]
     view = np.asarray(value).view()
@@ -29,7 +29,7 @@ def read_only(value: Value) -> Value:
 
 
 def checked_copy(given: Any, shape: Shape) -> Value:
-    """`given` as the contents of `shape`. A list may be shorter than its capacity, and so may opaque bytes."""
+    """Copy `given` and check it against `shape`. Lists and opaque bytes may be shorter than their capacity."""
     wanted = shape.array_dims()
     in_parts = isinstance(given, list | tuple) and shape.kind in ("image", "pyramid")
     parts = [_array(part, shape) for part in (given if in_parts else [given])]
@@ -53,6 +53,6 @@ def _array(given: Any, shape: Shape) -> Array:
         return np.array(given, object)
     if isinstance(given, np.ndarray) or array.dtype.kind not in "biuf":
         return array
-    with np.errstate(all="ignore"):  # plain numbers have no format, so they take the object's if they fit it
+    with np.errstate(all="ignore"):  # Python numbers have no dtype, so they take the object's if they fit
         cast = array.astype(shape.dtype)
     return cast if cast.dtype.kind == "f" or np.array_equal(cast, array) else array

@@ -1,4 +1,4 @@
-"""YAML or JSON text to a tree of values and their places. Tags are refused, so nothing is ever run.
+"""Parse YAML or JSON text into a tree of values and their lines. Tags are refused, so no code is ever run.
 
 The tree is built from the parser's events, as the library's own trees do not say where an alias stands.
 """
@@ -35,12 +35,12 @@ _CURLY_QUOTED = re.compile(
 
 @dataclass(slots=True)
 class Node:
-    """A value as it is written. What an alias or a merge brings in is in `value`, but not in `children`."""
+    """A value as it is written. Values from an alias or a merge are in `value`, but not in `children`."""
 
     value: Any
-    opening: Any  # the parser's first event for it, and its last; their marks give lines and columns
+    opening: Any  # the parser's first and last events for it; their marks give lines and columns
     closing: Any
-    key: Any = None  # the event of its key, if it stands in a mapping
+    key: Any = None  # the event of its key, if it is in a mapping
     children: dict[str | int, Node] = field(default_factory=dict)
 
     @property
@@ -54,7 +54,7 @@ class Node:
 
 
 def parse_yaml(text: str, name: str, keys_may_repeat: bool = False) -> tuple[Any, dict[KeyPath, int]]:
-    """The values in `text`, and the line on which each key path stands. `name` is for messages."""
+    """Return the values in `text`, and the line of each key path. `name` is used in messages."""
     root = parse_tree(text, name, keys_may_repeat)
     return (root.value, dict(root.lines())) if root else (None, {})
 
@@ -78,12 +78,16 @@ def parse_tree(text: str, name: str, keys_may_repeat: bool = False) -> Node | No
         if (opened := getattr(error, "context_mark", None)) and opened.line + 1 != line:
             fix += f", from line {opened.line + 1} on"
         raise InputError(f"this is not valid YAML or JSON: {problem}", fix, f"{name}:{line}") from None
-    except (AssertionError, ValueError, OverflowError):  # the scanner's answer to odd directives and escapes
+    # The scanner raises these for bad directives and escapes.
+    except (AssertionError, ValueError, OverflowError):
         raise InputError("this is not valid YAML or JSON", "Check its directives and escapes", name) from None
 
 
 def _tidy(text: str) -> str:
-    """Every value keeps its line, and its column too unless an invisible character stood before it."""
+    """Undo what editors and web pages do to text.
+
+    Every value keeps its line. It keeps its column too, unless an invisible character came before it.
+    """
     text = _CURLY_QUOTED.sub(r'"\1"', text.translate(_TYPOGRAPHY))
     # Hide the braces of `${name}`, which YAML would take for a mapping inside `{...}`.
     text = VARIABLE.sub("$\ue000\\1\ue001", _FENCE.sub("", text))
@@ -97,7 +101,7 @@ def _text_of(event: Any) -> str:
 
 
 def _without_inner_tabs(line: str) -> str:
-    """Only a tab that indents is ambiguous."""
+    """Replace tabs by spaces, except in the indentation, where a tab is ambiguous."""
     words = line.lstrip()
     return words if words.startswith("#") else line[: len(line) - len(words)] + words.replace("\t", " ")
 
@@ -122,7 +126,7 @@ class _Reader:
     def error(self, event: Any, cause: str, fix: str) -> InputError:
         return InputError(cause, fix, f"{self.name}:{event.start_mark.line + 1}")
 
-    def add(self, count: int, event: Any) -> None:
+    def count_values(self, count: int, event: Any) -> None:
         self.count += count
         if self.count > limits.VALUES:
             cause = (
@@ -142,13 +146,13 @@ class _Reader:
                     event, f"the alias *{event.anchor} has no finished anchor above it", "Define it first"
                 )
             node.value, count = self.anchors[event.anchor]
-            self.add(count, event)
+            self.count_values(count, event)
             return node
         if event.tag:
             raise self.error(
                 event, f"the tag {event.tag} is not allowed", "Remove it: these files hold plain data"
             )
-        self.add(1, event)
+        self.count_values(1, event)
         if isinstance(event, events.ScalarEvent):
             node.value = _text_of(event) if event.style else scalar(_text_of(event))
         elif isinstance(event, events.SequenceStartEvent):
@@ -199,7 +203,7 @@ class _Reader:
 
 
 def scalar(text: str) -> Any:
-    """What an unquoted word stands for."""
+    """Return the value of an unquoted word: a boolean, None, a number or the text itself."""
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
     if _INTEGER.fullmatch(text):
@@ -208,5 +212,5 @@ def scalar(text: str) -> Any:
 
 
 def parse_value(text: str, name: str) -> Any:
-    """A value from the command line: a word, a number, or a YAML list or mapping."""
+    """Parse a value from the command line: a word, a number, or a YAML list or mapping."""
     return parse_yaml(text, name)[0] if text.lstrip().startswith(tuple("[{'\"")) else scalar(text.strip())

@@ -1,4 +1,4 @@
-"""Plain values as YAML text that `yaml_text` reads back the same."""
+"""Write plain values as YAML text that `yaml_text` reads back unchanged."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from socsim.data.yaml_text import OLD_BOOLEANS, scalar
 
 _WIDTH = 110
 _WORD = re.compile(r"[\w./][\w./@-]*", re.ASCII)
-# The reader would tidy these away. They only stand in quotes, where an escape keeps them.
+# The reader would replace these characters. They occur only inside quotes, where an escape keeps them.
 _ESCAPES = {code: f"\\u{code:04x}" for code in (0xA0, 0x200B, 0x2018, 0x201C, 0x202F)}
 
 
@@ -39,7 +39,7 @@ _Representer.add_representer(
 
 
 def yaml_of(tree: Any, heading: Sequence[str] = (), comments: Mapping[KeyPath, str] | None = None) -> str:
-    """A whole file. `heading` has the paragraphs of its first comment, and `comments` those after its keys."""
+    """Return a whole file. `heading` has the paragraphs of its first comment; `comments` go after their keys."""
     paragraphs = (
         textwrap.fill(
             _printable(each), _WIDTH, initial_indent="# ", subsequent_indent="#   ", break_on_hyphens=False
@@ -53,7 +53,7 @@ def yaml_of(tree: Any, heading: Sequence[str] = (), comments: Mapping[KeyPath, s
 
 def one_line(value: Any) -> str:
     holder = _styled({"value": value}, (), {})
-    holder.fa.set_flow_style()  # and so is all that it holds
+    holder.fa.set_flow_style()  # this also applies to everything inside it
     return _dumped(holder, sys.maxsize).removeprefix("{value: ").removesuffix("}\n")
 
 
@@ -65,7 +65,7 @@ def _dumped(styled: Any, width: int) -> str:
 
 
 def _styled(value: Any, path: KeyPath, comments: Mapping[KeyPath, str]) -> Any:
-    """Lists stand in brackets, and short mappings with nothing nested in braces."""
+    """Choose the YAML style of each value. Lists, and short mappings with nothing nested, get flow style."""
     if isinstance(value, str):
         if (
             len(path) == 1
@@ -84,11 +84,11 @@ def _styled(value: Any, path: KeyPath, comments: Mapping[KeyPath, str]) -> Any:
     mapping = CommentedMap(
         (_styled(key, path, {}), _styled(item, (*path, key), comments)) for key, item in value.items()
     )
-    remarked = [key for key in value if comments.get((*path, key))]
-    for key in remarked:
+    commented = [key for key in value if comments.get((*path, key))]
+    for key in commented:
         mapping.yaml_add_eol_comment(_printable(comments[(*path, key)]), key, column=0)
     is_flat = not any(isinstance(item, dict) for item in value.values())
-    if path and is_flat and not remarked and len(f"{path[-1]}: {value}") <= _WIDTH:
+    if path and is_flat and not commented and len(f"{path[-1]}: {value}") <= _WIDTH:
         mapping.fa.set_flow_style()
     return mapping
 

@@ -23,7 +23,7 @@ logging.getLogger("socsim.vx").addHandler(logging.NullHandler())
 
 
 def zones_on() -> set[str]:
-    """The zones that anybody listens to. Ask before making many messages."""
+    """Return the zones that are enabled. Call it before you build many messages."""
     mask = _mask()
     return {
         zone

@@ -23,7 +23,7 @@ def own_refusals(workload: Workload) -> tuple[Refusal, ...]:
 
 def mends(workload: Workload, pins: Pins) -> dict[str, Any]:
     """The settings that end the workload's own refusals, where there are any and they are not pinned."""
-    offered = (each for refusal in own_refusals(workload) for each in refusal.mend.items())
+    offered = (each for refusal in own_refusals(workload) for each in refusal.fix_settings.items())
     kept: dict[str, Any] = {}
     for setting, value in offered:
         if setting not in pins and _some_plan(workload.with_settings({setting: value})):

@@ -25,17 +25,17 @@ Upgrade = Callable[[Document, dict[KeyPath, Origin]], Tree]
 
 @dataclass(frozen=True, eq=False)
 class Chip:
-    """A checked SoC, with the origin of each figure and the file that gave it."""
+    """A loaded and checked SoC, with the origin of each figure and the file that gave it."""
 
     soc: Soc
     origins: Mapping[KeyPath, Origin]
     document: Document
-    sdk: str | None = None  # the release whose figures it has
+    sdk: str | None = None  # the SDK release whose figures are used
     _sections: dict[type[RuntimeSection], Any] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
-        """Its own, and then those of the files that it extends."""
+        """The SoC's own name, then the names of the files that it extends."""
         files = self.document.files if isinstance(self.document, _Merged) else ()
         return [self.soc.name, *(Path(file.name).stem for file in files)]
 
@@ -54,7 +54,7 @@ class Chip:
         return self._sections[model]
 
     def figures(self, *prefix: str) -> dict[str, Origin]:
-        """The origins of all the figures under one key path."""
+        """Return the origin of each figure under one key path."""
         length = len(prefix)
         return {
             ".".join(map(str, path)): origin
@@ -65,7 +65,7 @@ class Chip:
 
 @dataclass(frozen=True)
 class _Merged(Document):
-    """A file laid over those that it extends. A place is in the first file that has it."""
+    """A file merged with the files that it extends. An error points at the first file that has the key."""
 
     files: tuple[Document, ...] = ()
 
@@ -84,7 +84,7 @@ def load_chip(
     upgrade: Upgrade = RuntimeSection.upgraded,
     sdk: str | None = None,
 ) -> Chip:
-    """A bundled SoC or a file, with dotted `settings` applied. `runtimes` are the sections that it may have."""
+    """Load a bundled SoC or a file, and apply dotted `settings`. `runtimes` are the sections that it may have."""
     files: list[tuple[Path, bytes]] = []
     path = find_soc(name, beside)
     while True:
@@ -94,7 +94,8 @@ def load_chip(
             return _chip(tuple(files), json.dumps(settings or {}, default=str), runtimes, upgrade, sdk)
         with located(document.place("extends")):
             path = find_soc(str(parent), path.parent)
-            if path.resolve() in (seen.resolve() for seen, _ in files) or len(files) > limits.NESTING:
+            limits.check(len(files), limits.NESTING, "the number of extended files", "Merge some of them")
+            if path.resolve() in (seen.resolve() for seen, _ in files):
                 raise InputError(f"'{parent}' leads back to this file", "Extend another SoC")
 
 
@@ -106,6 +107,7 @@ def _chip(
     upgrade: Upgrade,
     sdk: str | None,
 ) -> Chip:
+    """Merge the files, base first, each with its SDK section and power mode. Then apply the settings."""
     documents = tuple(parsed_file(*file) for file in files)
     origins: dict[KeyPath, Origin] = {}
     releases = releases_in(reversed(documents))
@@ -118,7 +120,7 @@ def _chip(
         own = {
             key: value for key, value in each.tree.items() if key not in ("extends", "sdks", "power_modes")
         }
-        names = {"name": Path(each.name).stem, "also_called": []}  # a file inherits none
+        names = {"name": Path(each.name).stem, "also_called": []}  # names are not inherited
         with located(each.name):
             tree = _overlay(tree | names, take_origins(own, origins))
             tree = _overlay(tree, take_origins(sections_of(each).get(sdk or "") or {}, origins))
@@ -143,11 +145,13 @@ def _chip(
 
 
 def _in_power_mode(tree: Tree, file: Document, mode: Any, origins: dict[KeyPath, Origin]) -> tuple[Tree, str]:
-    """The mode changes the file that lists it, so a file that extends that one still has the last word."""
+    """Apply a power mode to the file that lists it. A file that extends that one can still override it."""
     modes = file.tree["power_modes"]
     if not (modes and isinstance(modes, dict) and all(isinstance(each, dict) for each in modes.values())):
         raise InputError(
-            "this is no list of modes", "Give each mode what it changes", file.place("power_modes")
+            "'power_modes' must give the figures of each mode",
+            "Write it like power_modes: {15W: {ddr: {rate_mt_s: 4266}}}",
+            file.place("power_modes"),
         )
     names = {spelling(name): name for name in modes}
     if (name := names.get(spelling(str(mode or next(iter(modes)))))) is None:
@@ -158,17 +162,20 @@ def _in_power_mode(tree: Tree, file: Document, mode: Any, origins: dict[KeyPath,
 
 
 def _setting_path(dotted: str, tree: Tree) -> KeyPath:
-    """A new engine or target is added whole, or by what it is like. Any other new name is a slip."""
+    """Split a setting's path, and refuse an unknown engine or target.
+
+    A setting may add one only as a whole, or with `like` or `engine`. Any other new name is a typing error.
+    """
     path = split_path(dotted, tree)
     if len(path) > 2 and path[0] in ("engines", "targets") and path[2] not in ("like", "engine"):
         known = tree.get(str(path[0]))
         if isinstance(known, dict) and path[1] not in known:
-            raise InputError(f"'{path[0]}' has no '{path[1]}'", suggest(str(path[1]), known, most=40))
+            raise InputError(f"'{path[0]}' has no '{path[1]}'", suggest(str(path[1]), known, max_names=40))
     return path
 
 
 def _overlay(base: Any, over: Any) -> Any:
-    """Mappings merge key by key, and an empty value removes a key."""
+    """Merge `over` into `base`. Mappings merge key by key, and an empty value removes a key."""
     if not isinstance(over, dict):
         return over
     base = base if isinstance(base, dict) else {}
@@ -177,7 +184,7 @@ def _overlay(base: Any, over: Any) -> Any:
 
 
 def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
-    """An engine that is `like` another starts as a copy of it. A target that is gets such an engine."""
+    """Resolve `like`. An engine starts as a copy of the one named. A target gets such a copy as its engine."""
     engines, targets = document.tree.get("engines"), document.tree.get("targets")
     if not (isinstance(engines, dict) and isinstance(targets, dict)):
         return document.tree
@@ -186,11 +193,10 @@ def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
         if isinstance(target, dict) and "like" in target:
             model, own = target["like"], {key: value for key, value in target.items() if key != "like"}
             twin = next((each for key, each in targets.items() if _is_called(key, each, str(model))), None)
-            if str(model) not in engines and twin and "engine" in twin:  # a target stands for its engine
-                model, own = (
-                    twin["engine"],
-                    {key: twin[key] for key in ("driver", "priority") if key in twin} | own,
-                )
+            # `like` names a target: copy its engine.
+            if str(model) not in engines and twin and "engine" in twin:
+                model = twin["engine"]
+                own = {key: twin[key] for key in ("driver", "priority") if key in twin} | own
             engines[name] = _overlay({"like": model}, engines.get(name) or {})
             targets[name] = {"engine": name} | own
 
@@ -224,6 +230,7 @@ def _is_called(name: str, target: Any, given: str) -> bool:
 
 
 def _check_names(soc: Soc, document: Document) -> None:
+    """Check that every engine and target that the file refers to exists."""
     first_with: dict[str, str] = {}
     for name, target in soc.targets.items():
         if (twin := first_with.setdefault(spelling(name), name)) != name:

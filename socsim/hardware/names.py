@@ -12,11 +12,11 @@ from socsim.data.files import bundled_folder
 from socsim.errors import InputError
 
 _FOLDER = "hw_models"
-_MIN_LIKENESS = 0.75  # of a misspelt word
+_MIN_SIMILARITY = 0.75  # between a misspelt word and the right one
 
 
 def find_soc(name: str | Path, beside: Path = Path()) -> Path:
-    """A user's file, relative to `beside`, or else the bundled chip that has the name."""
+    """Return the user's file, relative to `beside`, or else the file of the bundled SoC with that name."""
     try:
         return find_file(name, _FOLDER, "SoC", beside)
     except InputError as error:
@@ -29,23 +29,23 @@ def find_soc(name: str | Path, beside: Path = Path()) -> Path:
 
 @cache
 def chips_by_name() -> dict[str, str]:
-    """Each name of each bundled chip, with the chip's own."""
+    """Map every name of every bundled SoC to its main name."""
     own = {chip: chip for chip in bundled_names(_FOLDER)}
     trees = {chip: Document.read(bundled_folder(_FOLDER) / f"{chip}.yaml").tree for chip in own}
     return own | {other: chip for chip, tree in trees.items() for other in tree.get("also_called", ())}
 
 
 def _fix(given: str) -> str:
-    meant = {chip: name for name, chip in reversed(chips_by_name().items()) if _is_slip(given, name)}
+    meant = {chip: name for name, chip in reversed(chips_by_name().items()) if _is_typo(given, name)}
     if len(meant) == 1:
         return f"Did you mean '{next(iter(meant.values()))}'?"
     return f"Choose from {', '.join(bundled_names(_FOLDER))}; 'socsim list socs' gives their other names."
 
 
-def _is_slip(given: str, name: str) -> bool:
-    """One other character in a part number makes another chip: the AM62P is no misspelt AM62A.
+def _is_typo(given: str, name: str) -> bool:
+    """Whether `given` is `name` with characters out of order, or with a plain word misspelt.
 
-    So a slip is only characters out of order, or a misspelt plain word.
+    One different character in a part number means another SoC: AM62P is not a misspelling of AM62A.
     """
     if sorted(_letters(given)) == sorted(_letters(name)):
         return True
@@ -55,7 +55,7 @@ def _is_slip(given: str, name: str) -> bool:
 
 def _is_same_word(typed: str, word: str) -> bool:
     if typed.isalpha() and word.isalpha() and len(word) > 3:
-        return difflib.SequenceMatcher(None, typed, word).ratio() >= _MIN_LIKENESS
+        return difflib.SequenceMatcher(None, typed, word).ratio() >= _MIN_SIMILARITY
     return typed == word
 
 

@@ -17,14 +17,14 @@ Small = Annotated[Count, Field(le=65536)]
 
 
 class Tile(Section):
-    """The block of a matrix product that a unit computes at once. A smaller one takes as long."""
+    """The block of a matrix product that a unit computes at once. A smaller block takes the same time."""
 
     channels: Small = 1
     positions: Small = 1
     depth_bytes: Small = 1
 
 
-class Error(Section):
+class ErrorRange(Section):
     """A measured time lies between these multiples of the prediction, nine times in ten."""
 
     low: Share = 0.5
@@ -32,9 +32,9 @@ class Error(Section):
 
 
 class NetworkUnit(Section):
-    """A vector is `lanes` bytes. docs/networks.md explains each figure."""
+    """How an engine runs layers. A vector is `lanes` bytes. docs/networks.md explains each figure."""
 
-    units: Small = 1  # that share a layer's work, such as a GPU's streaming multiprocessors
+    units: Small = 1  # how many share a layer's work, such as a GPU's streaming multiprocessors
     lanes: Small = 1
     macs_per_cycle: Annotated[dict[Precision, Annotated[float, Field(ge=1e-6, le=1e12)]], Field(min_length=1)]
     tile: Tile = Field(default_factory=Tile)
@@ -45,33 +45,33 @@ class NetworkUnit(Section):
     layer_cycles: Cycles = 0  # to start a layer
     group_cycles: Cycles = 0  # to start each group of a grouped convolution
     depthwise_cycles: Cycles = 0  # for each vector of the output and each tap of the filter
-    pool_cycles: Cycles = 0  # likewise
+    pool_cycles: Cycles = 0  # the same, for pooling
     vector_cycles: Cycles = 0  # for each vector that any other layer reads or writes
-    move_cycles: Cycles = 0  # more, for each vector that a transpose or a gather writes
+    move_cycles: Cycles = 0  # extra, for each vector that a transpose or a gather writes
     curve_cycles: Cycles = 0  # for each `lanes` elements of an activation like SiLU, or of a softmax
     detect_cycles: Cycles = 0  # for each score or coordinate that a detection layer examines
     ddr_cycles: Cycles = 0  # for each vector to or from DDR, where the engine's port is the limit
     ddr_share: Share = 0.75  # of DDR's peak rate, where that is the limit
     on_chip_bytes: Bytes = Field(2**21, alias="on_chip")
-    on_chip_share: Share = 1  # that can hold tensors between layers
-    # These three set only the traffic: the fitted speeds already hold the time that it takes.
+    on_chip_share: Share = 1  # the part of `on_chip` that can hold tensors between layers
+    # These three change only the traffic. The fitted speeds already include its time.
     spill_share: Share = 1  # of the tensors that do not fit; working in stripes keeps the rest on chip
     layer_read_bytes: Bytes = Field(0, alias="layer_read")  # a layer's code, descriptors and padded weights
     layer_write_bytes: Bytes = Field(0, alias="layer_write")
 
-    fuses: tuple[Literal["add", "curve", "concat", "slice"], ...] = ()  # into the layers beside them
-    operators: tuple[str, ...] = ()  # that it has, as ONNX names them; empty for all
-    fallback: str | None = None  # the engine that runs the others
+    fuses: tuple[Literal["add", "curve", "concat", "slice"], ...] = ()  # done inside a neighbouring layer
+    operators: tuple[str, ...] = ()  # the supported operators, by ONNX name; empty for all
+    fallback: str | None = None  # the engine that runs unsupported operators
     host: str | None = None  # the engine that calls it
-    call_cycles: Cycles = 0  # of the host
-    call_element_cycles: Cycles = 0  # of the host, for each element that goes in or out
+    call_cycles: Cycles = 0  # the host's cycles for each call
+    call_element_cycles: Cycles = 0  # the host's cycles for each element that goes in or out
 
-    error: Error = Field(default_factory=Error)
+    error: ErrorRange = Field(default_factory=ErrorRange)
     published: str = ""  # SOC.ENGINE, whose published times apply to this engine
 
 
 def plain_figures(macs_per_cycle: dict[Precision, float], layer_cycles: float) -> dict[str, Any]:
-    """What older SoC files knew of an engine: every multiply-accumulate costs the same, a depthwise one too."""
+    """Convert the figures of an older SoC file, in which every multiply-accumulate costs the same."""
     precision, speed = next(iter(macs_per_cycle.items()))
     return {
         "macs_per_cycle": macs_per_cycle,

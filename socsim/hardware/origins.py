@@ -14,21 +14,20 @@ from socsim.data.validation import KeyPath, brief
 from socsim.errors import InputError
 
 KINDS = ("documented", "fitted", "assumed")
-# Where a file states no doubt. Times that are measured or given are taken as they are.
+# The doubt to use where a file states none. Measured and given times have no doubt.
 USUAL_DOUBT = {"fitted": 0.2, "estimated": 0.5, "assumed": 0.5}
 _PERCENT = re.compile(r"(\d{1,4}(?:\.\d{1,9})?) ?%", re.ASCII)
 
 
 class Origin(NamedTuple):
-    kind: (
-        str  # one of KINDS; "given" where a file or a setting says nothing; "measured" for a node's own time
-    )
+    # One of KINDS; "given" if the file or setting names no origin; "measured" for a node's own time.
+    kind: str
     note: str = ""
     stated_doubt: float | None = None
 
     @property
     def doubt(self) -> float:
-        """With 0.25, the true figure lies between 1 / 1.25 and 1.25 times this one."""
+        """The relative uncertainty. With 0.25, the true figure lies between 1 / 1.25 and 1.25 times this one."""
         return USUAL_DOUBT.get(self.kind, 0) if self.stated_doubt is None else self.stated_doubt
 
 
@@ -36,8 +35,8 @@ GIVEN = Origin("given")
 
 
 def take_origins(tree: Any, found: dict[KeyPath, Origin], path: KeyPath = (), origin: Origin = GIVEN) -> Any:
-    """The tree without its origins. The origin of each figure goes into `found`."""
-    if tree is None:  # it takes away what an extended file gave
+    """Return the tree without its origin keys, and store the origin of each figure in `found`."""
+    if tree is None:  # an empty value removes what an extended file gave
         for gone in [each for each in found if each[: len(path)] == path]:
             del found[gone]
         return None

@@ -1,4 +1,4 @@
-"""The `ports` section of a SoC file: how pictures get in and out. What is left out has no limit."""
+"""The `ports` section of a SoC file: its camera and display ports. A kind that is left out has no limit."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ class CameraPorts(Section):
     count: Annotated[Count, Field(le=16)]
     lanes: Count = 4
     lane_gbit_s: Annotated[float, Field(ge=1e-3, le=1e6)]
-    virtual_channels: Annotated[Count, Field(le=32)] = 4  # so many cameras can share a port
+    virtual_channels: Annotated[Count, Field(le=32)] = 4  # how many cameras can share a port
 
 
 class DisplayPorts(Section):
-    pipes: Count  # pictures that it shows at once, on one screen or on several
+    pipes: Count  # how many pictures it can show at once, on one screen or several
     pixel_clock_hz: RateHz = Field(alias="pixel_clock")  # of its fastest output
 
 

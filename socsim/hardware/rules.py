@@ -17,29 +17,29 @@ Patterns = Annotated[
 
 
 class KernelRules(Section):
-    """Of one kernel or family. What a kernel's entry leaves out, its family's gives."""
+    """The rules for one kernel or family. A kernel inherits the keys that it leaves out from its family."""
 
-    # On which it is registered, by name or pattern. With none, the vendor's software lacks the kernel.
+    # The targets that have the kernel, by name or pattern. If empty, the vendor's software lacks the kernel.
     targets: Patterns | None = None
     formats: dict[str, tuple[FormatName, ...]] = Field(default_factory=dict)  # by port
     lacks: tuple[FormatName, ...] = ()  # formats that no port takes
     values: dict[str, tuple[str | int | bool, ...]] = Field(default_factory=dict)  # by parameter
-    most: dict[str, int] = Field(default_factory=dict)  # by parameter
-    sizes: dict[str, tuple[Size, Size]] = Field(default_factory=dict)  # by input: the least and the most
+    most: dict[str, int] = Field(default_factory=dict)  # the maximum, by parameter
+    sizes: dict[str, tuple[Size, Size]] = Field(default_factory=dict)  # minimum and maximum, by input
     most_inputs: Count | None = None
     most_outputs: Count | None = None
     most_instances: Count | None = None  # nodes and replicas on one engine
-    sides: dict[str, tuple[Count, Count]] = Field(default_factory=dict)  # by port: the least and the most
-    waived: tuple[str, ...] = ()  # rules in the kernel's declaration that are not this chip's
+    sides: dict[str, tuple[Count, Count]] = Field(default_factory=dict)  # minimum and maximum, by port
+    waived: tuple[str, ...] = ()  # rules in the kernel's declaration that do not apply to this SoC
 
 
 class Rules(Section):
-    # The targets that the vendor's software has. No list of targets applies to any other.
+    # The targets that the vendor's software has. A kernel's `targets` rule applies only to these.
     targets: tuple[str, ...] = ("*",)
-    outside: dict[str, str] = Field(default_factory=dict)  # targets that it lacks, and what each stands for
-    # By name, by `family.*`, or `*`. A kernel with an entry is also held to the rules in its declaration.
+    outside: dict[str, str] = Field(default_factory=dict)  # targets that it lacks, and what each models
+    # By name, by `family.*`, or `*`. For a kernel with an entry, the rules in its declaration also apply.
     kernels: dict[str, KernelRules] = Field(default_factory=dict)
-    lifted: Patterns = ()  # the names of rules that do not hold, or patterns such as `*.targets`
+    lifted: Patterns = ()  # rules that are switched off, by name or by a pattern such as `*.targets`
 
 
 def matches(names: Iterable[str], patterns: Iterable[str]) -> bool:

@@ -10,7 +10,7 @@ from socsim.errors import InputError, located
 
 
 def sections_of(document: Document) -> dict[str, Tree | None]:
-    """One file's figures for each release. An empty value takes away a release that the file inherits."""
+    """Return one file's figures for each release. An empty value removes an inherited release."""
     sections = document.tree.get("sdks") or {}
     with located(document.place("sdks")):
         if not (
@@ -22,13 +22,13 @@ def sections_of(document: Document) -> dict[str, Tree | None]:
 
 
 def releases_in(documents: Iterable[Document]) -> list[str]:
-    """Oldest first. Each file extends the one before it."""
+    """Return the releases, oldest first. In `documents`, each file extends the one before it."""
     sections = {name: section for each in documents for name, section in sections_of(each).items()}
     return sorted((name for name, section in sections.items() if section is not None), key=_order)
 
 
 def nearest_release(asked: str | None, releases: Sequence[str]) -> str | None:
-    """The last that is not newer than the one asked for, or else the oldest."""
+    """Return the newest release that is not newer than `asked`, or else the oldest."""
     if asked is None or not releases:
         return None
     return next((each for each in reversed(releases) if _order(each) <= _order(asked)), releases[0])

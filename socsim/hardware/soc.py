@@ -35,16 +35,15 @@ Tolerance = Annotated[float, Field(ge=0, le=1)]
 
 
 class Ddr(Section):
-    """Without a `rate_mt_s` it is unlimited."""
+    """The external memory. Without `rate_mt_s`, its bandwidth is unlimited."""
 
     rate_mt_s: Positive | None = None
     width_bits: Count = 32  # of all channels together
     efficiency: Annotated[float, Field(ge=0.01, le=1)] = 1.0
-    tolerance: Tolerance = 1.0  # of the engines that give none. With 1, nothing slows until DDR is full
-    delay: Annotated[float, Field(ge=0, le=100)] = (
-        1.0  # a byte's wait, as a multiple of that in an M/M/1 queue
-    )
-    idle_read_mb_s: Annotated[float, Field(ge=0, le=1e9)] = 0  # of the firmware, whatever the workload
+    tolerance: Tolerance = 1.0  # the default for engines. With 1, nothing slows until DDR is full
+    # How long a byte waits, as a multiple of the wait in an M/M/1 queue.
+    delay: Annotated[float, Field(ge=0, le=100)] = 1.0
+    idle_read_mb_s: Annotated[float, Field(ge=0, le=1e9)] = 0  # the firmware's own traffic, for any workload
 
     @property
     def peak_mb_s(self) -> float:
@@ -62,19 +61,19 @@ class Cost(Section):
     variants: dict[str, Prices] = Field(default_factory=dict)  # other cycles, by a pass's variant
     setup_ns: TimeNs = Field(0, alias="setup")  # for each pass, on the target's driver
     driver_cycles: Prices = Field(default_factory=dict)  # the part of the set-up that grows with the work
-    extra_read_bytes: Prices = Field(default_factory=dict)  # that the engine fetches and does not use
-    extra_write_bytes: Prices = Field(default_factory=dict)  # that it writes for its own use
-    most: Prices = Field(default_factory=dict)  # of each unit, that the engine takes in one pass
-    spread: bool = False  # its passes go in turn to the target's engine and its partners, and run together
+    extra_read_bytes: Prices = Field(default_factory=dict)  # fetched by the engine, and not used
+    extra_write_bytes: Prices = Field(default_factory=dict)  # written by the engine for its own use
+    most: Prices = Field(default_factory=dict)  # the maximum of each unit in one pass
+    spread: bool = False  # passes go round-robin to the target's engine and its partners, and run in parallel
     as_kernel: str | None = Field(None, alias="as")  # the engine runs it as this other kernel of its own
 
 
 class Codec(Section):
     """What a codec's driver does with the streams of a pipeline."""
 
-    streams: Count | None = None  # that may be open at once
+    streams: Count | None = None  # how many may be open at once
     held_frames: Annotated[int, Field(ge=0, le=32)] = 0  # a decoded frame is given out this many frames later
-    least_buffers: Count = 2  # in the pool of a decoder's pictures
+    least_buffers: Count = 2  # the minimum size of a decoder's buffer pool
 
 
 class Preemption(Section):
@@ -90,7 +89,7 @@ class Engine(Section):
     """One physical core or accelerator."""
 
     clock_hz: RateHz = Field(1e9, alias="clock")
-    cores: Count = 1  # how many things it does at once
+    cores: Count = 1  # how many steps it can run at once
     overhead_ns: TimeNs = Field(0, alias="overhead")  # the framework's share of each node that it serves
     message_ns: TimeNs = Field(0, alias="message")  # one way, to or from another core
     ddr_tolerance: Tolerance | None = None
@@ -98,7 +97,7 @@ class Engine(Section):
     kernels: dict[str, Cost] = Field(default_factory=dict)  # by name, by `family.*`, or `*`
     codec: Codec | None = None
     network: NetworkUnit | None = None
-    line_width: Count | None = None  # pixels of the widest picture that it takes
+    line_width: Count | None = None  # the maximum picture width, in pixels
 
 
 class Target(Section):
@@ -116,30 +115,31 @@ class Target(Section):
 
 
 class RuntimeSection(Section):
-    """A runtime's part of a SoC file. A SoC that has the part has the runtime."""
+    """A runtime's section of a SoC file. A SoC supports the runtime if it has the section."""
 
     KEY: ClassVar[str]
 
     @staticmethod
     def upgraded(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
-        """The whole file, with the section's keys of earlier releases put in today's form."""
+        """Return the whole file, with this section's keys from earlier releases migrated to the current form."""
         return document.tree
 
 
 class Soc(Section):
     version: Literal[1] = 1
     name: str
-    also_called: tuple[str, ...] = ()  # a bundled chip is found by these too
+    also_called: tuple[str, ...] = ()  # other names that find a bundled SoC
     description: str = ""
-    is_chip: bool = True  # false for a stand-in, which `choose` leaves out
+    is_chip: bool = True  # false for a model of no real chip, which `choose` leaves out
     power_mode: str = ""  # one of `power_modes`
     power_modes: dict[str, dict[str, Any]] = Field(default_factory=dict)  # what each changes in the file
     ddr: Ddr = Field(default_factory=Ddr)
     ports: Ports = Field(default_factory=Ports)
     engines: dict[str, Engine]
     targets: dict[str, Target]  # a node that names none gets the first that has its kernel
-    defaults: dict[str, str] = Field(default_factory=dict)  # or the one given here for its kernel or family
-    # By release, in the form of this file: the figures that differ there. Once it is loaded, only the names.
+    # Or else the default target of its kernel or family.
+    defaults: dict[str, str] = Field(default_factory=dict)
+    # For each SDK release, the figures that differ, in the format of this file. Loading keeps only the names.
     sdks: dict[str, dict[str, Any]] = Field(default_factory=dict)
     rules: Rules = Field(default_factory=Rules)
 
@@ -156,11 +156,14 @@ class Soc(Section):
         return spelling(given) in self._by_spelling
 
     def target_name(self, given: str) -> str:
-        """The SoC's own name for `DSP1`, `DSP-1` or `TIVX_TARGET_DSP1`."""
+        """Return the SoC's own name for a spelling such as `DSP1`, `DSP-1` or `TIVX_TARGET_DSP1`."""
         if (key := spelling(given)) not in self._by_spelling:
-            raise VerifyError(f"{self.name} has no target '{given}'", suggest(given, self.targets, most=40))
+            raise VerifyError(
+                f"{self.name} has no target '{given}'", suggest(given, self.targets, max_names=40)
+            )
         return self._by_spelling[key]
 
 
 def spelling(target: str) -> str:
+    """Normalise a name, so that all its spellings compare equal."""
     return re.sub(r"[-_\s]", "", target.upper()).removeprefix("TIVXTARGET")

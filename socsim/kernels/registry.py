@@ -67,7 +67,7 @@ def find_kernel(name: str) -> Kernel:
     if found := _known(name):
         return found
     if name not in (known := all_kernels()):
-        fix = suggest(name, known, most=0) if name else ""
+        fix = suggest(name, known, max_names=0) if name else ""
         if not fix.startswith("Did"):
             fix = "Run 'socsim list kernels' to see them, or load a file of your own with --plugin FILE."
         raise VerifyError(f"unknown kernel '{name}'", " ".join([fix, *load_installed()]))

@@ -1,6 +1,6 @@
-"""A detector's decoding and suppression as one layer, as TIDL and TensorRT run them.
+"""Merge a detector's box decoding and non-maximum suppression into one layer, as TIDL and TensorRT do.
 
-A file spells them out in dozens of small operators, each exporter in its own way.
+A model file has dozens of small operators for them, which differ between exporters.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ def with_one_detection(
 
 
 def _post_processing(layers: tuple[Layer, ...]) -> set[int]:
-    """What follows a suppression, and what only leads to one from the last layers that have weights."""
+    """Return the layers to merge: those after a suppression, and those between the heads and a suppression."""
     merged: set[int] = set()
     readers: dict[int, set[int]] = {index: set() for index in range(len(layers))}
     for index, layer in enumerate(layers):

@@ -1,6 +1,6 @@
-"""From a file's operators to layers: the fusions that every compiler makes.
+"""Fuse a file's operators into layers, as every network compiler does.
 
-Exporters spell one network in many ways: with batch normalisation folded or not, with SiLU as one
+Exporters write one network in many ways: with batch normalisation folded or not, with SiLU as one
 operator or two, with quantisation nodes between all others. After this step they are the same layers.
 """
 
@@ -17,7 +17,7 @@ _SIMPLEST_FIRST: tuple[Activation, ...] = ("", "clip", "curve")
 
 
 class _Value(NamedTuple):
-    """A tensor that is a function, element by element, of the output of the operator `root`."""
+    """A tensor that is an element-wise function of the output of the operator `root`."""
 
     root: int
     last: int  # the operator that completes the function; `root` if there is none
@@ -26,7 +26,7 @@ class _Value(NamedTuple):
 
 
 def fuse(operators: Sequence[Layer], results: Sequence[int]) -> tuple[tuple[Layer, ...], tuple[int, ...]]:
-    """The layers, and the indexes of those that give the results."""
+    """Return the layers, and the indexes of the layers that give the results."""
     operators = list(operators)
     values: list[_Value] = []
     for index, operator in enumerate(operators):
@@ -78,7 +78,7 @@ def _value(index: int, operators: Sequence[Layer], values: Sequence[_Value]) -> 
 
 
 def _as_normalisation(operator: Layer, operators: Sequence[Layer], values: Sequence[_Value]) -> Layer | None:
-    """Before opset 17, layer normalisation was written out: c = x - mean(x), then c / sqrt(mean(c * c))."""
+    """Recognise layer normalisation as written before opset 17: c = x - mean(x), then c / sqrt(mean(c * c))."""
     if operator.operator != "Div" or len(operator.inputs) != 2:
         return None
     top, bottom = (values[each].root for each in operator.inputs)
@@ -91,7 +91,7 @@ def _as_normalisation(operator: Layer, operators: Sequence[Layer], values: Seque
 def _used_values(
     operators: Sequence[Layer], values: Sequence[_Value], results: Sequence[int]
 ) -> dict[int, dict[int, _Value]]:
-    """For each operator that a result depends on: the functions of its output that are read."""
+    """For each operator that a result depends on, return the functions of its output that are read."""
     used: dict[int, dict[int, _Value]] = defaultdict(dict)
     waiting = [values[each] for each in results]
     while waiting:

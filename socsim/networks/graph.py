@@ -16,7 +16,7 @@ _MAX_ELEMENTS, _MAX_MACS = 10**11, 10**15  # of one layer
 
 
 class Graph:
-    """Tensors are known by any key. One that was never added is a constant, such as a weight or a shape."""
+    """A network under construction. A tensor key that was never added is a constant, such as a weight."""
 
     def __init__(self, inputs: dict[Hashable, tuple[int, ...]]) -> None:
         first = next(iter(inputs.values()), ())
@@ -41,7 +41,7 @@ class Graph:
         channels: int = 1,
         **filter_shape: int,
     ) -> None:
-        """An operator that gives the tensor `key`. `filter_shape` has the other numbers of a `Layer`."""
+        """Add an operator that gives the tensor `key`. `filter_shape` has the other fields of its `Layer`."""
         sources = tuple(self._indexes[each] for each in inputs if each in self._indexes)
         if sources:
             layer = Layer(

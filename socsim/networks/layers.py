@@ -22,9 +22,9 @@ Kind = Literal[
     "resize",
     "reduce",  # softmax, normalisation, arg max, top k
     "detect",  # decodes boxes and suppresses overlaps
-    "view",  # another shape for the same elements. Fusion removes these
+    "view",  # a reshape that moves no data. Fusion removes these
 ]
-# A "clip" is straight on each side of zero, like ReLU. A "curve" needs a table or an exponential, like SiLU.
+# A "clip" is piecewise linear, like ReLU. A "curve" needs a table or an exponential, like SiLU.
 Activation = Literal["", "clip", "curve"]
 Dims = tuple[int | None, ...]  # None where the size is left open
 
@@ -51,7 +51,7 @@ class Tensor(NamedTuple):
 
 
 class Layer(NamedTuple):
-    """Its output is `channels` by `positions` elements, for one image."""
+    """One layer. Its output is `channels` by `positions` elements for one image."""
 
     name: str
     kind: Kind
@@ -61,7 +61,7 @@ class Layer(NamedTuple):
     positions: int  # height times width, or tokens
     depth: int = 0  # multiply-accumulates for each element of the output
     groups: int = 1
-    taps: int = 1  # of its filter or window
+    taps: int = 1  # the number of positions in its filter or window
     stride: int = 1
     weights: int = 0
     activation: Activation = ""
@@ -86,7 +86,7 @@ class Network:
     layers: tuple[Layer, ...]
     results: tuple[int, ...]  # the layers whose outputs leave the network
     size: tuple[int, int] | None = None  # width and height of its input, if that is a picture
-    stand_in: str = ""  # how it differs from the network of that name, whose layers are not published
+    stand_in: str = ""  # for a stand-in: how it differs from the real network, whose layers are not published
     gives_values: bool = False  # whether its file can be run
 
     @cached_property
@@ -99,7 +99,7 @@ class Network:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for two files of one network, whatever their exporter, names, order and input size."""
+        """A hash that is equal for two files of one network, whatever their exporter, names, order or input size."""
         # A quantiser drops ReLU, as its own clipping does that.
         shapes = sorted(
             (layer.channels, layer.depth, layer.stride, layer.activation == "curve")
@@ -114,7 +114,7 @@ class Network:
         return f"{zlib.crc32(repr((shapes, detects, apart)).encode()):08x}"
 
     def resized(self, size: tuple[int, int]) -> Network:
-        """For a picture of another size. Each feature map grows with the picture's area."""
+        """Return the network for another picture size. Each feature map scales with the picture's area."""
         if self.size in (None, size):
             return self
         assert self.size
@@ -133,7 +133,7 @@ class Network:
 
 
 def picture_size(dims: Sequence[int | None]) -> tuple[int, int] | None:
-    """Width and height of an NCHW or NHWC tensor. The channels are the shorter of the two candidates."""
+    """Return the width and height of an NCHW or NHWC tensor. The shorter candidate axis is taken as channels."""
     if len(dims) != 4 or not all(dims[1:]):
         return None
     _, first, second, third = (each or 1 for each in dims)

@@ -43,19 +43,19 @@ def entries() -> dict[str, Entry]:
 
 
 def find(name: str) -> Entry | None:
-    """Case and punctuation do not matter, and of a name in TI's zoo only the number does."""
+    """Look up a name. Case and punctuation are ignored. Of a name in TI's zoo, only the number is used."""
     return _by_spelling().get(_spelling(name))
 
 
 def named_in(text: str) -> Entry | None:
-    """The network with the longest name that stands in a text, such as the name of a file."""
+    """Return the network with the longest name that occurs in a text, such as a file name."""
     letters = re.sub("[^a-z0-9]", "", text.lower())
     found = [spelling for spelling in _by_spelling() if spelling in letters]
     return _by_spelling()[max(found, key=len)] if found else None
 
 
 def names_of(network: Network) -> set[str]:
-    """What the library calls these layers. A stand-in is like no other network, whatever its layers."""
+    """Return the library's names for these layers. A stand-in matches only its own name."""
     if network.stand_in:
         return {network.name}
     return {
@@ -66,7 +66,7 @@ def names_of(network: Network) -> set[str]:
 
 
 class LibraryModel(Model):
-    """It takes pictures of any size, in either layout."""
+    """A bundled network. It takes pictures of any size, as NCHW or NHWC."""
 
     def __init__(self, entry: Entry) -> None:
         self.name = entry.name
@@ -104,7 +104,7 @@ def _load(entry: Entry) -> tuple[Network, list[Tensor], list[Tensor]]:
 
 
 def _grown(output: Tensor, images: int, across: float, down: float) -> Tensor:
-    """A map grows in height and width, and a table of boxes along its longest side."""
+    """Scale an output: a feature map in height and width, and a table of boxes along its longest side."""
     dims = [images, *(size or 1 for size in (output.dims or ())[1:])]
     if len(dims) == 4:
         dims[2:] = math.ceil(dims[2] * down), math.ceil(dims[3] * across)

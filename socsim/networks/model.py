@@ -21,7 +21,7 @@ class Model(ABC):
 
     @abstractmethod
     def network(self, input_dims: Sequence[tuple[int, ...]]) -> Network:
-        """Its layers, for inputs of these sizes."""
+        """Return its layers for inputs of these sizes."""
 
     def sized_outputs(self, input_dims: Sequence[tuple[int, ...]]) -> list[Tensor]:
         return self.outputs
@@ -33,18 +33,19 @@ class Model(ABC):
         raise VerifyError(f"only the shapes of {self.name} are known", "Use an ONNX file to get values")
 
     def network_at(self, size: tuple[int, int] | None = None) -> Network:
-        """Its layers for one picture: of its own size, or else of this width and height."""
+        """Return its layers for one picture of `size` (width, height). The default is the model's own size."""
         network = self.network([_filled(each, size, self.name) for each in self.inputs])
         return resized(network, size) if size else network
 
 
 @lru_cache(maxsize=256)
 def resized(network: Network, size: tuple[int, int]) -> Network:
-    """The same object each time, as prices are cached by network."""
+    """Resize with a cache. Prices are cached by network, so the same size must give the same object."""
     return network.resized(size)
 
 
 def _filled(tensor: Tensor, size: tuple[int, int] | None, model: str) -> tuple[int, ...]:
+    """Fill in the open batch size, height and width of an input."""
     dims = list(tensor.dims or ())
     if dims and dims[0] is None:
         dims[0] = 1

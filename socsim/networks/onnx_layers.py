@@ -12,7 +12,7 @@ from socsim.networks.graph import Graph
 from socsim.networks.layers import Network, Tensor
 from socsim.networks.operators import kind_of
 
-# Quantised and fused operators: the plain one, and which inputs are its operands.
+# Quantised and fused operators: the equivalent plain operator, and which inputs are its operands.
 _PLAIN: dict[str, tuple[str, slice]] = {
     "ConvInteger": ("Conv", slice(2)),
     "FusedConv": ("Conv", slice(None)),
@@ -45,7 +45,7 @@ def read_layers(name: str, graph: Any, tensors: Mapping[str, Tensor], inputs: Se
         outputs = [each for each in node.output if each]
         label = node.name or outputs[0]
         for output in outputs if operator == "Split" else outputs[:1]:
-            # What follows a suppression has an open size, and is small.
+            # A tensor after non-maximum suppression has an open size, and is small.
             dims = _dims(tensors, output) or (1,)
             if kind_of(operator) == "matrix":
                 shapes = [_dims(tensors, each) for each in (output, *operands[:2])]
@@ -66,6 +66,7 @@ def read_layers(name: str, graph: Any, tensors: Mapping[str, Tensor], inputs: Se
 
 
 def _plain(node: Any) -> tuple[str, list[str]]:
+    """Return a node's equivalent plain operator, and its operands."""
     if node.op_type in _PLAIN:
         operator, places = _PLAIN[node.op_type]
         return operator, list(node.input)[places]
@@ -80,6 +81,7 @@ def _plain(node: Any) -> tuple[str, list[str]]:
 def _matrix(
     node: Any, operator: str, tensors: Mapping[str, Tensor], operands: Sequence[str], result: Sequence[int]
 ) -> dict[str, int]:
+    """Return the `Layer` fields of a convolution, a matrix product or a recurrent layer."""
     source, factor = (_dims(tensors, each) or (1,) for each in (operands[0], operands[:2][-1]))
     weights = math.prod(factor)
     if operator in ("RNN", "GRU", "LSTM"):
@@ -133,7 +135,7 @@ def _inner_nodes(node: Any) -> list[Any]:
 
 
 def _hides_work(node: Any) -> bool:
-    """How often a loop's body runs, or which branch is taken, depends on the data."""
+    """Whether the node's work cannot be counted. For a loop or a branch, it depends on the data."""
     inner = (_PLAIN.get(each.op_type, (each.op_type,))[0] for each in _inner_nodes(node))
     return node.op_type in _UNCOUNTED or any(
         each in _UNCOUNTED or kind_of(each) == "matrix" for each in inner

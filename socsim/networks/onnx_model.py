@@ -32,7 +32,7 @@ _Sized = tuple[Any, dict[str, Tensor]]  # a graph, and its tensors by name
 
 
 class OnnxModel(Model):
-    """Needs the `onnx` extra."""
+    """A model in an ONNX file. It needs the `onnx` extra."""
 
     runs = True
 
@@ -61,14 +61,14 @@ class OnnxModel(Model):
         return [tensors.get(each.name, each) for each in self.outputs]
 
     def run(self, *inputs: Array) -> list[Array]:
-        """The outputs for one array an input, each cast to the model's type."""
+        """Run the model on one array for each input. Each array is cast to the model's type."""
         if len(inputs) != len(self.inputs):
             fix = f"Give: {', '.join(map(str, self.inputs))}"
             raise InputError(f"the model was given {len(inputs)} inputs", fix, str(self.path))
         feed = {
             each.name: np.asarray(array, each.dtype) for each, array in zip(self.inputs, inputs, strict=True)
         }
-        with self._blamed("ONNX Runtime cannot run it"):
+        with self._as_input_error("ONNX Runtime cannot run it"):
             return [np.asarray(output) for output in self._session.run(None, feed)]
 
     def run_batch(self, *batches: Array) -> list[Array]:
@@ -77,7 +77,7 @@ class OnnxModel(Model):
         if step in (None, count):
             return self.run(*batches)
         assert step is not None
-        # The last part is filled up with repeats, whose results are dropped.
+        # The last batch is padded with repeats, whose results are dropped.
         order = np.arange(-(-count // step) * step).reshape(-1, step) % count
         parts = [self.run(*(batch[part] for batch in batches)) for part in order]
         if any(output.shape[:1] != (step,) for output in parts[0]):
@@ -96,7 +96,9 @@ class OnnxModel(Model):
         if not (model.graph.node and model.graph.output and model.opset_import):
             fix = "Export it to ONNX; a file of a few lines may be a Git LFS pointer"
             raise InputError("this is not an ONNX model, or it is cut short", fix)
-        with self._blamed("its external weights cannot be read", "Keep them as plain files beside the model"):
+        with self._as_input_error(
+            "its external weights cannot be read", "Keep them as plain files beside the model"
+        ):
             stored = (helper.ExternalDataInfo(each) for each in model.graph.initializer if each.external_data)
             limits.check(
                 sum(each.length or 0 for each in stored), MODEL_BYTES, "its size", "Use a smaller one"
@@ -119,9 +121,9 @@ class OnnxModel(Model):
         return Tensor(info.name, dtype, dims if kind.HasField("shape") else None)
 
     def _with_shapes(self, input_dims: Sequence[tuple[int, ...]]) -> _Sized:
-        """Shapes are found in the cheapest way that finds them all: inference, folding, or one run."""
+        """Find all tensor shapes by the cheapest method that works: inference, constant folding, or one run."""
         if (key := tuple(input_dims)) not in self._sized:
-            with self._blamed("its shapes cannot be inferred"):
+            with self._as_input_error("its shapes cannot be inferred"):
                 model = self._with_inputs(input_dims)
                 graph, tensors = self._inferred(model)
                 if _unsized(graph, tensors):
@@ -133,7 +135,7 @@ class OnnxModel(Model):
         return self._sized[key]
 
     def _probed(self, model: Any, names: list[str]) -> dict[str, Tensor]:
-        """ONNX cannot infer past ONNX Runtime's own operators, which its quantiser writes."""
+        """Run the model once to find shapes. Inference fails on the operators that ONNX Runtime's quantiser adds."""
         del model.graph.output[:]
         model.graph.output.extend(self._onnx.ValueInfoProto(name=name) for name in names)
         constants = {each.name for each in model.graph.initializer}
@@ -147,7 +149,7 @@ class OnnxModel(Model):
         }
 
     def _without_weights(self) -> Any:
-        """Each step of shape inference copies the model, so large constants become inputs."""
+        """Turn large constants into inputs, because each step of shape inference copies the model."""
         helper, graph = self._onnx.helper, self._model.graph
         large = {each.name: each for each in graph.initializer if math.prod(each.dims) > _SMALL_ELEMENTS}
         inputs = [each for each in graph.input if each.name not in large]
@@ -185,7 +187,7 @@ class OnnxModel(Model):
         return graph, tensors
 
     def _folded(self, model: Any) -> Any:
-        """Exporters often compute sizes inside the graph. ONNX Runtime folds those into constants."""
+        """Fold constants with ONNX Runtime. Exporters often compute sizes inside the graph."""
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "folded.onnx"
             _start_session(model, path)
@@ -196,8 +198,8 @@ class OnnxModel(Model):
         return _start_session(self._model)
 
     @contextmanager
-    def _blamed(self, cause: str, fix: str = "Check the model with onnx.checker") -> Iterator[None]:
-        """The errors of onnx and of its runtime share no base class but Exception."""
+    def _as_input_error(self, cause: str, fix: str = "Check the model with onnx.checker") -> Iterator[None]:
+        """Report any error inside as an InputError. The errors of onnx and ONNX Runtime have no common base."""
         try:
             yield
         except (InputError, MemoryError):

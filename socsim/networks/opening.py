@@ -1,4 +1,4 @@
-"""Find the model that a name or a path means."""
+"""Open a model by its name or path."""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ SUFFIXES = (".onnx", ".tflite")
 
 
 def open_model(given: str | Path) -> Model:
-    """A file, a folder of TI's zoo, or a name in the library. Of a path that does not exist, the last part counts.
+    """Open a file, a folder of TI's zoo, or a network of the library. A file is cached until it changes.
 
-    What was read is reused while the file is unchanged.
+    If the path does not exist, its last part is looked up in the library.
     """
     path = Path(given)
     if path.suffix.lower() in SUFFIXES or os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a long name)
@@ -29,7 +29,7 @@ def open_model(given: str | Path) -> Model:
         return library.LibraryModel(entry)
     if os.path.isdir(path) and (files := [file for each in SUFFIXES for file in path.glob(f"model/*{each}")]):  # noqa: PTH112
         return _open_file(min(files))
-    close = suggest(path.name.lower(), library.entries(), most=0)
+    close = suggest(path.name.lower(), library.entries(), max_names=0)
     fix = "Give an ONNX or TFLite file, or a name from 'socsim list networks'"
     if close.startswith("Did"):
         fix = f"{close} {fix}"

@@ -1,6 +1,6 @@
-"""How a picture is made ready for a network, and what the network's result means.
+"""The pre-processing that a network needs, and the meaning of its result.
 
-A folder of TI's model zoo says so in its param.yaml. Of any other model it follows from the shapes.
+A folder of TI's model zoo gives both in its param.yaml. For any other model they are inferred from the shapes.
 """
 
 from __future__ import annotations
@@ -54,7 +54,7 @@ class Recipe(NamedTuple):
     scale: Levels | None
 
     def tensor(self, size: tuple[int, int]) -> Shape:
-        """A network of the library takes bytes, as TI compiles its zoo: the scaling is folded into the model."""
+        """Return the input's shape. A library network takes bytes, because TI folds the scaling into the model."""
         own, (width, height) = self.model.inputs[0], size
         is_nhwc = own.dims is not None and len(own.dims) > 2 and channels_last(own.dims)
         element = next((name for name, dtype in ELEMENTS.items() if own.dtype == dtype), "F32")
@@ -62,7 +62,7 @@ class Recipe(NamedTuple):
         return Shape.tensor(dims, "U8" if isinstance(self.model, LibraryModel) else element)
 
     def region(self, width: int, height: int) -> Rect:
-        """The middle of a picture, which is all that the network sees."""
+        """Return the centre crop of a picture that the network sees."""
         left, top = (int(side * (1 - self.kept_share) / 2) for side in (width, height))
         return Rect(left, top, width - left, height - top)
 
@@ -81,7 +81,7 @@ def recipe_of(path: Path) -> Recipe:
 
 
 def _task(model: Model, stated: str) -> Task:
-    """One row of scores is a classification, and one map in the input's proportions a segmentation."""
+    """Infer the task if it is not stated. One row of scores is a classification, and one map a segmentation."""
     dims = model.outputs[0].dims or ()
     by_shape = not stated and len(model.outputs) == 1
     if stated == "classification" or (by_shape and all(side == 1 for side in dims[2:])):

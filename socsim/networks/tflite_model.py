@@ -16,7 +16,7 @@ from socsim.networks.graph import MAX_OPERATORS, Graph
 from socsim.networks.layers import Network, Tensor
 from socsim.networks.model import MODEL_BYTES, Model
 
-# Where ONNX's name is not the same words run together, as LeakyRelu is for LEAKY_RELU.
+# The ONNX names that are not simply the TFLite name in camel case, as LeakyRelu is for LEAKY_RELU.
 _ONNX_NAMES = {
     "CONV_2D": "Conv",
     "CONV_3D": "Conv",
@@ -65,7 +65,15 @@ _ONNX_NAMES = {
 _UNCOUNTED = ("WHILE", "IF", "LSTM", "RNN", "SVDF", "CONV_3D_TRANSPOSE")
 _DTYPES = {0: "float32", 1: "float16", 2: "int32", 3: "uint8", 4: "int64", 6: "bool", 7: "int16", 9: "int8"}
 # What flatbuffers raises where an offset points outside the file, or at the wrong thing.
-_DAMAGE = (struct.error, IndexError, TypeError, ValueError, AttributeError, OverflowError, ZeroDivisionError)
+_DAMAGED_FILE_ERRORS = (
+    struct.error,
+    IndexError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    OverflowError,
+    ZeroDivisionError,
+)
 
 
 class TfliteModel(Model):
@@ -79,7 +87,7 @@ class TfliteModel(Model):
                 if not tflite.Model.ModelBufferHasIdentifier(content, 0):
                     raise ValueError
                 self._read(tflite.Model.GetRootAs(content, 0))
-            except _DAMAGE:
+            except _DAMAGED_FILE_ERRORS:
                 fix = "Convert it again; a file of a few lines may be a Git LFS pointer"
                 raise InputError("this is not a TFLite model, or it is cut short", fix) from None
         self._path = path
@@ -147,7 +155,7 @@ class TfliteModel(Model):
         return tuple(max(size, 1) for size in tensor.ShapeAsNumpy().tolist()) if tensor.ShapeLength() else ()
 
     def _tensor(self, index: int) -> Tensor:
-        """The detection operator leaves the shapes of its outputs unstated."""
+        """Describe a tensor. The outputs of the detection operator have no stated shape."""
         tensor = self._graph.Tensors(index)
         name = (tensor.Name() or b"").decode(errors="replace") or f"tensor {index}"
         return Tensor(name, np.dtype(_DTYPES.get(tensor.Type(), "object")), self._dims(index) or None)

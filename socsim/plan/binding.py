@@ -1,4 +1,4 @@
-"""Bind a kernel to a node's objects, and hold its outputs to what the workload declared."""
+"""Bind a kernel to a node's objects, and check its outputs against the workload's declarations."""
 
 from __future__ import annotations
 
@@ -19,15 +19,15 @@ def bind(
     declared: Mapping[str, Shape],
     folder: Path,
 ) -> tuple[Call, list[Shape]]:
-    """The call, and the final shape of each output. `declared` has the outputs by name, in order."""
+    """Return the call and the final shape of each output. `declared` has the outputs by name, in order."""
     files = {name: str(folder / params[name]) for name in kernel.files if isinstance(params.get(name), str)}
     call = kernel.bind(inputs, {**params, **files}, list(declared.values()))
     pairs = zip(declared.items(), call.outputs, strict=True)
-    return call, [_agreed(kernel, name, stated, inferred) for (name, stated), inferred in pairs]
+    return call, [_checked_output(kernel, name, stated, inferred) for (name, stated), inferred in pairs]
 
 
 def completed(declared: Shape) -> Shape:
-    """The shape of an object that no kernel writes."""
+    """Fill in the defaults of the shape of an object that no kernel writes."""
     if declared.dims is None or (declared.kind == "pyramid" and not declared.levels):
         fix = (
             "Declare it, as in {image: 1280x720, format: U8}, {pyramid: 1280x720, levels: 4} or {bytes: 4096}"
@@ -40,7 +40,7 @@ def completed(declared: Shape) -> Shape:
     return shape
 
 
-def _agreed(kernel: Kernel, name: str, declared: Shape, inferred: Shape) -> Shape:
+def _checked_output(kernel: Kernel, name: str, declared: Shape, inferred: Shape) -> Shape:
     if declared.kind == "opaque" and inferred.kind in ("opaque", "tensor"):
         return declared
     for key in ("kind", "format", "dims", "levels", "scale"):

@@ -1,6 +1,6 @@
-"""What a chip's camera ports, displays, line memories and codecs can carry, whatever the schedule.
+"""Check the fixed capacities of a SoC's camera ports, displays, line memories and codecs.
 
-Rates count active pixels only. Blanking and packet headers come on top, so what is refused here cannot work.
+Rates count active pixels only. Blanking and packet headers add to them, so what is refused here cannot work.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from socsim.errors import listed
 from socsim.hardware.soc import Soc
 from socsim.plan.refusals import Refusal
 
-_RAW_BITS = 12  # of a sensor that is stored in 16 bits and does not say
+_RAW_BITS = 12  # the default bit depth of a sensor whose samples are stored in 16 bits
 _ROUNDING = 1e-6
 
 
@@ -28,7 +28,7 @@ class Sensor(NamedTuple):
     period_ns: int
     cameras: int = 1
     bits: int | None = None  # of a pixel on the wire
-    lanes: int | None = None  # that are wired, if fewer than the port has
+    lanes: int | None = None  # the wired lanes, if fewer than the port has
 
     @property
     def wire_bits(self) -> float:
@@ -48,22 +48,20 @@ class Screen(NamedTuple):
 
 
 def camera_refusals(soc: Soc, sensors: Sequence[Sensor]) -> Iterator[Refusal]:
-    """Cameras may be wired to any of the ports, but each has only one."""
+    """Check the cameras against the CSI-2 ports. A camera may use any port, but only one."""
     if not (ports := soc.ports.cameras) or not sensors:
         return
-    subject, count = (
-        f"the cameras of {listed([each.name for each in sensors])}",
-        sum(each.cameras for each in sensors),
-    )
+    subject = f"the cameras of {listed([each.name for each in sensors])}"
+    count = sum(each.cameras for each in sensors)
     port_gbit_s = ports.lanes * ports.lane_gbit_s
-    theirs = (
+    ports_text = (
         f"the {ports.count} CSI-2 ports of {soc.name}"
         if ports.count > 1
         else f"the one CSI-2 port of {soc.name}"
     )
     fix = "Use fewer cameras, a lower size or rate, or another SoC"
     if count > (channels := ports.count * ports.virtual_channels):
-        cause = f"there are {count}, and {theirs} can tell {channels} virtual channels apart"
+        cause = f"there are {count}, and {ports_text} can tell {channels} virtual channels apart"
         yield Refusal(subject, "ports.virtual_channels", cause, fix, is_hardware=True)
         return
     for each in sensors:
@@ -78,10 +76,11 @@ def camera_refusals(soc: Soc, sensors: Sequence[Sensor]) -> Iterator[Refusal]:
             yield Refusal(f"the camera '{each.name}'", "ports.lanes", cause, lower, is_hardware=True)
             return
     rates = sorted((each.gbit_s for each in sensors for _ in range(each.cameras)), reverse=True)
-    if not _can_be_dealt(rates, ports.count, port_gbit_s * (1 + _ROUNDING), ports.virtual_channels):
+    if not _fits_on_ports(rates, ports.count, port_gbit_s * (1 + _ROUNDING), ports.virtual_channels):
         bits = " or ".join(dict.fromkeys(f"{each.wire_bits:g}" for each in sensors))
         carried = f"{port_gbit_s:g} Gbit/s ({ports.lanes} lanes of {ports.lane_gbit_s:g})"
-        cause = f"the link cannot carry them: they send {sum(rates):.3g} Gbit/s at {bits} bits a pixel, and {theirs} "
+        sent = f"{sum(rates):.3g} Gbit/s at {bits} bits a pixel"
+        cause = f"the link cannot carry them: they send {sent}, and {ports_text} "
         cause += (
             f"carry {carried} each, with whole cameras on a port" if ports.count > 1 else f"carries {carried}"
         )
@@ -106,16 +105,16 @@ def display_refusals(soc: Soc, screens: Sequence[Screen]) -> Iterator[Refusal]:
 
 
 def line_refusals(soc: Soc, target: str, inputs: Iterable[Shape], subject: str) -> Iterator[Refusal]:
-    """An engine that keeps whole lines on the chip has room for only so many pixels of each."""
-    if target not in soc.targets or not (most := soc.engines[soc.targets[target].engine].line_width):
+    """Check picture widths against the line memory of an engine that keeps whole lines on the chip."""
+    if target not in soc.targets or not (max_width := soc.engines[soc.targets[target].engine].line_width):
         return
-    if (width := max((shape.width for shape in inputs if shape.kind == "image"), default=0)) > most:
-        cause = f"its lines have {width} pixels, and the line memory of {target} holds {most}"
+    if (width := max((shape.width for shape in inputs if shape.kind == "image"), default=0)) > max_width:
+        cause = f"its lines have {width} pixels, and the line memory of {target} holds {max_width}"
         yield Refusal(subject, "line_width", cause, "Use a narrower picture", is_hardware=True)
 
 
 def codec_refusals(soc: Soc, streams: Iterable[tuple[str, int]]) -> Iterator[Refusal]:
-    """`streams` has each user's target, and how many it opens there."""
+    """Check the number of open streams of each codec. `streams` has pairs of a target and a count."""
     by_engine: Counter[str] = Counter()
     for target, count in streams:
         if target in soc.targets:
@@ -123,21 +122,21 @@ def codec_refusals(soc: Soc, streams: Iterable[tuple[str, int]]) -> Iterator[Ref
     for engine, count in by_engine.items():
         if (codec := soc.engines[engine].codec) and codec.streams and count > codec.streams:
             cause = f"there are {count}, and it keeps {codec.streams} open at once"
-            fix = "Use fewer, or deal them over several codecs where the SoC has them"
+            fix = "Use fewer, or spread them over several codecs where the SoC has them"
             yield Refusal(
                 f"the streams of the engine '{engine}'", "codec.streams", cause, fix, is_hardware=True
             )
 
 
-def _can_be_dealt(rates: Sequence[float], ports: int, most_gbit_s: float, channels: int) -> bool:
-    """Bin packing, by depth-first search. `rates` has the largest first."""
+def _fits_on_ports(rates: Sequence[float], ports: int, port_gbit_s: float, channels: int) -> bool:
+    """Solve the bin packing of cameras on ports by depth-first search. `rates` has the largest first."""
 
     @cache
     def fits(index: int, used: tuple[tuple[float, int], ...]) -> bool:
         if index == len(rates):
             return True
         room = sum(
-            most_gbit_s - rate for rate, count in used if rate + rates[-1] <= most_gbit_s and count < channels
+            port_gbit_s - rate for rate, count in used if rate + rates[-1] <= port_gbit_s and count < channels
         )
         if sum(rates[index:]) > room:
             return False
@@ -146,7 +145,7 @@ def _can_be_dealt(rates: Sequence[float], ports: int, most_gbit_s: float, channe
                 index + 1, tuple(sorted((*used[:port], (rate + rates[index], count + 1), *used[port + 1 :])))
             )
             for port, (rate, count) in enumerate(used)
-            if rate + rates[index] <= most_gbit_s and count < channels
+            if rate + rates[index] <= port_gbit_s and count < channels
         )
 
     return fits(0, ((0.0, 0),) * ports)

@@ -1,4 +1,4 @@
-"""From a kernel's work, or a measured time, to steps on a SoC's engines."""
+"""Turn a kernel's work, or a measured time, into steps on a SoC's engines."""
 
 from __future__ import annotations
 
@@ -38,10 +38,10 @@ class Priced(NamedTuple):
 
 
 class Price:
-    """One entry of an engine's price list, for work whose amount is known only as the run goes."""
+    """One entry of an engine's price list, for work whose amount is known only during the run."""
 
     def __init__(self, chip: Chip, engine: str, name: str, *units: str) -> None:
-        """`units` are those that the work counts, beside `pass`, `read_byte` and `write_byte`."""
+        """`units` are the units that the work counts, besides `pass`, `read_byte` and `write_byte`."""
         own = chip.soc.engines.get(engine)
         if own is None or (cost := own.kernels.get(name)) is None or cost.cycles is None:
             fix = f"Add engines.{engine}.kernels.{name} to its file, or choose another SoC"
@@ -58,28 +58,30 @@ class Price:
 
 
 def work_on(soc: Soc, target: str, kernel: Kernel, call: Call) -> tuple[Kernel, list[Pass]]:
-    """The kernel that the target's engine really runs, and its passes with all that they move."""
+    """Return the kernel that the target's engine really runs, and its passes with their extra DDR traffic."""
     if as_kernel := _cost(soc, target, kernel)[1].as_kernel:
         kernel = find_kernel(as_kernel)
         call = kernel.bind(call.inputs, {}, call.outputs)
     cost, passes = _cost(soc, target, kernel)[1], kernel.work(call)
     _check_units(cost, passes, f"{soc.name} prices '{kernel.name}' on {target}")
-    for unit, most in cost.most.items():
-        if (amount := max(_sum({unit: 1}, each) for each in passes)) > most:
-            cause = f"'{kernel.name}' has {amount:,.0f} {unit}s, and {target} of {soc.name} takes {most:,.0f}"
+    for unit, maximum in cost.most.items():
+        if (amount := max(_total_price({unit: 1}, each) for each in passes)) > maximum:
+            cause = (
+                f"'{kernel.name}' has {amount:,.0f} {unit}s, and {target} of {soc.name} takes {maximum:,.0f}"
+            )
             raise VerifyError(cause, "Use a smaller picture, or another SoC")
     return kernel, [
         replace(
             each,
-            read_bytes=each.read_bytes + round(_sum(cost.extra_read_bytes, each)),
-            write_bytes=each.write_bytes + round(_sum(cost.extra_write_bytes, each)),
+            read_bytes=each.read_bytes + round(_total_price(cost.extra_read_bytes, each)),
+            write_bytes=each.write_bytes + round(_total_price(cost.extra_write_bytes, each)),
         )
         for each in passes
     ]
 
 
 def in_valid_region(kernel: Kernel, call: Call, passes: list[Pass]) -> list[Pass]:
-    """An OpenVX kernel works only on the valid pixels of its output image, or else of its input."""
+    """Scale the passes of an OpenVX kernel to the valid region of its output image, or else of its input."""
     if "openvx.*" not in cost_keys(kernel):
         return passes
     picture = call.outputs[0] if call.outputs[0].kind == "image" else call.inputs[0]
@@ -98,7 +100,7 @@ def in_valid_region(kernel: Kernel, call: Call, passes: list[Pass]) -> list[Pass
 
 
 def price_work(chip: Chip, target_name: str, kernel: Kernel, passes: Sequence[Pass]) -> Priced:
-    """For each pass its set-up on the driver and its cycles on the engine, then the framework's overhead."""
+    """Price each pass as set-up on the driver and cycles on the engine, then add the framework's overhead."""
     soc = chip.soc
     target = soc.targets[target_name]
     key, cost = _cost(soc, target_name, kernel)
@@ -132,7 +134,7 @@ def predicts_network(chip: Chip, target: str, kernel: Kernel) -> bool:
 
 
 def price_inference(chip: Chip, target_name: str, kernel: Kernel, call: Call, copies: int) -> Priced:
-    """A node of a graph calls its network on the engine itself, so the host has no share."""
+    """Price a node that runs a network. The node calls it on the engine itself, so the host has no step."""
     target = chip.soc.targets[target_name]
     key, cost = _cost(chip.soc, target_name, kernel)
     _check_units(cost, kernel.work(call), f"{chip.soc.name} prices '{kernel.name}' on {target_name}")
@@ -143,7 +145,7 @@ def price_inference(chip: Chip, target_name: str, kernel: Kernel, call: Call, co
 
 
 def timing_on(chip: Chip, timing: Timing) -> Timing:
-    """Of times for several SoCs, those for this one, or else for the nearest that its file extends."""
+    """From times for several SoCs, choose those of this SoC, or else of the nearest SoC that it extends."""
     named = {name.lower(): own for name, own in timing.by_soc.items() if not chip.soc.has_target(name)}
     by_soc = {chips_by_name().get(name, name): own for name, own in named.items()}
     for name in (name.lower() for name in chip.names):
@@ -155,7 +157,7 @@ def timing_on(chip: Chip, timing: Timing) -> Timing:
 
 
 def price_measured(soc: Soc, target: str, timing: Timing, read_bytes: int, write_bytes: int) -> Priced:
-    """A measured time covers the whole node, overhead included."""
+    """Price a node by its measured time, which covers the whole node, including overhead."""
     by_target = {name and soc.target_name(name): times for name, times in timing.by_target.items()}
     if (times := by_target.get(target) or by_target.get(None)) is None:
         raise VerifyError(
@@ -180,7 +182,7 @@ def least_sure(origins: Iterable[str]) -> str:
 
 
 def joined(steps: Sequence[Step]) -> tuple[Step, ...]:
-    """Without empty steps, and with neighbours on one engine as one. Everything takes at least 1 ns."""
+    """Drop empty steps, and merge consecutive steps on one engine. Every step takes at least 1 ns."""
     kept: list[Step] = []
     for step in steps:
         if kept and kept[-1].engine == step.engine and not (step.alongside or kept[-1].alongside):
@@ -199,7 +201,7 @@ def _cost(soc: Soc, target: str, kernel: Kernel) -> tuple[str, Cost]:
 
 
 def _check_units(cost: Cost, passes: Sequence[Pass], what: str) -> None:
-    """A misspelt unit would cost nothing."""
+    """Refuse a price for a unit that the work does not count. A misspelt unit would otherwise cost nothing."""
     known = _COMMON_UNITS.union(*(each.units for each in passes))
     others = (cost.driver_cycles, cost.extra_read_bytes, cost.extra_write_bytes, cost.most)
     for prices in (cost.cycles or {}, *others, *cost.variants.values()):
@@ -209,13 +211,13 @@ def _check_units(cost: Cost, passes: Sequence[Pass], what: str) -> None:
             )
 
 
-def _sum(prices: Mapping[str, float], work: Pass) -> float:
+def _total_price(prices: Mapping[str, float], work: Pass) -> float:
     units = {"pass": 1, "read_byte": work.read_bytes, "write_byte": work.write_bytes, **work.units}
     return sum(price * units.get(unit, 0) for unit, price in prices.items())
 
 
 def _ns(cycles: Mapping[str, float], work: Pass, clock_hz: float) -> int:
-    return round(_sum(cycles, work) * NS_PER_S / clock_hz)
+    return round(_total_price(cycles, work) * NS_PER_S / clock_hz)
 
 
 @lru_cache(maxsize=1024)

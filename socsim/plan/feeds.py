@@ -1,4 +1,4 @@
-"""What an input holds in each frame, when pixels are on."""
+"""The contents of an input in each frame, when pixels are on."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from socsim.workload.objects import ObjectSpec, Source
 
 @dataclass(frozen=True)
 class Feed:
-    """A constant, the user's files in turn, or the moving photograph."""
+    """The source of an input's contents: a constant, the user's files in turn, or the moving photograph."""
 
     spec: ObjectSpec
     shape: Shape
@@ -58,13 +58,13 @@ class Feed:
 
     @cached_property
     def dumps(self) -> Dumps | None:
-        """Raw files hold the object's own bytes, and may hold several frames each."""
+        """The frames of the files, if all are raw files. These hold the object's own bytes."""
         if not (self.spec.source and self.files and all(map(is_dump, self.files))):
             return None
         return Dumps(self.files, self.shape, self.spec.source.stride_bytes)
 
     def value(self, frame: int, item: int = 0) -> Value:
-        """Files are dealt to the items of an array in turn, and start again when they run out."""
+        """Return one item's contents in a frame. Files go round-robin to the items, and repeat when they run out."""
         if self.spec.value is not None:
             return self.spec.constant(self.shape)
         if frame < 0 or not (self.files or self.shape.kind in ("image", "pyramid")):

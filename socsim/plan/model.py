@@ -1,4 +1,4 @@
-"""What the engine needs of a plan, whatever the runtime."""
+"""The parts of a plan that the engine needs, for any runtime."""
 
 from __future__ import annotations
 
@@ -26,23 +26,23 @@ _MAX_DRAWS = 60_000
 class YieldPoint(NamedTuple):
     """A place in a step at which work of a higher priority may take its engine."""
 
-    share: float  # of the step, that is done by then
-    context_bytes: int  # that it then writes to DDR, and reads back when it goes on
-    context_ns: int  # each way
+    share: float  # the part of the step that is done at this point
+    context_bytes: int  # written to DDR when it yields, and read back when it resumes
+    context_ns: int  # the time to save the context, and also to restore it
 
 
 class Step(NamedTuple):
-    """Work on one engine, as it goes on an idle chip. With no engine it competes only for DDR."""
+    """Work on one engine, with its duration on an idle SoC. With no engine, it competes only for DDR."""
 
     engine: str | None
     duration_ns: int
     read_bytes: int = 0
     write_bytes: int = 0
     alongside: bool = False  # starts together with the step before it
-    yields: tuple[YieldPoint, ...] | None = None  # with None it yields anywhere, at once and for nothing
+    yields: tuple[YieldPoint, ...] | None = None  # None: it can yield anywhere, at once and at no cost
 
     def cut(self, done: float) -> tuple[Step, Step] | None:
-        """What is left after the share that is `done`, in two parts: up to the next yield point, and from there.
+        """Split the rest of the step, after the share `done`, at the next yield point. None if there is none.
 
         The first ends by saving the context, and the second starts by restoring it.
         """
@@ -73,9 +73,9 @@ class Jitter:
     max_ns: int
 
     def draw(self, frames: int, seed: int, stream: str) -> Sequence[int]:
-        """A stream for each node, so that changing one setting leaves the others' times as they were.
+        """Draw the durations. Each node has its own random stream, so a change to one does not affect the others.
 
-        A very long run cycles its draws, each node at another length.
+        A very long run repeats the draws, with a different cycle length for each node.
         """
         key = zlib.crc32(stream.encode(errors="replace"))
         variance = math.log1p((self.stddev_ns / self.mean_ns) ** 2)
@@ -91,36 +91,36 @@ class Pace:
     period_ns: int
     kind: Literal["source", "display"]
     phase_ns: int = 0  # of its first tick
-    stream: int = 0  # that a source feeds
-    spare_buffers: int = 0  # that a camera fills while its node is not running
+    stream: int = 0  # the index of the stream that a source feeds
+    spare_buffers: int = 0  # buffers that a camera fills while its node is not running
     jitter_ns: int = 0
-    # The rest is of a real camera or display only: see `plan/pacing.py`.
+    # The other fields are only for a real camera or display: see `plan/pacing.py`.
     lines_ns: int = 0  # from its first line to its last: read-out or scan-out
     exposure_ns: int = 0
     has_any_phase: bool = False
-    has_drift: bool = False  # that the workload gives
+    has_drift: bool = False  # the workload states a drift
 
 
 @dataclass(frozen=True)
 class Task:
-    """Something that runs once a frame. Tasks are known by their index in the plan."""
+    """Something that runs once a frame. A task is identified by its index in the plan."""
 
     graph: str
     name: str
-    target: str  # one of the SoC's, or else a thread of the host's program
+    target: str  # a target of the SoC, or else a thread of the host program
     steps: tuple[Step, ...]  # empty if the runtime gives them for each execution
     durations_ns: tuple[int, ...] | Jitter | None = None  # of its one step, frame by frame
     pace: Pace | None = None
     after: tuple[int, ...] = ()  # the tasks of the same frame that it waits for
-    # Only nodes make up a frame. Sleeping is no load, and a skip is a node's turn in a frame that it leaves out.
+    # Only nodes belong to a frame. A sleep adds no load. A skip is a node's turn in a frame that it leaves out.
     role: Literal["node", "host", "sleep", "setup", "skip"] = "node"
     origin: str = "given"  # of its time: measured, documented, fitted, given, estimated or assumed
     cost_key: str = ""  # the entry in its engine's `kernels` that priced it, if one did
-    thread: str = ""  # of the host's program, if one is held while it runs on another target
+    thread: str = ""  # the host thread that is blocked while this runs on another target
     network: NetworkPrice | None = field(default=None, repr=False, compare=False)  # if its time is predicted
-    stretch: float = 1  # of the steps that the runtime gives for each execution
+    stretch: float = 1  # scales the steps that the runtime gives for each execution
     every: int = 1  # it runs in one frame of this many
-    part_of: str = ""  # the workload's node, where several tasks stand for it
+    part_of: str = ""  # the workload's node, if it is split into several tasks
     beside: str = ""  # for a thread of its own: the SoC's target whose core and priority it has
 
     @property
@@ -134,7 +134,7 @@ class Task:
         return self.beside or self.target
 
     def slowed(self, share: float) -> Task:
-        """With 0.1, it takes a tenth longer."""
+        """Return a slower copy. With a `share` of 0.1, it takes 10% longer."""
 
         def longer(time_ns: int) -> int:
             return round(time_ns * (1 + share))
@@ -156,15 +156,15 @@ class Stream:
     graph: str
     name: str
     period_ns: int  # of its source; 0 if pictures come as fast as they are taken
-    task: int  # the first that works on a picture
-    # Of a source's pictures, those that it is meant to get; 0 if it takes what it has time for.
+    task: int  # the first task that works on a picture
+    # The share of the source's pictures that it should get. 0 if it takes as many as it has time for.
     share: float = field(default=1, kw_only=True)
-    fed_by: str = field(default="", kw_only=True)  # the graph that its pictures come from, if another
-    length: int = field(default=0, kw_only=True)  # the pictures that its source makes, if that ends by itself
+    fed_by: str = field(default="", kw_only=True)  # the other graph that its pictures come from, if any
+    length: int = field(default=0, kw_only=True)  # the number of pictures, if the source is finite
 
 
 class Capacity(NamedTuple):
-    """Something of which a run has a number, and may be short."""
+    """A count that can limit a run: a graph's depth, an object's buffers, or a queue's length."""
 
     graph: str
     kind: str  # depth, buffers or queue
@@ -194,20 +194,21 @@ class Plan:
     notes: tuple[str, ...]  # settings that have no effect, and other surprises
     refusals: tuple[Refusal, ...] = field(default=(), kw_only=True)  # verify adds a note for each
 
-    # A run keeps this many executions one by one, and only totals of the rest.
+    # A run keeps details of this many executions, and only totals of the rest.
     detailed_executions: ClassVar[int] = limits.EXECUTIONS
 
-    # Its streams are branches of the same pictures, so a graph's latency and losses are those of the slowest.
+    # If true, the streams are branches of the same pictures. A graph then has the slowest one's latency and
+    # losses.
     has_branches: ClassVar[bool] = False
 
     @property
     def is_finite(self) -> bool:
-        """Its sources end by themselves, so there is no longer run. Its figures are those of its middle."""
+        """Whether all sources end by themselves. The run then cannot be longer, and its middle gives the figures."""
         return bool(self.streams) and all(stream.length for stream in self.streams)
 
     @property
     def frames_are_fixed(self) -> bool:
-        """If not, a run may play more, until its figures settle."""
+        """Whether the number of frames is fixed. If not, a run may be extended until its figures settle."""
         spec = self.workload.spec
         return "frames" in spec.model_fields_set or self.frames != spec.frames or self.is_finite
 
@@ -215,11 +216,11 @@ class Plan:
         return {}
 
     def all_but_capacities(self) -> Hashable | None:
-        """Equal for plans that differ only in their `capacities`. None if the runtime cannot tell."""
+        """Return a key that is equal for plans that differ only in `capacities`, or None if there is none."""
         return None
 
     def writers(self) -> dict[tuple[str, str], Writer]:
-        """By graph and object."""
+        """Return the writer of each object, by graph and object name."""
         return {}
 
     def inferred(self) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""From a node's period and clock keys to its pace."""
+"""Turn a node's period and clock keys into its pace."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _ANY_CLOCK = ("phase", "drift", "jitter")
 def pace_of(
     clock: DeviceClock, period_ns: int, kind: Literal["source", "display"], is_real: bool = True
 ) -> Pace:
-    """A node with a measured time and a period is not a real device: it has no lines, and a known phase."""
+    """`is_real` is false for a node with a measured time and a period. It has no read-out, and a known phase."""
     check_clock_keys(clock, *_ANY_CLOCK, *(_KEYS_OF[kind] if is_real else ()))
     period_ns = max(round(period_ns / (1 + (clock.drift_ppm or 0) / 1e6)), 1)
     lines_ns = clock.readout_ns if kind == "source" else clock.scanout_ns

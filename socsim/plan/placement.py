@@ -1,4 +1,4 @@
-"""Which targets have a kernel, and which of them a node gets."""
+"""Find the targets that have a kernel, and choose one for a node."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from socsim.kernels.declaration import Kernel
 
 
 def targets_with(soc: Soc, kernel: Kernel) -> list[str]:
-    """The targets that have the kernel, the default first. One that names it comes before a wildcard."""
+    """Return the targets that have the kernel: the default, then exact matches, then wildcard matches."""
     if kernel.targets:
         return [soc.target_name(name) for name in kernel.targets if soc.has_target(name)]
     keys = cost_keys(kernel)
@@ -23,7 +23,7 @@ def targets_with(soc: Soc, kernel: Kernel) -> list[str]:
 
 
 def choose_target(soc: Soc, kernel: Kernel | None, given: str | None, fallback: bool = False) -> str:
-    """With `fallback`, a target that lacks the kernel gives way to the default one, and is not refused."""
+    """Return the node's target. With `fallback`, a target that lacks the kernel is replaced by the default."""
     target = soc.target_name(given) if given else None
     if kernel is None:
         if target is None:
@@ -34,16 +34,17 @@ def choose_target(soc: Soc, kernel: Kernel | None, given: str | None, fallback: 
         return target
     if target and (target in targets_with(soc, kernel) if kernel.targets else cost_key(soc, target, kernel)):
         return target
-    if not (able := targets_with(soc, kernel)):
+    if not (capable := targets_with(soc, kernel)):
         raise VerifyError(
             f"no target of {soc.name} has the kernel '{kernel.name}'", "Use another SoC or kernel"
         )
     if target and not fallback:
-        raise VerifyError(f"{target} does not have the kernel '{kernel.name}'", f"Use {', '.join(able[:6])}")
-    return able[0]
+        raise VerifyError(f"{target} does not have the kernel '{kernel.name}'", f"Use {', '.join(capable[:6])}")
+    return capable[0]
 
 
 def cost_keys(kernel: Kernel) -> tuple[str, ...]:
+    """Return the keys under which a SoC file may list the kernel, the most specific first."""
     family = kernel.function.__module__.removeprefix("socsim.kernels.").partition(".")[0]
     return kernel.name, f"{family}.*", "*"
 

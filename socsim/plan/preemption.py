@@ -1,4 +1,4 @@
-"""Where a network yields its engine to work of a higher priority, as TI's TIDL chooses those places."""
+"""Choose the points at which a network yields its engine to a higher priority, as TI's TIDL does."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ _MAX_ASSUMED_LAYERS = 1000
 class Layer(NamedTuple):
     duration_ns: float
     context_bytes: int  # held on chip when it ends
-    is_here: bool = True  # or else it falls back to another engine
+    is_here: bool = True  # false if it falls back to another engine
 
 
 def layers_of(task: Task, network: NetworkPrice | None, figures: Preemption, copies: int) -> list[Layer]:
-    """Of one call. A measured time is shared out over the network's layers, or else over even ones."""
+    """Return the layers of one call. A measured time is split over the network's layers, or else equal ones."""
     time_ns = sum(step.duration_ns for step in task.steps) / copies
     if network is None:
         count = min(math.ceil(time_ns / figures.layer_ns), _MAX_ASSUMED_LAYERS)
@@ -40,9 +40,9 @@ def layers_of(task: Task, network: NetworkPrice | None, figures: Preemption, cop
 def with_yields(
     task: Task, engine: str, layers: Sequence[Layer], copies: int, figures: Preemption, max_delay_ns: float
 ) -> Task:
-    """The task calls the network `copies` times, and may also yield between two calls."""
+    """Add yield points to a task that calls the network `copies` times. It may also yield between calls."""
     layers = [*layers[:-1], layers[-1]._replace(context_bytes=0)]
-    chosen = {*_chosen(layers, figures, max_delay_ns), len(layers) - 1}
+    chosen = {*_choose_yield_layers(layers, figures, max_delay_ns), len(layers) - 1}
     marked = [(layer, index in chosen) for index, layer in enumerate(layers)] * copies
     stretches = (list(run) for is_here, run in groupby(marked, key=lambda each: each[0].is_here) if is_here)
     steps = tuple(
@@ -52,8 +52,8 @@ def with_yields(
     return replace(task, steps=steps)
 
 
-def _chosen(layers: Sequence[Layer], figures: Preemption, max_delay_ns: float) -> list[int]:
-    """The layers after which it yields. From each, the next is the one with the least context within the delay.
+def _choose_yield_layers(layers: Sequence[Layer], figures: Preemption, max_delay_ns: float) -> list[int]:
+    """Choose the layers after which it yields. Greedy: the next is the smallest context within the delay.
 
     The delay covers restoring one context and saving the next. The end of the network has no context at all.
     """
@@ -70,11 +70,10 @@ def _chosen(layers: Sequence[Layer], figures: Preemption, max_delay_ns: float) -
             if in_time and (best is None or context_bytes < layers[best].context_bytes):
                 best = index
             index += 1
-        chosen.append(last := first if best is None else best)
-        first, until_ns = (
-            last + 1,
-            ends_ns[last] + max_delay_ns - _copy_ns(layers[last].context_bytes, figures),
-        )
+        last = first if best is None else best
+        chosen.append(last)
+        first = last + 1
+        until_ns = ends_ns[last] + max_delay_ns - _copy_ns(layers[last].context_bytes, figures)
     return chosen
 
 

@@ -1,4 +1,4 @@
-"""Kernel outputs against references."""
+"""Compare kernel outputs with references."""
 
 from socsim.validate.cases import CaseResult, check_bundled, check_cases
 

@@ -1,4 +1,4 @@
-"""The files that go between socsim and a board's test: one object's frames, as pictures, arrays or raw bytes."""
+"""Read and write the files of a board test: one object's frames, as pictures, arrays or raw bytes."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Reference:
 def listed_references(
     given: str, shape: Shape, items: int, first_frame: int, stride_bytes: int | None
 ) -> list[Reference]:
-    """From checksums, a file of them, or files. They are dealt to the items of each frame in turn."""
+    """Read checksums, a file of checksums, or data files. They go to the items of each frame in turn."""
     found: list[tuple[str, int | Callable[[], Value]]]
     if re.match("0x", given, re.IGNORECASE) and not Path(given).exists():
         found = [("a checksum", each) for each in parse_checksums(given, "")]
@@ -54,7 +54,7 @@ def listed_references(
 def folder_references(
     folder: Path, stem: str, shape: Shape, items: int, stride_bytes: int | None
 ) -> list[Reference]:
-    """The object's files in a folder, named as `write_references` names them; without any, its checksums."""
+    """Find the object's files in a folder, named as by `write_references`. If there are none, use checksums."""
     references = []
     for path in sorted(folder.iterdir()):
         if named := re.fullmatch(rf"{re.escape(stem)}(?:\.([0-9]+))?_([0-9]+)\.\w+", path.name):
@@ -68,11 +68,11 @@ def folder_references(
 def write_references(
     folder: Path, stem: str, contents: Contents, file_format: str, stride_bytes: int | None
 ) -> list[Path]:
-    """A file for each frame and item, and their checksums. What the format cannot hold is written raw."""
+    """Write a file for each frame and item, and their checksums. Data that the format cannot hold is raw."""
     written, shape, frames = [], contents.shape, sorted(contents.frames.items())
     for frame, items in frames:
         for item, value in enumerate(items):
-            name = f"{stem}{f'.{item}' * (len(items) > 1)}_{frame:04}"
+            name = f"{stem}.{item}_{frame:04}" if len(items) > 1 else f"{stem}_{frame:04}"
             written.append(_write(folder, name, value, shape, file_format, stride_bytes))
     if values := [value for _, items in frames for value in items]:
         written.append(write_text(folder / f"{stem}.checksums.txt", checksums_text(values, shape)))
@@ -104,11 +104,11 @@ def _frames_in(
         return
     dumps = Dumps([path], shape, stride_bytes)
     for index in range(len(dumps)):
-        yield str(path) + f"[{index}]" * (len(dumps) > 1), partial(dumps.__getitem__, index)
+        yield f"{path}[{index}]" if len(dumps) > 1 else str(path), partial(dumps.__getitem__, index)
 
 
 def _read(path: Path, shape: Shape) -> Array:
-    """The file's own numbers, never scaled or converted. A grey picture stands for a YUV image's luma."""
+    """Read a file's values without scaling or conversion. For a YUV image, a grey picture is its luma."""
     array, dims = read_picture(path), shape.array_dims()[0]
     with located(path):
         if array.dtype.kind not in "biuf":
@@ -117,26 +117,31 @@ def _read(path: Path, shape: Shape) -> Array:
             return array
         if path.suffix.lower() != ".npy":
             array = _as_stored(array, path, shape)
-        allowed = [
-            dims,
-            *([dims[:2]] * (shape.format in _YUV)),
-            *([(*dims[:2], 3)] * (shape.format == "RGBX")),
-        ]
+        allowed = [dims]
+        if shape.format in _YUV:
+            allowed.append(dims[:2])
+        elif shape.format == "RGBX":
+            allowed.append((*dims[:2], 3))
         if array.shape not in allowed:
-            size = "x".join(map(str, array.shape[1::-1])) + " in colour" * (array.shape[2:] == (3,))
+            size = "x".join(map(str, array.shape[1::-1]))
+            if array.shape[2:] == (3,):
+                size += " in colour"
             fix = "Give a picture of the same size and kind, or the board's raw bytes as .yuv or .raw"
             raise InputError(f"it is {size}, and the object is {shape}", fix)
     return array
 
 
 def _as_stored(picture: Array, path: Path, shape: Shape) -> Array:
-    """Undo what picture files do to numbers: grey as three channels, a PGM's range, and no signs."""
+    """Undo what picture files do to values: grey stored as RGB, a PGM's scaled range, and the loss of sign."""
     if picture.ndim == 3 and shape.format not in ("RGB", "RGBX") and (picture == picture[..., :1]).all():
         picture = picture[..., 0]
     with path.open("rb") as file:
         header = re.sub(rb"#[^\n]*", b"", file.read(1024)).split()
-    if header[0] in (b"P2", b"P3", b"P5", b"P6") and (most := int(header[3])) < np.iinfo(picture.dtype).max:
-        picture = np.rint(picture * (most / np.iinfo(picture.dtype).max)).astype(picture.dtype)
+    if (
+        header[0] in (b"P2", b"P3", b"P5", b"P6")
+        and (max_value := int(header[3])) < np.iinfo(picture.dtype).max
+    ):
+        picture = np.rint(picture * (max_value / np.iinfo(picture.dtype).max)).astype(picture.dtype)
     if shape.format == "U1":
         return picture > 0
     if picture.dtype.itemsize != shape.dtype.itemsize:

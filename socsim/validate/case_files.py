@@ -30,7 +30,7 @@ class _Record(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_notes(cls, given: Any) -> Any:
-        """An author's own keys are left alone, but one that looks like ours is a slip, and is refused."""
+        """Ignore the author's own keys. Keep a key that looks like one of ours, so that a typing error is refused."""
         if not isinstance(given, dict):
             return given
         known = _keys(cls)
@@ -88,7 +88,7 @@ class Case(_Record):
 
 
 def read_cases(folder: Path) -> tuple[list[Case], dict[str, Array]]:
-    """The cases and their arrays, checked against each other."""
+    """Read the cases and their arrays, and check them against each other."""
     if not folder.is_dir():
         cause = "this is not a folder" if folder.exists() else "there is no such folder"
         raise InputError(cause, "Name the folder that holds cases.json and arrays.npz", str(folder))
@@ -169,7 +169,7 @@ def _check_entry(entry: Entry, arrays: Mapping[str, Array], compared: bool) -> N
     for key in keys:
         if key not in arrays:
             raise InputError(
-                f"arrays.npz has no array of numbers called '{key}'", suggest(key, arrays, most=4)
+                f"arrays.npz has no array of numbers called '{key}'", suggest(key, arrays, max_names=4)
             )
     for key, rule in zip(keys, entry.rules() if compared else (), strict=False):
         shape = arrays[key].shape

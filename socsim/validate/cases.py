@@ -1,4 +1,4 @@
-"""Run reference cases through the kernels, and judge the outputs."""
+"""Run reference cases through the kernels, and compare the outputs."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class CaseResult:
     reference: str  # what computed the expected outputs
     rule: str
     worst_error: float | None  # in levels, or in pixels for points; None when nothing could be measured
-    fidelity: Fidelity | None  # a graph has that of its loosest kernel; None for an unknown kernel
+    fidelity: Fidelity | None  # for a graph, that of its least exact kernel; None for an unknown kernel
     ok: bool
     why: str  # empty when the case passes
 
@@ -69,7 +69,7 @@ def check_case(case: Case, arrays: Mapping[str, Array], folder: Path) -> CaseRes
 
 
 class _Graph:
-    """Named values, and the nodes that add to them. Shapes travel too, and carry the valid regions."""
+    """Runs a case's nodes on named values. It also tracks shapes, which carry the valid regions."""
 
     def __init__(self, given: Mapping[str, Entry], arrays: Mapping[str, Array], folder: Path) -> None:
         self.given, self.folder = given, folder

@@ -21,7 +21,7 @@ _PRINTED = re.compile(r"calculated checksum\s*=\s*0x([0-9a-f]{1,8})\b", re.IGNOR
 
 
 def checksum(value: Value, shape: Shape, region: Rect | None = None) -> int:
-    """The sum of the first plane's 32-bit little-endian words. Each row is filled up to a word with zeros."""
+    """Sum the first plane's 32-bit little-endian words. Each row is padded with zeros to a whole word."""
     plane = parts_of(value)[0]
     if region:
         plane = plane[region.top : region.bottom, region.left : region.right]
@@ -37,7 +37,7 @@ def read_checksums(path: Path) -> list[int]:
 
 
 def parse_checksums(text: str, place: str) -> list[int]:
-    """Every 0x number outside comments, as in a C array. Of a test mode's printout, the calculated ones."""
+    """Read every 0x number outside comments, as in a C array. In a test log, read the calculated checksums."""
     text = re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text)  # a terminal's colours
     if printed := _PRINTED.findall(text):
         return [int(digits, 16) for digits in printed]
@@ -47,9 +47,8 @@ def parse_checksums(text: str, place: str) -> list[int]:
         for word in re.findall(r"\b(?:0x\w*|[0-9a-f]{7,}\b)", line, re.IGNORECASE):
             if not (whole := re.fullmatch(r"0x([0-9a-f]{1,8})(?:ul?)?", word, re.IGNORECASE)):
                 fix = "Write 0x and up to eight hexadecimal digits, as in 0x1a2b3c4d"
-                raise InputError(
-                    f"'{word[:40]}' is not a checksum", fix, place + f":{number}" * ("\n" in text)
-                )
+                where = f"{place}:{number}" if "\n" in text else place
+                raise InputError(f"'{word[:40]}' is not a checksum", fix, where)
             found.append(int(whole[1], 16))
     if not found:
         raise InputError("it holds no checksum", "List one for each frame, as in 0x1a2b3c4d", place)
@@ -57,7 +56,7 @@ def parse_checksums(text: str, place: str) -> list[int]:
 
 
 def checksums_text(values: list[Value], shape: Shape) -> str:
-    """The inside of a C array."""
+    """Format the checksums as the body of a C array."""
     left, top, right, bottom = shape.valid or (0, 0, 0, 0)
     region = f", over x {left} to {right} and y {top} to {bottom}, ends left out" if shape.valid else ""
     lines = [f"0x{checksum(value, shape, shape.valid):08x}," for value in values]

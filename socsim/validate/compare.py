@@ -1,4 +1,4 @@
-"""The rules by which an output is held against its reference."""
+"""The rules for comparing an output with its reference."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Rule(BaseModel):
 
 @dataclass(frozen=True)
 class Verdict:
-    """`worst_error` is in levels for values and in pixels for points. None: there was nothing to measure."""
+    """The result of a comparison. `worst_error` is in levels, or pixels for points; None if not measurable."""
 
     worst_error: float | None
     why: str = ""  # empty when the output passes
@@ -53,14 +53,14 @@ class Verdict:
 
 
 def worst_of(verdicts: Sequence[Verdict], names: Sequence[str]) -> Verdict:
-    """One verdict for several parts: the largest error, and the first failure under its part's name."""
+    """Combine the verdicts of several parts: the largest error, and the first failure with its part's name."""
     errors = [verdict.worst_error for verdict in verdicts if verdict.worst_error is not None]
     failures = (f"{name}: {each.why}" for name, each in zip(names, verdicts, strict=True) if each.why)
     return Verdict(max(errors, default=None), next(failures, ""))
 
 
 def compare(rules: Rule | Sequence[Rule], expected: Value, actual: Any) -> Verdict:
-    """Hold `actual` against an array, or against a list of planes or levels with one rule or one each."""
+    """Compare `actual` with an array, or with a list of planes or levels. Give one rule, or one for each part."""
     count = len(expected) if isinstance(expected, list) else 1
     rules = [rules] * count if isinstance(rules, Rule) else rules
     if not isinstance(expected, list):
@@ -113,17 +113,18 @@ def _values(rule: Rule, want: Array, got: Array) -> Verdict:
 
 
 def _shares(rule: Rule, worst: float, recall: float, precision: float, same: float) -> Verdict:
-    for share, least, what in (
+    for share, minimum, what in (
         (recall, rule.min_recall, "of the reference's points are found"),
         (precision, rule.min_precision, f"of the points are within {rule.radius:g} of the reference's"),
         (same, rule.min_same, "of the points are identical"),
     ):
-        if not share >= least:
-            return Verdict(worst, f"{share:.1%} {what}, and {least:.1%} must be")
+        if not share >= minimum:
+            return Verdict(worst, f"{share:.1%} {what}, and {minimum:.1%} must be")
     return Verdict(worst)
 
 
 def _sets_agree(rule: Rule, want: Array, got: Array) -> Verdict:
+    """Compare two sets of points by recall and precision, within the rule's radius."""
     from scipy.spatial import KDTree
 
     if not len(want) or not len(got):
@@ -133,7 +134,7 @@ def _sets_agree(rule: Rule, want: Array, got: Array) -> Verdict:
         return Verdict(None, "a point has no finite position")
     if len(np.unique(got[:, :2], axis=0)) != len(got):
         return Verdict(None, "a point is listed twice")
-    # Trees, because a full table of distances between the edges of two real pictures needs gigabytes.
+    # Use k-d trees: a full table of distances between the edges of two real pictures needs gigabytes.
     wanted, given = KDTree(want[:, :2]), KDTree(got[:, :2])
     to_given, to_wanted = given.query(want[:, :2], p=np.inf)[0], wanted.query(got[:, :2], p=np.inf)[0]
     pairs = wanted.sparse_distance_matrix(given, rule.radius, p=np.inf, output_type="ndarray")

@@ -13,14 +13,14 @@ from socsim.validate.checksums import checksum
 
 @dataclass(frozen=True)
 class Plane:
-    """One plane or level, side by side. `region` is the part that counts."""
+    """The expected and simulated values of one plane or level. Only `region` is compared."""
 
     expected: Array
     simulated: Array
     region: Rect | None
 
     def errors(self) -> Array:
-        """Zero outside the region, and infinite where only one side is NaN."""
+        """Return the absolute errors. They are zero outside the region, and infinite where only one side is NaN."""
         want, got = (np.atleast_1d(each).astype(np.float64) for each in (self.expected, self.simulated))
         with np.errstate(invalid="ignore"):
             errors = np.nan_to_num(np.abs(want - got), nan=np.inf, posinf=np.inf)
@@ -33,7 +33,7 @@ class Plane:
         return inside
 
     @property
-    def counted(self) -> int:
+    def compared_count(self) -> int:
         if not self.region:
             return int(np.size(self.expected))
         return self.expected[self.region.top : self.region.bottom, self.region.left : self.region.right].size
@@ -43,12 +43,12 @@ class Plane:
 class Difference:
     worst_error: float | None  # None for a checksum, and for lists of two lengths
     why: str = ""  # empty when the frame passes
-    plane: Plane | None = None  # the first that fails
+    plane: Plane | None = None  # the first plane that fails
     partly: bool = False  # the reference has only the first plane, or no alpha
 
 
 def by_checksum(expected: int, value: Value, shape: Shape) -> Difference:
-    """A board's test may sum the whole picture or its valid region, so either counts."""
+    """Compare checksums. A board's test may sum the whole picture or its valid region, so either passes."""
     whole, valid = checksum(value, shape), checksum(value, shape, shape.valid)
     if expected in (whole, valid):
         return Difference(None, partly=isinstance(value, list))
@@ -63,7 +63,7 @@ def by_checksum(expected: int, value: Value, shape: Shape) -> Difference:
 
 
 def by_values(expected: Value, value: Value, shape: Shape, tolerance: float, share: float) -> Difference:
-    """It passes if at most `share` of each plane's valid values are off by more than `tolerance`."""
+    """Compare values. It passes if at most `share` of each plane's valid values are off by over `tolerance`."""
     wanted, parts = parts_of(expected), [np.asarray(part) for part in parts_of(value)]
     partly = len(wanted) < len(parts)
     if shape.kind == "opaque":
@@ -76,20 +76,21 @@ def by_values(expected: Value, value: Value, shape: Shape, tolerance: float, sha
         if want.shape != got.shape and not want.size == got.size == 1:
             return Difference(None, f"it has the shape {got.shape} and should have {want.shape}")
         plane = Plane(want, got, _valid_in(got, shape))
-        if shape.valid and not plane.counted:
+        if shape.valid and not plane.compared_count:
             continue
         errors = plane.errors()
         worst = max(worst, float(errors[np.isfinite(errors)].max(initial=0)))
-        if not failed and np.count_nonzero(off := errors > tolerance) > share * plane.counted:
-            label = f"{'level' if shape.kind == 'pyramid' else 'plane'} {index}: " * (len(parts) > 1)
-            why, failed = label + _described(plane, off, tolerance, shape), plane
-    if shape.valid and not Plane(wanted[0], parts[0], shape.valid).counted:
+        if not failed and np.count_nonzero(off := errors > tolerance) > share * plane.compared_count:
+            why, failed = _described(plane, off, tolerance, shape), plane
+            if len(parts) > 1:
+                why = f"{'level' if shape.kind == 'pyramid' else 'plane'} {index}: {why}"
+    if shape.valid and not Plane(wanted[0], parts[0], shape.valid).compared_count:
         return Difference(None, "it has no valid pixel to compare")
     return Difference(worst, why, failed, partly)
 
 
 def _valid_in(part: Array, shape: Shape) -> Rect | None:
-    """In a smaller plane or level, a pixel is valid if all that it covers is."""
+    """Scale the valid region to a smaller plane or level. A pixel is valid only if all that it covers is."""
     if not shape.valid:
         return None
     (left, top, right, bottom), (height, width) = shape.valid, part.shape[:2]
@@ -105,8 +106,8 @@ def _described(plane: Plane, off: Array, tolerance: float, shape: Shape) -> str:
     first = tuple(map(int, np.unravel_index(off.argmax(), off.shape)))
     where = f"x {first[1]}, y {first[0]}" if shape.kind in ("image", "pyramid") else str(list(first))
     want, got = (float(np.atleast_1d(each)[first]) for each in (plane.expected, plane.simulated))
+    by_how_much = f" by more than {tolerance:g}" if tolerance else ""
     return (
-        f"{np.count_nonzero(off):,} of {plane.counted:,} values are off"
-        + f" by more than {tolerance:g}" * bool(tolerance)
-        + f"; the first, at {where}, is {got:.10g} and should be {want:.10g}"
+        f"{np.count_nonzero(off):,} of {plane.compared_count:,} values are off{by_how_much}; "
+        f"the first, at {where}, is {got:.10g} and should be {want:.10g}"
     )

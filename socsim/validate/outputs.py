@@ -1,4 +1,4 @@
-"""A workload's outputs against a board's: which node, in which frame, is the first to differ."""
+"""Compare a workload's outputs with a board's, and find the first node and frame that differ."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ from socsim.workload.loading import Workload
 @dataclass(frozen=True)
 class Rules:
     tolerance: float = 0
-    share: float = 0  # of the values, that may be off by more
+    share: float = 0  # the share of values that may be off by more than the tolerance
     stride_bytes: int | None = None  # of raw files
-    first_frame: int = 0  # that the first of a list of files stands for
+    first_frame: int = 0  # the frame number of the first file in a list
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Checked:
     """One item of one object in one frame."""
 
     data: str
-    node: str | None  # that wrote it; None for an input
+    node: str | None  # the node that wrote it; None for an input
     reference: Reference
     shape: Shape
     value: Value
@@ -45,7 +45,7 @@ class Outputs:
         self.frames, self.run = frames, run_of(simulate(workload, frames=frames, pixels=frames))
         contents, self._writers = self.run.trace.contents, self.run.plan.writers()
         several = len({graph for graph, _ in contents}) > 1
-        self.keys = {f"{graph}." * several + name: (graph, name) for graph, name in contents}
+        self.keys = {f"{graph}.{name}" if several else name: (graph, name) for graph, name in contents}
         self.contents: dict[str, Contents] = {label: contents[key] for label, key in self.keys.items()}
 
     def label(self, given: str) -> str:
@@ -60,7 +60,7 @@ class Outputs:
 
     def stem(self, label: str) -> str:
         graph, name = self.keys[label]
-        return f"{file_stem(graph)}." * (label != name) + file_stem(name)
+        return file_stem(name) if label == name else f"{file_stem(graph)}.{file_stem(name)}"
 
     def items(self, label: str) -> int:
         return max(map(len, self.contents[label].frames.values()), default=1)
@@ -68,8 +68,8 @@ class Outputs:
     def writer(self, label: str) -> Writer | None:
         return self._writers.get(self.keys[label])
 
-    def turn(self, label: str) -> int:
-        """When in the first frame the object is written. Inputs come first."""
+    def written_at_ns(self, label: str) -> int:
+        """Return when the object's writer first starts. For an input it is -1, so inputs sort first."""
         rows = self.run.rows
         return (
             int(rows["start_ns"][rows["task"] == writer.task].min()) if (writer := self.writer(label)) else -1
@@ -79,7 +79,7 @@ class Outputs:
 def write_references(
     workload: Workload, folder: Path, frames: int, file_format: str, stride_bytes: int | None
 ) -> list[Path]:
-    """Every object, so that a board's test has the inputs too, and can be narrowed down to one node."""
+    """Write every object. A board's test then has the inputs too, and can be narrowed down to one node."""
     outputs, written = Outputs(workload, frames), []
     for label, each in outputs.contents.items():
         with located(f"'{label}'"):
@@ -92,7 +92,7 @@ def write_references(
 def check_outputs(
     workload: Workload, expected: Sequence[tuple[str | None, str]], rules: Rules, frames: int | None = None
 ) -> tuple[list[Checked], list[str]]:
-    """The checks in the order in which the data was written, and notes.
+    """Return the checks, in the order in which the data was written, and notes for the user.
 
     Each of `expected` is an object's name with its files or checksums, or None with a folder for all objects.
     """
@@ -103,7 +103,7 @@ def check_outputs(
         raise InputError(f"no reference is for one of the first {frames} frames", "Raise --frames")
     if (needed := 1 + max(each.frame for _, each in references)) > 1:
         outputs = Outputs(workload, needed)
-    references.sort(key=lambda each: (each[1].frame, outputs.turn(each[0]), each[1].item))
+    references.sort(key=lambda each: (each[1].frame, outputs.written_at_ns(each[0]), each[1].item))
     checks: list[Checked] = []
     failed = False
     for label, reference in references:

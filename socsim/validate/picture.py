@@ -16,11 +16,11 @@ from socsim.validate.outputs import Checked
 from socsim.views.style import chart
 
 _WIDTH_IN = 13
-_CELLS = 300  # across the map of errors: each shows its worst pixel, so that a lone one stays visible
+_CELLS = 300  # across the error map. Each cell shows its worst pixel, so that a single one stays visible
 
 
 def write_difference(check: Checked, title: str, path: Path) -> Path:
-    """The reference, socsim's output and their difference. A checksum leaves only the output to show."""
+    """Draw the reference, socsim's output and their difference. With a checksum, draw only the output."""
     plane, shape = check.difference.plane, check.shape
     is_picture = shape.kind in ("image", "pyramid")
     aspect = min(max(shape.height / shape.width, 0.2), 1.5) if is_picture else 0.6
@@ -75,10 +75,11 @@ def _draw_pictures(panels: list[Axes], plane: Plane) -> None:
             Rectangle((left - 0.5, top - 0.5), right - left, bottom - top, fill=False, linestyle="--")
         )
     axes.set(xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5))
-    axes.set_title("difference (ring: the worst" + "; dashes: the valid region" * bool(plane.region) + ")")
+    legend = "ring: the worst; dashes: the valid region" if plane.region else "ring: the worst"
+    axes.set_title(f"difference ({legend})")
 
 
 def _shown(plane: Array) -> Array:
-    """Colour as it is, and a plane of pairs by their mean."""
+    """Prepare a plane for display. Colour is kept, and two channels are shown as their mean."""
     numbers = np.nan_to_num(plane.astype(np.float32), posinf=0, neginf=0)
     return numbers if plane.ndim == 2 else numbers[..., :3] if plane.shape[2] > 2 else numbers.mean(2)

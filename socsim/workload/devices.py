@@ -33,7 +33,7 @@ Ppm = Annotated[
 
 class DeviceClock(Section):
     phase_ns: TimeNs | None = Field(None, alias="phase")  # without it, the figures cover every phase
-    drift_ppm: Ppm | None = Field(None, alias="drift")  # by which it is faster than its period says
+    drift_ppm: Ppm | None = Field(None, alias="drift")  # how much faster the clock runs than its period says
     jitter_ns: TimeNs = Field(0, alias="jitter")  # each tick is up to this much early or late
     # Each of these is a whole period, unless it is given.
     exposure_ns: TimeNs | None = Field(None, alias="exposure")
@@ -41,7 +41,7 @@ class DeviceClock(Section):
     scanout_ns: TimeNs | None = Field(None, alias="scanout")  # from the display's first line to its last
 
     def clock_keys(self) -> list[str]:
-        """Those that the file gives."""
+        """Return the clock keys that the file sets."""
         return [
             each.alias or key
             for key, each in DeviceClock.model_fields.items()

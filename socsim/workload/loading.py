@@ -25,12 +25,12 @@ FormatOf = Callable[[Document], tuple[str, type[BaseSpec]]]  # a document's runt
 
 
 class Workload:
-    """What runs. It never changes: `with_settings` makes another."""
+    """A loaded workload file. It is immutable: `with_settings` returns a new one."""
 
     def __init__(self, document: Document, format_of: FormatOf) -> None:
         self.document, self._format_of = document, format_of
-        self._written = self  # as it was loaded
-        self._settings: dict[str, Any] = {}  # that were made since, in order
+        self._original = self  # as it was loaded
+        self._settings: dict[str, Any] = {}  # the settings made after loading, in order
         runtime, spec_type = format_of(document)
         self.values = _substituted(document, spec_type.VERBATIM)  # the tree with its variables filled in
         self.spec = document.validate(spec_type, self.values | {"runtime": runtime})
@@ -40,20 +40,20 @@ class Workload:
         return self.spec.name or Path(self.document.name).stem
 
     def with_settings(self, settings: Mapping[str, Any]) -> Workload:
-        """A copy with dotted paths changed, in the order given: `{"depth": 3, "nodes.mine.target": "DSP2"}`."""
+        """Return a copy with dotted paths changed, in the order given: `{"depth": 3, "nodes.mine.target": "DSP2"}`."""
         document = self.document
         for setting, value in settings.items():
             with located(f"{document.name}: setting {setting}"):
                 value = plain(value)
                 if setting == "soc" and isinstance(value, str) and Path(value).suffix:
-                    value = str(Path(value).absolute())  # it was typed here, not beside the workload
+                    value = str(Path(value).absolute())  # a setting's path is relative to the current folder
                 for path in self.setting_paths(setting):
                     document = document.with_value(path, value, setting)
         if not settings:
             return self
         changed = Workload(document, self._format_of)
         earlier = {setting: value for setting, value in self._settings.items() if setting not in settings}
-        changed._written, changed._settings = self._written, earlier | dict(settings)
+        changed._original, changed._settings = self._original, earlier | dict(settings)
         return changed
 
     def setting_paths(self, setting: str) -> list[KeyPath]:
@@ -65,7 +65,7 @@ class Workload:
         return plain(self.document.tree)
 
     def paths(self) -> dict[KeyPath, str]:
-        """Where the file names other files, and each name with its variables filled in."""
+        """Return each file path in the workload, with its variables filled in, by its key path."""
         return {
             place: name
             for place, name in find_paths(self.document.tree, self.spec, self.spec.vars)
@@ -73,18 +73,20 @@ class Workload:
         }
 
     def seen_from(self, folder: Path) -> Tree:
-        """`to_dict`, with each relative path leading from `folder` to the same file as before."""
-        tree, home, there = self.to_dict(), self.document.folder.resolve(), folder.resolve()
-        is_near = home.anchor == there.anchor and home.parts[1:2] == there.parts[1:2]
-        way = Path(os.path.relpath(home, there)) if is_near else home
+        """Like `to_dict`, but with relative paths rewritten to lead from `folder` to the same files."""
+        tree, own_folder, new_folder = self.to_dict(), self.document.folder.resolve(), folder.resolve()
+        shares_top_folder = (
+            own_folder.anchor == new_folder.anchor and own_folder.parts[1:2] == new_folder.parts[1:2]
+        )
+        way_back = Path(os.path.relpath(own_folder, new_folder)) if shares_top_folder else own_folder
         for (*parents, key), name in self.paths().items():
-            if home != there and not (name.startswith("~") or Path(name).is_absolute()):
+            if own_folder != new_folder and not (name.startswith("~") or Path(name).is_absolute()):
                 branch: Any = reduce(getitem, parents, tree)  # type: ignore[arg-type]
-                branch[key] = (way / branch[key]).as_posix()
-        return tree if home == there else tree | self.spec.keys_when_moved(home, way)
+                branch[key] = (way_back / branch[key]).as_posix()
+        return tree if own_folder == new_folder else tree | self.spec.keys_when_moved(own_folder, way_back)
 
     def save(self, path: str | Path) -> None:
-        """Write it as a YAML file. The paths of a workload that came from a file still lead where they did."""
+        """Write it as a YAML file. If it came from a file, relative paths are rewritten to lead to the same files."""
         write_text(
             Path(path), yaml_of(self.seen_from(Path(path).parent) if self.document.path else self.to_dict())
         )
@@ -94,12 +96,12 @@ class Workload:
 
 
 def history_of(workload: Workload) -> tuple[Workload, dict[str, Any]]:
-    """The workload as it was loaded, and the settings that were made since."""
-    return workload._written, workload._settings
+    """Return the workload as it was loaded, and the settings that were made after that."""
+    return workload._original, workload._settings
 
 
 def _substituted(document: Document, verbatim: tuple[str, ...]) -> Tree:
-    """The tree with each `${name}` replaced by its value from `vars`."""
+    """Return the tree with each `${name}` replaced by its value from `vars`."""
     given = document.tree.get("vars")
     values = given if isinstance(given, dict) else {}
 
@@ -111,7 +113,7 @@ def _substituted(document: Document, verbatim: tuple[str, ...]) -> Tree:
 
     def substitute(tree: Any, path: KeyPath) -> Any:
         if isinstance(tree, dict):
-            # A section whose entries are all commented out is as good as absent.
+            # A section whose entries are all commented out counts as absent.
             items = ((key, value) for key, value in tree.items() if value is not None or key not in _SECTIONS)
             return {key: substitute(value, (*path, key)) for key, value in items}
         if isinstance(tree, list):

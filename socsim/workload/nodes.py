@@ -1,4 +1,4 @@
-"""The keys that a node has in every runtime that has nodes."""
+"""The keys of a node that are common to all runtimes with nodes."""
 
 from __future__ import annotations
 
@@ -41,6 +41,6 @@ class Ref(NamedTuple):
 
 
 def split_slot(reference: str) -> tuple[str, str | None]:
-    """`pyr@-1` is the object `pyr` and the slot `-1`."""
+    """Split a reference such as `pyr@-1` into the object `pyr` and the slot `-1`."""
     name, at, slot = reference.rpartition("@")
     return (name.strip(), slot.strip()) if at else (reference, None)

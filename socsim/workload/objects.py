@@ -29,18 +29,16 @@ class Source(Section):
     shift_px: tuple[Pixels, Pixels] = Field((3.0, -2.0), alias="shift")
     turn_deg: float = Field(0.0, alias="turn")
     offset_px: Pixels = Field(0.0, alias="offset")  # to the right, as between the eyes of a stereo pair
-    slant_px: Pixels = Field(
-        0.0, alias="slant"
-    )  # more offset at the bottom and less at the top, as on a road
+    slant_px: Pixels = Field(0.0, alias="slant")  # more offset at the bottom, less at the top, as on a road
     # If given, the photograph stands still, and this many objects move over it from frame 1 on.
     objects: Annotated[Count, Field(le=16)] | None = None
     bayer: Literal["rggb", "bggr", "grbg", "gbrg"] | None = None
-    bits: Annotated[Count, Field(le=16)] | None = None  # of Bayer samples
+    bits: Annotated[Count, Field(le=16)] | None = None  # the bit depth of Bayer samples
     stride_bytes: Bytes | None = Field(None, alias="stride")  # from row to row, in raw files
 
 
 class ObjectSpec(Section):
-    """What is left out is inferred from the kernel that writes the object."""
+    """A data object. Keys that are left out are inferred from the kernel that writes it."""
 
     image: Size | None = None
     pyramid: Size | None = None
@@ -54,7 +52,7 @@ class ObjectSpec(Section):
     valid: tuple[int, int, int, int] | None = None  # left, top, right and bottom of an image's defined pixels
 
     def shape(self) -> Shape:
-        """As much of the shape as is declared."""
+        """Return the declared part of the shape."""
         keys = {"image": self.image, "pyramid": self.pyramid, "tensor": self.tensor, "bytes": self.size_bytes}
         if len(given := [key for key, value in keys.items() if value is not None]) > 1:
             raise InputError(f"it is declared as both '{given[0]}' and '{given[1]}'", "Keep one")
@@ -85,7 +83,7 @@ class ObjectSpec(Section):
         return shape.with_valid(_region(Rect(*self.valid), shape)) if self.valid else shape
 
     def constant(self, shape: Shape) -> Array:
-        """`value`, spread over the whole shape if it is one number."""
+        """Return `value` as an array of `shape`. A single number fills the whole array."""
         numbers = self._numbers()
         with np.errstate(all="ignore"):
             cast = numbers.astype(shape.dtype)

@@ -33,11 +33,11 @@ class BaseSpec(Section):
     soc_settings: dict[str, Any] = Field(default_factory=dict)  # dotted paths into the SoC file
     frames: Annotated[Count, Field(le=limits.FRAMES)] = 300
     deadline_ns: PeriodNs | None = Field(None, alias="deadline")  # for each picture's latency
-    seed: Annotated[int, Field(ge=0, le=2**32)] = 0  # of what is random; a command's --seed is added to it
+    seed: Annotated[int, Field(ge=0, le=2**32)] = 0  # for all random values; --seed is added to it
     vars: dict[str, Any] = Field(default_factory=dict)
     background: Background = Field(default_factory=Background)
 
-    # A setting may change what stands under these keys, but a new name there is a slip.
+    # A setting may change an entry under these keys. A new name there is taken as a typing error.
     NAMED: ClassVar[tuple[str, ...]] = ("vars",)
     VERBATIM: ClassVar[tuple[str, ...]] = ()  # keys whose `${name}` the runtime replaces itself
 
@@ -45,11 +45,11 @@ class BaseSpec(Section):
         return self.deadline_ns
 
     def keys_when_moved(self, home: Path, way: Path) -> Tree:
-        """What a copy in another folder needs beside its typed paths. `way` leads from there back to `home`."""
+        """Return the extra keys that a copy in another folder needs. `way` leads from there back to `home`."""
         return {}
 
     def setting_paths(self, setting: str, tree: Tree) -> list[KeyPath]:
-        """The places in the file that a dotted setting stands for."""
+        """Return the key paths in the file that a dotted setting changes."""
         path = split_path(setting, tree)
         branch: Any = tree
         for parent, key in zip(("", *path), path, strict=False):

@@ -1,4 +1,4 @@
-"""A node's measured time: one, a list, a spread, cycles, or one of those for each target or SoC."""
+"""A node's measured time: one value, a list or a distribution, for all targets or for each target or SoC."""
 
 from __future__ import annotations
 
@@ -37,22 +37,22 @@ Times = tuple[Duration, ...] | Spread  # a tuple is cycled frame by frame
 @dataclass(frozen=True)
 class Timing:
     by_target: dict[str | None, Times]  # None is any target
-    # The same keys, read as SoCs. Only verify can tell which they are.
+    # The same entries, with their keys read as SoC names. Only verify can tell a target from a SoC.
     by_soc: dict[str, Timing] = field(default_factory=dict)
 
     def times(self, count: float) -> Timing:
-        """The time of `count` executions in a row."""
+        """Return the time of `count` executions in a row."""
 
         def scaled(each: Any) -> Any:
             return each and replace(each, amount=each.amount * count)
 
+        def scaled_times(own: Times) -> Times:
+            if isinstance(own, tuple):
+                return tuple(map(scaled, own))
+            return Spread(*map(scaled, vars(own).values()))
+
         return Timing(
-            {
-                target: tuple(map(scaled, own))
-                if isinstance(own, tuple)
-                else Spread(*map(scaled, vars(own).values()))
-                for target, own in self.by_target.items()
-            },
+            {target: scaled_times(own) for target, own in self.by_target.items()},
             {soc: own.times(count) for soc, own in self.by_soc.items()},
         )
 
@@ -67,6 +67,7 @@ def parse_timing(given: Any) -> Timing:
 
 
 def _is_by_name(given: Any) -> bool:
+    """Whether it is a mapping from targets or SoCs to times."""
     return isinstance(given, dict) and bool(given) and not any(key in given for key in _SPREAD_KEYS)
 
 

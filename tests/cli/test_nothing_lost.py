@@ -9,7 +9,7 @@ import pytest
 
 from socsim.data.files import write_text
 from socsim.data.inputs import recording
-from socsim.data.replacing import taking_turns
+from socsim.data.replacing import folder_lock
 
 WORKLOAD = """\
 soc: j721e
@@ -103,10 +103,10 @@ def test_commands_take_turns_at_a_folder():
     order = []
 
     def other():
-        with taking_turns(Path("out")):
+        with folder_lock(Path("out")):
             order.append("second")
 
-    with taking_turns(Path("out")):
+    with folder_lock(Path("out")):
         (thread := threading.Thread(target=other)).start()
         thread.join(0.1)
         order.append("first")
@@ -117,6 +117,6 @@ def test_commands_take_turns_at_a_folder():
 def test_without_a_cache_every_file_is_the_users(monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", "w.yaml")
     for text in ("first", "second", "second"):
-        with taking_turns(Path()):
+        with folder_lock(Path()):
             write_text(Path("a.c"), text)
     assert [path.read_text() for path in sorted(Path().glob("a.c*"))] == ["second", "first"]

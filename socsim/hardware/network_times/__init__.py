@@ -14,7 +14,7 @@ from socsim.hardware.network_unit import Precision
 class Row(NamedTuple):
     soc: str
     engine: str
-    clock_hz: float  # this and the next two are the power mode that it was measured in
+    clock_hz: float  # the clock, units and DDR rate give the power mode of the measurement
     units: int
     ddr_mt_s: float
     network: str  # its name in the library
@@ -22,7 +22,7 @@ class Row(NamedTuple):
     precision: Precision
     batch: int
     time_ns: float  # of the whole batch
-    with_host: bool  # a call was timed, not the engine alone
+    with_host: bool  # the time includes the host's part of the call
     grade: str  # A: on a board, by a known method. B: the method is not stated
     sdk: str
     same_layers: bool  # false for another export of the network, or a part of it
@@ -31,7 +31,7 @@ class Row(NamedTuple):
 
 @cache
 def published_rows(network: str | None = None) -> tuple[Row, ...]:
-    """All, or those of one network."""
+    """Return all rows, or the rows of one network."""
     rows: list[Row] = []
     for path in sorted(Path(__file__).parent.glob("*.csv")):
         header, *lines = path.read_text(encoding="utf-8").splitlines()

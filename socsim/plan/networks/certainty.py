@@ -1,4 +1,4 @@
-"""How sure a network's time is."""
+"""The origin and the error range of a network's time."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ import re
 from typing import NamedTuple
 
 from socsim.hardware.loading import Chip
-from socsim.hardware.network_unit import Error, Precision
+from socsim.hardware.network_unit import ErrorRange, Precision
 from socsim.networks.layers import Network
 from socsim.plan.networks.layer_costs import VECTOR_WORK
 from socsim.plan.networks.published import Correction
-from socsim.plan.networks.units import Figures
+from socsim.plan.networks.units import EngineFigures
 
-_UNMEASURED = Error()  # the spread of a time that no measurement backs
-_STAND_IN = 1.5  # the least factor by which a stand-in may be out
+_UNMEASURED = ErrorRange()  # the spread of a time that no measurement backs
+_STAND_IN = 1.5  # the minimum error factor of a stand-in network
 
 
 class Certainty(NamedTuple):
@@ -23,7 +23,7 @@ class Certainty(NamedTuple):
     high: float
 
     def widened(self, assumed_share: float) -> Certainty:
-        """The part of a fitted time that rests on assumed figures has the spread of those."""
+        """Widen the range of a fitted time, for the share of it that depends on assumed figures."""
         if self.origin != "fitted":
             return self
         low = self.low * (1 + assumed_share * (_UNMEASURED.low - 1))
@@ -31,7 +31,7 @@ class Certainty(NamedTuple):
 
 
 def certainty_of(
-    chip: Chip, figures: Figures, network: Network, precision: Precision, published: Correction | None
+    chip: Chip, figures: EngineFigures, network: Network, precision: Precision, published: Correction | None
 ) -> Certainty:
     low, high = figures.unit.error.low, figures.unit.error.high
     if published:
@@ -55,7 +55,7 @@ def certainty_of(
     return Certainty("given" if kind == "given" else "fitted", f"predicted from {source}", low, high)
 
 
-def assumed_speeds(chip: Chip, figures: Figures) -> list[str]:
+def assumed_speeds(chip: Chip, figures: EngineFigures) -> list[str]:
     names = (f"{name}_cycles" for name in VECTOR_WORK)
     return [name for name in names if _origin(chip, *figures.key, name) == "assumed"]
 
@@ -65,5 +65,5 @@ def _origin(chip: Chip, *key: str) -> str:
 
 
 def _publisher(source: str) -> str:
-    """A repository without its commit and file, or the first words of any other source."""
+    """Shorten a source: a repository without its commit and file, or else the first words."""
     return re.split(r"@|:| \S+/|,", source)[0]

@@ -1,4 +1,4 @@
-"""The layer cost model: what each layer asks of an engine, and how long that takes."""
+"""The layer cost model: the work of each layer on an engine, and how long it takes."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ from socsim.plan.networks.passes import Traffic, is_fused, place_tensors
 # The counts that are priced by the unit's figure `NAME_cycles`, and that overlap with DDR transfers.
 VECTOR_WORK = ("group", "depthwise", "pool", "vector", "move", "curve", "detect")
 _COUNTS = ("layer", "matrix", "winograd", *VECTOR_WORK)
-_ROWS_AT_ONCE = 8  # a fully connected layer multiplies this many images for the price of one
+_ROWS_AT_ONCE = 8  # a fully connected layer takes the same time for up to this many images
 
 Counts = Mapping[str, Array]  # by name, with a value for each layer
-Figures = Mapping[str, float | Array]
+Speeds = Mapping[str, float | Array]
 
 
 class Work(NamedTuple):
@@ -27,7 +27,7 @@ class Work(NamedTuple):
 
 
 def count_work(network: Network, unit: NetworkUnit, precision: Precision, batch: int) -> Work:
-    """This depends on the unit's structure, and on none of its fitted speeds."""
+    """Count each layer's work. The counts depend on the unit's structure, and not on its fitted speeds."""
     element_bytes = ELEMENT_BYTES[precision]
     traffic = place_tensors(network, unit, element_bytes * batch)
     counts = {name: np.zeros(len(traffic)) for name in _COUNTS}
@@ -42,7 +42,7 @@ def count_work(network: Network, unit: NetworkUnit, precision: Precision, batch:
 
 
 def moved_bytes(work: Work, unit: NetworkUnit) -> tuple[Array, Array]:
-    """What each layer really reads from DDR and writes to it."""
+    """Return the bytes that each layer really reads from DDR and writes to it."""
     counts, kept_share = work.counts, 1 - unit.spill_share
     read_bytes = counts["read_byte"] - kept_share * np.array([each.read_bytes for each in work.traffic])
     write_bytes = counts["write_byte"] * unit.spill_share
@@ -62,10 +62,10 @@ def speeds_of(
     }
 
 
-def layer_cycles(counts: Counts, speeds: Figures) -> Array:
-    """Set-up, then arithmetic and DDR transfers side by side.
+def layer_cycles(counts: Counts, speeds: Speeds) -> Array:
+    """Return each layer's cycles: set-up, then arithmetic and DDR transfers in parallel.
 
-    They overlap well where one of them is much the longer, and least where they are equal.
+    The two are combined as a root sum of squares: they overlap well if one is much longer, and least if equal.
     """
     arithmetic = (counts["matrix"] + counts["winograd"] / speeds["winograd_gain"]) / speeds["efficiency"]
     for name in VECTOR_WORK:
@@ -76,7 +76,7 @@ def layer_cycles(counts: Counts, speeds: Figures) -> Array:
 
 
 def call_cycles(network: Network, unit: NetworkUnit, batch: int) -> float:
-    """The host's share of a call."""
+    """Return the host's cycles for one call."""
     ends = [layer for layer in network.layers if layer.kind == "input"]
     ends += (network.layers[each] for each in network.results)
     return unit.call_cycles + unit.call_element_cycles * batch * sum(each.elements for each in ends)
@@ -109,7 +109,7 @@ def _layer_counts(
 
 
 def _padded_macs(layer: Layer, unit: NetworkUnit, element_bytes: int, batch: int) -> float:
-    """Of the busiest unit. Each group is cut into whole tiles, and the tiles are dealt out to the units."""
+    """Return the busiest unit's MACs. Each group is padded to whole tiles, which are shared among the units."""
     tile = unit.tile
     if layer.positions == 1:
         return layer.macs * _padded(batch, min(_ROWS_AT_ONCE, tile.positions)) / unit.units

@@ -12,7 +12,7 @@ _BY_BITS: dict[int, Precision] = {8: "int8", 16: "int16", 32: "fp32"}
 
 
 def price_call(chip: Chip, engine: str, call: Call) -> NetworkPrice:
-    """Of one call of `nn.infer`."""
+    """Price one call of `nn.infer`."""
     from socsim.kernels.nn.infer import layers_of  # kernels are imported when they are first used
 
     network, batch = layers_of(call)
@@ -22,7 +22,7 @@ def price_call(chip: Chip, engine: str, call: Call) -> NetworkPrice:
 
 
 def call_steps(price: NetworkPrice, call: Call) -> list[Step]:
-    """The engine converts its input, so it reads more where the tensor has wider numbers than its own."""
+    """Return the steps of a call. The first reads more if the input's elements are wider than the engine's."""
     own_bytes = ELEMENT_BYTES[price.precision]
     extra_bytes = sum(each.size_bytes * max(1 - own_bytes / each.dtype.itemsize, 0) for each in call.inputs)
     first, *rest = price.steps

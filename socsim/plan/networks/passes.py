@@ -1,4 +1,4 @@
-"""The passes that an engine makes of a network's layers, and where their tensors are kept."""
+"""Decide which layers need a pass of the engine, and where their tensors are kept."""
 
 from __future__ import annotations
 
@@ -12,17 +12,17 @@ from socsim.networks.layers import Layer, Network
 
 
 class Traffic(NamedTuple):
-    """Of one layer, in bytes."""
+    """The memory use of one layer, in bytes."""
 
-    input_bytes: int  # wherever they are
+    input_bytes: int  # on chip or in DDR
     read_bytes: int  # from DDR, without the weights
     write_bytes: int
     on_chip_bytes: int  # the tensors that are held on chip after it
-    in_ddr_bytes: int  # and in DDR while it runs
+    in_ddr_bytes: int  # the tensors that are held in DDR while it runs
 
 
 def missing_operators(network: Network, operators: Sequence[str]) -> dict[int, list[str]]:
-    """By layer, those that are not among an engine's. An engine that lists none has them all."""
+    """Return the unsupported operators of each layer. An engine that lists no operators supports all."""
     known = {*operators, ""}
     lacking = (
         [each for each in dict.fromkeys((layer.operator, *layer.fused)) if each not in known]
@@ -33,15 +33,15 @@ def missing_operators(network: Network, operators: Sequence[str]) -> dict[int, l
 
 @lru_cache(maxsize=64)
 def with_activations_apart(network: Network, fuses_curves: bool, operators: tuple[str, ...]) -> Network:
-    """An activation that the engine cannot apply on the way out becomes a layer of its own."""
+    """Give its own layer to each activation that the engine cannot fuse into the layer before it."""
     layers: list[Layer] = []
     places: list[int] = []
     known = set(operators)
     for layer in network.layers:
         layer = layer._replace(inputs=tuple(places[each] for each in layer.inputs))
         is_alone = layer.kind == "pointwise" and len(layer.inputs) == 1
-        is_foreign = known and not known.issuperset(layer.fused)
-        if not is_alone and (is_foreign or (layer.activation == "curve" and not fuses_curves)):
+        is_unsupported = known and not known.issuperset(layer.fused)
+        if not is_alone and (is_unsupported or (layer.activation == "curve" and not fuses_curves)):
             layers.append(layer._replace(activation="", fused=()))
             alone = Layer(
                 layer.name, "pointwise", layer.fused[0], (len(layers) - 1,), layer.channels, layer.positions
@@ -53,7 +53,7 @@ def with_activations_apart(network: Network, fuses_curves: bool, operators: tupl
 
 
 def is_fused(layer: Layer, layers: Sequence[Layer], unit: NetworkUnit) -> bool:
-    """Whether it needs no pass of its own. An addition is done by the product that gives its last input."""
+    """Whether a layer needs no pass of its own. An addition is fused into the product that gives its last input."""
     if layer.kind == "pointwise":
         is_sum = layer.operator in ("Add", "Sum") and len(layer.inputs) == 2
         return is_sum and "add" in unit.fuses and layers[max(layer.inputs)].kind == "matrix"
@@ -61,7 +61,7 @@ def is_fused(layer: Layer, layers: Sequence[Layer], unit: NetworkUnit) -> bool:
 
 
 def place_tensors(network: Network, unit: NetworkUnit, bytes_each: int) -> list[Traffic]:
-    """Each output stays on chip if there is room beside the tensors that are still needed, or goes to DDR."""
+    """Allocate tensors greedily: an output stays on chip if it fits beside the live tensors, else goes to DDR."""
     layers = network.layers
     room_bytes = unit.on_chip_bytes * unit.on_chip_share
     sizes = [layer.elements * bytes_each for layer in layers]
@@ -74,7 +74,8 @@ def place_tensors(network: Network, unit: NetworkUnit, bytes_each: int) -> list[
         read_bytes = sum(size for each, size in inputs.items() if each not in on_chip)
         fused = is_fused(layer, layers, unit)
         if fused:
-            # It is where its parts are. Only the other operand of an addition is read.
+            # A fused layer's output is stored where its inputs are. Only the other operand of an addition is
+            # read.
             parts = [max(inputs)] if layer.kind == "pointwise" else inputs
             fits = bool(inputs) and all(each in on_chip for each in parts)
             read_bytes = sum(

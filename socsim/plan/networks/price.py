@@ -1,4 +1,4 @@
-"""A network's price on an engine: its steps, its memory, and how sure the time is."""
+"""A network's price on an engine: its steps, its memory, and the error range of its time."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from socsim.plan.networks.layer_costs import (
     speeds_of,
 )
 from socsim.plan.networks.passes import missing_operators, with_activations_apart
-from socsim.plan.networks.published import Setting, correction
+from socsim.plan.networks.published import OperatingPoint, correction
 from socsim.plan.networks.units import nearest_precision, required_figures
 
 
@@ -47,18 +47,18 @@ class NetworkPrice:
     network: str
     size: tuple[int, int] | None  # of its input, if that is a picture
     engine: str
-    precision: Precision  # the nearest that the engine has
+    precision: Precision  # the nearest precision that the engine supports
     batch: int
     macs: int
     layers: tuple[LayerStep, ...]
-    host: Step  # the caller's share, which is not in `layers`
+    host: Step  # the host's part of a call, which is not in `layers`
     weight_bytes: int
-    workspace_bytes: int  # the most that its tensors take of DDR at once
-    origin: str  # documented if this very time is published; else fitted, or assumed
+    workspace_bytes: int  # the peak DDR memory of its tensors
+    origin: str  # documented if this exact case is published; else fitted or assumed
     basis: str
     error: tuple[float, float]  # the time on a board is expected between these multiples of this one
     fallbacks: dict[str, int]  # the operators that another engine runs, and how many layers have each
-    gives_values: bool = False  # with pixels on; one of which only the shapes are known gives zeros
+    gives_values: bool = False  # false if only its shapes are known: with pixels on, it then gives zeros
 
     @cached_property
     def duration_ns(self) -> int:
@@ -66,7 +66,7 @@ class NetworkPrice:
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
-        """The layers, with neighbours on one engine as one step."""
+        """The layers as steps. Consecutive layers on one engine are merged."""
         steps: list[Step] = []
         for layer in self.layers:
             step = steps.pop() if steps and steps[-1].engine == layer.engine else Step(layer.engine, 0)
@@ -103,30 +103,30 @@ def price_network(
     batch: int = 1,
     on_chip_bytes: int | None = None,
 ) -> NetworkPrice:
-    """`on_chip_bytes` replaces the room that the engine has for tensors between layers."""
+    """Price a network. `on_chip_bytes` overrides the engine's memory for tensors between layers."""
     figures = required_figures(chip, engine)
     unit, soc = figures.unit, chip.soc
     if on_chip_bytes is not None:
         unit = unit.model_copy(update={"on_chip_bytes": on_chip_bytes, "on_chip_share": 1})
     precision = nearest_precision(unit, precision)
-    setting = Setting(unit, soc.engines[engine].clock_hz, soc.ddr.peak_mb_s)
-    published = correction(network, setting, precision, batch)
+    point = OperatingPoint(unit, soc.engines[engine].clock_hz, soc.ddr.peak_mb_s)
+    published = correction(network, point, precision, batch)
     network = with_activations_apart(network, "curve" in unit.fuses, unit.operators)
 
     work = count_work(network, unit, precision, batch)
-    speeds = speeds_of(unit, precision, *setting[1:])
+    speeds = speeds_of(unit, precision, *point[1:])
     cycles = layer_cycles(work.counts, speeds)
-    times_ns = cycles * (published.factor if published else 1) * NS_PER_S / setting.clock_hz
+    times_ns = cycles * (published.factor if published else 1) * NS_PER_S / point.clock_hz
     steps = _layer_steps(network, engine, unit, work, times_ns)
     fitted_speeds = speeds | dict.fromkeys(assumed_speeds(chip, figures), 0)
     fitted_ns = times_ns.sum() * layer_cycles(work.counts, fitted_speeds).sum() / max(cycles.sum(), 1)
 
     missing = missing_operators(network, unit.operators) if unit.fallback else {}
     if missing:
-        steps |= _fallen_back(chip, unit, network, list(missing), precision, batch)
+        steps |= _fallback_steps(chip, unit, network, list(missing), precision, batch)
     layers = tuple(steps[index] for index in sorted(steps)) or (LayerStep("", "", "", engine, 1, 0, 0, 0),)
     assumed_share = max(1 - fitted_ns / sum(each.duration_ns for each in layers), 0)
-    sure = certainty_of(chip, figures, network, precision, published).widened(assumed_share)
+    certainty = certainty_of(chip, figures, network, precision, published).widened(assumed_share)
     return NetworkPrice(
         network=network.name,
         size=network.size,
@@ -138,9 +138,9 @@ def price_network(
         host=Step(unit.host, _host_ns(chip, unit, call_cycles(network, unit, batch))),
         weight_bytes=network.weights * ELEMENT_BYTES[precision],
         workspace_bytes=max(each.in_ddr_bytes for each in work.traffic),
-        origin=sure.origin,
-        basis=sure.basis,
-        error=(round(float(sure.low), 3), round(float(sure.high), 3)),
+        origin=certainty.origin,
+        basis=certainty.basis,
+        error=(round(float(certainty.low), 3), round(float(certainty.high), 3)),
         fallbacks=dict(Counter(name for each in missing.values() for name in each)),
         gives_values=network.gives_values,
     )
@@ -153,7 +153,7 @@ def _host_ns(chip: Chip, unit: NetworkUnit, cycles: float) -> int:
 def _layer_steps(
     network: Network, engine: str, unit: NetworkUnit, work: Work, times_ns: Array
 ) -> dict[int, LayerStep]:
-    """By the index of the layer. What a fused layer costs goes to the pass before it."""
+    """Return the passes by layer index. The cost of a fused layer is added to the pass before it."""
     steps: dict[int, LayerStep] = {}
     columns = (np.rint(each).astype(np.int64).tolist() for each in (times_ns, *moved_bytes(work, unit)))
     for index, (layer, time_ns, read_bytes, write_bytes) in enumerate(
@@ -181,10 +181,10 @@ def _layer_steps(
     return steps
 
 
-def _fallen_back(
+def _fallback_steps(
     chip: Chip, unit: NetworkUnit, network: Network, indexes: list[int], precision: Precision, batch: int
 ) -> dict[int, LayerStep]:
-    """Those layers on the other engine. Their tensors go through DDR, and each return is one more call."""
+    """Price these layers on the fallback engine. Their tensors go through DDR, and each return is one more call."""
     assert unit.fallback
     other = required_figures(chip, unit.fallback).unit.model_copy(update={"on_chip_bytes": 0, "fuses": ()})
     precision, clock_hz = nearest_precision(other, precision), chip.soc.engines[unit.fallback].clock_hz

@@ -1,4 +1,4 @@
-"""How far a prediction is from the times published for that network on that chip."""
+"""Correct a prediction with the times that are published for the same network on the same SoC."""
 
 from __future__ import annotations
 
@@ -24,8 +24,8 @@ from socsim.plan.networks.passes import with_activations_apart
 _MIN_SPREAD = 0.05  # between two boards, or two releases of the software
 
 
-class Setting(NamedTuple):
-    """All that a time depends on, beside the network."""
+class OperatingPoint(NamedTuple):
+    """Everything that a network's time depends on, apart from the network."""
 
     unit: NetworkUnit
     clock_hz: float
@@ -34,22 +34,27 @@ class Setting(NamedTuple):
 
 class Correction(NamedTuple):
     factor: float
-    spread: tuple[float, float] | None  # of the rows around their median, if they are of this very case
+    spread: tuple[float, float] | None  # of the rows around their median, if they are for this exact case
     rows: Sequence[Row]
 
 
 class Case(NamedTuple):
-    """A row as the cost model sees it."""
+    """The inputs of the cost model for one published row."""
 
     counts: Counts
     speeds: dict[str, float]
-    host_ns: float  # that the row includes
-    setting: Setting
+    host_ns: float  # the host's time, if the row includes it
+    point: OperatingPoint
 
 
-def correction(network: Network, setting: Setting, precision: Precision, batch: int) -> Correction | None:
-    """From the rows of the nearest power mode and input size, so that a small change moves the time little."""
-    soc, _, engine = setting.unit.published.partition(".")
+def correction(
+    network: Network, point: OperatingPoint, precision: Precision, batch: int
+) -> Correction | None:
+    """Return the ratio of published to predicted time, or None if nothing is published.
+
+    It uses the rows of the nearest power mode and input size, so that a small change moves the time little.
+    """
+    soc, _, engine = point.unit.published.partition(".")
     names = library.names_of(network) if soc and network.size else ()
     rows = [row for name in sorted(names) for row in published_rows(name)]
     rows = [
@@ -61,7 +66,7 @@ def correction(network: Network, setting: Setting, precision: Precision, batch: 
         return None
 
     def distance(row: Row) -> tuple[float, float]:
-        speed = row.clock_hz * row.units / (setting.clock_hz * setting.unit.units)
+        speed = row.clock_hz * row.units / (point.clock_hz * point.unit.units)
         return abs(math.log(speed)), abs(math.log(math.prod(row.size) / math.prod(network.size or ())))
 
     nearest = min(map(distance, rows))
@@ -69,32 +74,34 @@ def correction(network: Network, setting: Setting, precision: Precision, batch: 
     for row in sorted(rows, key=lambda row: row.batch):
         if distance(row) == nearest:
             by_batch[row.batch].append(row)
-    factors = [median(map(_factor, _best(each))) for each in by_batch.values()]
+    factors = [median(map(_factor, _best_graded(each))) for each in by_batch.values()]
     # An error in the fixed part of a run shrinks as one over the batch.
     factor = float(np.interp(-1 / batch, [-1 / each for each in by_batch], factors))
     rows = by_batch[min(by_batch, key=lambda each: abs(math.log(each / batch)))]
-    if (rows[0].batch, rows[0].size, case_of(rows[0]).setting) != (batch, network.size, setting):
-        return Correction(factor, None, _best(rows))
+    if (rows[0].batch, rows[0].size, case_of(rows[0]).point) != (batch, network.size, point):
+        return Correction(factor, None, _best_graded(rows))
     around = [_factor(row) / factor for row in rows]
-    return Correction(factor, (min(*around, 1 - _MIN_SPREAD), max(*around, 1 + _MIN_SPREAD)), _best(rows))
+    return Correction(
+        factor, (min(*around, 1 - _MIN_SPREAD), max(*around, 1 + _MIN_SPREAD)), _best_graded(rows)
+    )
 
 
 @lru_cache(maxsize=1024)
 def case_of(row: Row) -> Case:
-    """On the bundled SoC in the row's power mode, whatever the user has changed in theirs."""
+    """Model a row on the bundled SoC in the row's power mode. The user's changes to the SoC do not apply."""
     soc = _bundled(row.soc)
     bundled = soc.engines[row.engine].network
     assert bundled and bundled.host
     unit = bundled.model_copy(update={"units": row.units})
-    setting = Setting(unit, row.clock_hz, row.ddr_mt_s * soc.ddr.width_bits / 8)
+    point = OperatingPoint(unit, row.clock_hz, row.ddr_mt_s * soc.ddr.width_bits / 8)
     network = library.LibraryModel(library.entries()[row.network]).network([(1, 3, *row.size[::-1])])
     network = with_activations_apart(network, "curve" in unit.fuses, unit.operators)
     host_ns = call_cycles(network, unit, row.batch) * NS_PER_S / soc.engines[bundled.host].clock_hz
     return Case(
         count_work(network, unit, row.precision, row.batch).counts,
-        speeds_of(unit, row.precision, *setting[1:]),
+        speeds_of(unit, row.precision, *point[1:]),
         host_ns if row.with_host else 0,
-        setting,
+        point,
     )
 
 
@@ -104,7 +111,7 @@ def _bundled(name: str) -> Soc:
 
 
 def predicted_ns(row: Row) -> float:
-    """The engine's share of the row's time, from the layers alone."""
+    """Predict the engine's part of the row's time from the layers alone."""
     case = case_of(row)
     return layer_cycles(case.counts, case.speeds).sum() * NS_PER_S / row.clock_hz
 
@@ -114,5 +121,5 @@ def _factor(row: Row) -> float:
     return (row.time_ns - case_of(row).host_ns) / predicted_ns(row)
 
 
-def _best(rows: Sequence[Row]) -> list[Row]:
+def _best_graded(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if row.grade == min(each.grade for each in rows)]

@@ -11,20 +11,20 @@ from socsim.hardware.network_unit import ELEMENT_BYTES, NetworkUnit, Precision, 
 _VARIANTS: dict[Precision, str] = {"int8": "8-bit", "int16": "16-bit", "fp32": "32-bit"}
 
 
-class Figures(NamedTuple):
+class EngineFigures(NamedTuple):
     unit: NetworkUnit
-    key: tuple[str, ...]  # where they stand in the SoC file
+    key: tuple[str, ...]  # their key path in the SoC file
 
 
-def figures_of(chip: Chip, engine: str) -> Figures | None:
-    """An older key wins: the bundled files have none, so it is the user's own."""
+def figures_of(chip: Chip, engine: str) -> EngineFigures | None:
+    """Return the engine's figures, if any. The older keys win: only a user's file can have them."""
     if found := _from_kernel_cost(chip, engine):
         return found
     unit = chip.soc.engines[engine].network
-    return Figures(unit, ("engines", engine, "network")) if unit else None
+    return EngineFigures(unit, ("engines", engine, "network")) if unit else None
 
 
-def required_figures(chip: Chip, engine: str) -> Figures:
+def required_figures(chip: Chip, engine: str) -> EngineFigures:
     if found := figures_of(chip, engine):
         return found
     cause = f"{chip.soc.name} has no figures for networks on its engine '{engine}'"
@@ -32,17 +32,17 @@ def required_figures(chip: Chip, engine: str) -> Figures:
 
 
 def nearest_precision(unit: NetworkUnit, wanted: Precision) -> Precision:
-    """The narrowest that is at least as wide, or else the widest."""
+    """Return the narrowest supported precision that is at least as wide, or else the widest."""
     if wanted in unit.macs_per_cycle:
         return wanted
     offered = sorted(unit.macs_per_cycle, key=ELEMENT_BYTES.__getitem__)
     return next((each for each in offered if ELEMENT_BYTES[each] >= ELEMENT_BYTES[wanted]), offered[-1])
 
 
-def _from_kernel_cost(chip: Chip, engine: str) -> Figures | None:
-    """`nn.infer: {cycles: {mac: 0.001, layer: 25000}}`, with variants by the number of bits.
+def _from_kernel_cost(chip: Chip, engine: str) -> EngineFigures | None:
+    """Read the older form `nn.infer: {cycles: {mac: 0.001, layer: 25000}}`, with variants by bit width.
 
-    What it leaves out is as the engine's `network` section has it.
+    Figures that it leaves out come from the engine's `network` section.
     """
     own, key = chip.soc.engines[engine], ("engines", engine, "kernels", "nn.infer")
     if (cost := own.kernels.get("nn.infer")) is None:
@@ -53,7 +53,9 @@ def _from_kernel_cost(chip: Chip, engine: str) -> Figures | None:
     layer_cycles = cycles.get("layer", own.network.layer_cycles if own.network else 0)
     if speeds:
         peaks = own.network.macs_per_cycle if own.network else {}
-        return Figures(NetworkUnit.model_construct(**plain_figures(peaks | speeds, layer_cycles)), key)
+        return EngineFigures(NetworkUnit.model_construct(**plain_figures(peaks | speeds, layer_cycles)), key)
     if "layer" in cycles and own.network:
-        return Figures(own.network.model_copy(update={"layer_cycles": layer_cycles, "published": ""}), key)
+        return EngineFigures(
+            own.network.model_copy(update={"layer_cycles": layer_cycles, "published": ""}), key
+        )
     return None

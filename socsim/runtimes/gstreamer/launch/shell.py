@@ -155,7 +155,7 @@ def launch_words(text: Text, variables: Mapping[str, object]) -> list[Word]:
         for name, offset in word.unset.items():
             if not name.isidentifier() and not name.isdigit():
                 raise text.at(offset).error("socsim runs no commands", "Write the value here")
-            fix = suggest(name, [*variables, *shell.assigned], most=0) if variables else ""
+            fix = suggest(name, [*variables, *shell.assigned], max_names=0) if variables else ""
             if not fix.startswith("Did"):
                 fix = f"Add it, as in vars: {{{name}: 4}}"
             raise text.at(offset).error(f"there is no variable '{name}'", fix)

@@ -6,7 +6,7 @@ import re
 import textwrap
 
 from socsim.hardware.soc import Soc
-from socsim.plan.refusals import in_force, is_vendors
+from socsim.plan.refusals import in_force, is_vendor_target
 from socsim.runtimes.tiovx.board.indices import output_index
 from socsim.runtimes.tiovx.plan.model import GraphPlan, TiovxPlan
 from socsim.runtimes.tiovx.plan.refusals import BUFFER_RULES, node_refusals
@@ -181,7 +181,7 @@ def _identifier(name: str, taken: set[str], ending: str) -> str:
 
 
 def _target(soc: Soc, name: str) -> str:
-    if is_vendors(soc, name) and _HAS_MACRO.fullmatch(macro := name.replace("DSS_M2M", "DISPLAY_M2M")):
+    if is_vendor_target(soc, name) and _HAS_MACRO.fullmatch(macro := name.replace("DSS_M2M", "DISPLAY_M2M")):
         return f"TIVX_TARGET_{macro}"
     safe = (
         chr(byte) if re.fullmatch(rb"[\w -]", bytes([byte])) else f"\\{byte:03o}"
