@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import socsim
-from socsim.cli.showing import shown
+from socsim.explore.showing import shown
 from socsim.simulation.result import run_of
 from socsim.views.perfetto import write_perfetto
 from socsim.views.report import write_report

@@ -4,15 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from socsim.views.cells import PART_NAMES
 from socsim.views.ranges import range_sentences
-
-PART_NAMES = {
-    "running": "running",
-    "wait_target": "waiting for a target",
-    "wait_buffer": "waiting for a buffer",
-    "messages": "messages",
-    "other": "other waits",
-}
 
 
 def print_advice(explained: dict[str, Any]) -> None:

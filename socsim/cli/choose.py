@@ -64,7 +64,7 @@ def command(
 
 
 def _print_choice(candidates: list[Candidate], sentence: str) -> None:
-    from socsim.cli.sweep import cell
+    from socsim.views.cells import cell
 
     print(f"{sentence}\n")
     print_table(

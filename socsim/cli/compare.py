@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from socsim.cli import options
-from socsim.cli.advice import PART_NAMES
-from socsim.cli.sweep import cell
 from socsim.errors import DeadlockError
+from socsim.views.cells import comparison_cells
 from socsim.views.terminal import print_json, print_notes, print_table, print_written
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Set two workloads side by side. --out draws both Gantt charts on one time axis."""
-    from socsim.explore.comparison import side_by_side
+    from socsim.explore.comparison import compared_figures, side_by_side
     from socsim.simulation.result import run_of, simulate
 
     options.load_plugins(plugins)
@@ -61,7 +60,7 @@ def command(
             )
         except DeadlockError as error:
             raise DeadlockError(f"{side}: {error}") from None
-    rows = side_by_side(*results)
+    rows = side_by_side(*map(compared_figures, results))
     summaries = [result.summary() for result in results]
     report = {"a": summaries[0], "b": summaries[1], "figures": rows}
     written: list[Path] = []
@@ -90,19 +89,5 @@ def _print_comparison(labels: list[str], summaries: list[Summary], rows: list[di
         for name, graph in summary["graphs"].items():
             print(f"   {f'{name}: ' * (len(summary['graphs']) > 1)}{graph['bottleneck']['sentence']}")
     print()
-    print_table(["", ">A", ">B", ">change"], map(_cells, rows))
+    print_table(["", ">A", ">B", ">change"], map(comparison_cells, rows))
     print_notes(dict.fromkeys(note for summary in summaries for note in summary["notes"]))
-
-
-def _cells(row: dict[str, Any]) -> list[str]:
-    name, a, b = row["figure"], row["a"], row["b"]
-    if name.endswith(".utilization"):
-        return [
-            f"{name.removesuffix('.utilization')} busy",
-            *("" if each is None else f"{each:.0%}" for each in (a, b)),
-            "",
-        ]
-    whole, _, part = name.rpartition(".")
-    label = f"  {PART_NAMES[part]}" if whole.endswith("latency_ms") and part in PART_NAMES else name
-    change = f"{b / a - 1:+.1%}" if a and b is not None and abs(b / a - 1) >= 0.0005 else ""
-    return [label.removesuffix("_bytes"), cell(name, a), cell(name, b), change]

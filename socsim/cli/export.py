@@ -98,8 +98,8 @@ def _write_run(result: Result, seed: int, chosen: str, out: Path) -> None:
 
         write_vcd(run_of(result), out)
     else:
-        from socsim.cli.showing import shown
         from socsim.explore.advice import explain
+        from socsim.explore.showing import shown
         from socsim.views.report import write_report
 
         write_report(shown(result, explain(result, seed)), out)

@@ -53,7 +53,7 @@ def command(
     advice = explain(result, seed) if explains or out or not as_json else None
     written = []
     if out:
-        from socsim.cli.showing import shown
+        from socsim.explore.showing import shown
         from socsim.simulation.result import write_exports
         from socsim.views.outputs import write_outputs
 

@@ -7,12 +7,13 @@ import shutil
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from socsim.cli import options
 from socsim.errors import InputError
+from socsim.views.cells import cell
 from socsim.views.terminal import print_json, print_notes, print_table, print_written
 
 if TYPE_CHECKING:
@@ -64,8 +65,8 @@ def command(
         print("\nStopped." + " The same command goes on from here." * bool(store), file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
     if out:
-        from socsim.cli.showing import shown_point
         from socsim.data.replacing import folder_lock
+        from socsim.explore.showing import shown_point
         from socsim.views.sweep_plots import write_sweep_outputs
 
         with folder_lock(out):
@@ -153,14 +154,3 @@ def _idle_notes(table: pd.DataFrame, varied: list[str]) -> list[str]:
         if texts[name].nunique() > 1
         and len(texts.drop(columns=name).drop_duplicates()) * texts[name].nunique() == len(texts)
     ]
-
-
-def cell(name: Any, value: Any) -> str:
-    """One figure of a row, for a person to read."""
-    from socsim.data.units import format_bytes
-
-    if value is None:
-        return ""
-    if str(name).endswith("_bytes"):
-        return format_bytes(value)
-    return f"{value:.2f}" if isinstance(value, float) else str(value)

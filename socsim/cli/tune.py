@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from socsim.cli import goals, options
-from socsim.cli.sweep import cell, split_vary
+from socsim.cli.sweep import split_vary
 from socsim.data.replacing import refuse_input
 from socsim.errors import InfeasibleError, InputError
+from socsim.views.cells import cell
 from socsim.views.terminal import print_json, print_notes, print_table, print_written
 
 if TYPE_CHECKING:

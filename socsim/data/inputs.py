@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
@@ -20,8 +20,15 @@ class Inputs(dict[Path, Version]):
     def __init__(self) -> None:
         self.since_ns = time.time_ns()
 
+    def refresh(self) -> list[Path]:
+        """Return the files that have changed, and take their new versions."""
+        changed = {path: now for path, seen in self.items() if (now := _version(path)) != seen}
+        self.update(changed)
+        return list(changed)
+
 
 _records: ContextVar[tuple[Inputs, ...]] = ContextVar("records", default=())
+_check: ContextVar[Callable[[Path], None]] = ContextVar("check", default=lambda path: None)
 
 
 @contextmanager
@@ -35,11 +42,22 @@ def recording() -> Iterator[Inputs]:
         _records.reset(token)
 
 
+@contextmanager
+def checking_reads(check: Callable[[Path], None]) -> Iterator[None]:
+    """Call `check` before each file is read inside. It raises an error to refuse the file."""
+    token = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(token)
+
+
 def note_input(path: Path) -> Version:
     """Record that a file is read, and return its version. Every reader calls this first.
 
     A reader with a cache puts the version in its key, so each use is recorded and an edit is noticed.
     """
+    _check.get()(path)
     version = _version(path)
     for record in _records.get():
         record.setdefault(path, version)

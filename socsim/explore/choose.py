@@ -57,7 +57,7 @@ def try_chips(
         {name: value for name, value in pin.items() if value is not None} if isinstance(pin, Mapping) else {}
     )
     runtime, candidates, errors = runtime_of(workload), [], []
-    chips = _chips(runtime.Section.KEY, socs)
+    chips = chips_for(runtime.Section.KEY, socs)
     for name, chip in chips:
         ported = {each: value for each, value in runtime.ported(workload, chip).items() if each not in pins}
         settings = {"soc": name, **ported}
@@ -77,7 +77,7 @@ def try_chips(
     return candidates
 
 
-def _chips(runtime: str, socs: Socs) -> list[tuple[str, Chip]]:
+def chips_for(runtime: str, socs: Socs = None) -> list[tuple[str, Chip]]:
     """Each with the name that finds it, from the smallest up."""
     names = [socs] if isinstance(socs, str | Path) else list(socs or ())
     found = {

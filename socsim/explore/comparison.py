@@ -7,19 +7,19 @@ from socsim.explore.points import Row, figures, headline
 from socsim.simulation.result import Result, run_of
 
 
-def side_by_side(a: Result, b: Result) -> list[Row]:
+def side_by_side(a: list[Row], b: list[Row]) -> list[Row]:
     """A row for each figure that either has, with None for the one that lacks it."""
-    both = [_sections(a), _sections(b)]
     return [
         {"figure": name, "a": first.get(name), "b": second.get(name)}
-        for first, second in zip(*both, strict=True)
+        for first, second in zip(a, b, strict=True)
         for name in first | second
         if any(isinstance(each.get(name), int | float) for each in (first, second))
         if not name.endswith("latency_ms.other") or first.get(name) or second.get(name)
     ]
 
 
-def _sections(result: Result) -> list[Row]:
+def compared_figures(result: Result) -> list[Row]:
+    """The figures that a comparison shows, in sections."""
     summary = result.summary()
     row, graphs = figures(summary), summary["graphs"]
     parts = {

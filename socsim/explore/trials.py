@@ -61,6 +61,7 @@ class Bench:
     max_executions: float = math.inf  # with a run that does not settle, in executions
     adjusted: Callable[[Plan], Plan] = lambda plan: plan  # such as to one end of its range of doubt
     is_for_a_goal: bool = False  # then nothing is played that the hardware cannot carry
+    on_trial: Callable[[Trial], None] = lambda trial: None  # is told of each `run` and `screen`
 
     @cached_property
     def _own_refusals(self) -> tuple[Refusal, ...]:
@@ -77,23 +78,23 @@ class Bench:
     ) -> Trial:
         """By default, what the user gets with those settings. With a `slowdown` of 0.1, nodes take a tenth longer."""
         own_seed = self.seed if seed is None else seed
-        return self._trial(
-            settings,
-            slowdown,
-            partial(
-                run_until_settled,
-                seed=own_seed,
-                summary_only=True,
-                may_extend=may_extend,
-                max_executions=self.max_executions,
-            ),
+        run = partial(
+            run_until_settled,
+            seed=own_seed,
+            summary_only=True,
+            may_extend=may_extend,
+            max_executions=self.max_executions,
         )
+        trial = self._trial(settings, slowdown, run)
+        self.on_trial(trial)
+        return trial
 
     def screen(self, settings: Settings, frames: int, slowdown: float = 0) -> Trial:
         """One short run at one phase. It can be wrong, so nothing may be promised from it."""
-        return self._trial(
-            {**settings, "frames": frames}, slowdown, partial(run_plan, seed=self.seed, summary_only=True)
-        )
+        run = partial(run_plan, seed=self.seed, summary_only=True)
+        trial = self._trial({**settings, "frames": frames}, slowdown, run)
+        self.on_trial(trial)
+        return trial
 
     def screen_drifting(self, settings: Settings, frames: int) -> Trial:
         """With displays that run a little slow, so that they slip through every phase of the cameras."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from socsim.data.validation import whole_number
@@ -63,10 +63,25 @@ def tune(
     Raises InfeasibleError.
     """
     goal = Goal(fps, latency_ms, margin, worst_latency_ms)
+    return tune_to(load(workload), goal, pin, seed, vary, effort)
+
+
+def tune_to(
+    workload: Workload,
+    goal: Goal,
+    pin: Iterable[str] | Mapping[str, Any],
+    seed: int,
+    vary: Mapping[str, Any] | None = None,
+    effort: float = 1,
+    on_trial: Callable[[Trial], None] | None = None,
+) -> Tuned:
+    """`tune`, which also gives `on_trial` each candidate that it simulates."""
     check_effort(effort)
-    workload, pins = with_pins(load(workload), pin)
+    workload, pins = with_pins(workload, pin)
     mended = mends(workload, pins)
     bench = Bench(applied(workload, mended), whole_number("seed", seed), is_for_a_goal=True)
+    if on_trial:
+        bench.on_trial = lambda trial: on_trial(replace(trial, settings={**mended, **trial.settings}))
     settings, proven, least_memory = search_settings(bench, goal, pins, effort, vary)
     tuned = applied(bench.workload, settings)
     return Tuned(

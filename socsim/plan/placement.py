@@ -39,7 +39,9 @@ def choose_target(soc: Soc, kernel: Kernel | None, given: str | None, fallback: 
             f"no target of {soc.name} has the kernel '{kernel.name}'", "Use another SoC or kernel"
         )
     if target and not fallback:
-        raise VerifyError(f"{target} does not have the kernel '{kernel.name}'", f"Use {', '.join(capable[:6])}")
+        raise VerifyError(
+            f"{target} does not have the kernel '{kernel.name}'", f"Use {', '.join(capable[:6])}"
+        )
     return capable[0]
 
 

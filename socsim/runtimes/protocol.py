@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -21,6 +21,7 @@ from socsim.workload.spec import BaseSpec
 if TYPE_CHECKING:
     import pandas as pd
 
+    from socsim.runtimes.controls import Control
     from socsim.views.report.dataflow import Dataflow
 
 P = TypeVar("P", bound=Plan)
@@ -50,6 +51,10 @@ class Runtime(Protocol[P]):
     # Tuning and advice.
 
     def knobs(self, plan: P) -> list[Knob]: ...
+
+    def controls(self, plan: P) -> Iterable[Control]:
+        """What the live page offers, beside the variables and the SoC."""
+        return ()
 
     def leanest(self, workload: Workload, chip: Chip) -> dict[str, Any]:
         """Settings with which the workload fits in memory if any do, and still shows all its knobs."""

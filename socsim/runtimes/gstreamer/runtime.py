@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +27,7 @@ from socsim.workload.loading import Workload
 if TYPE_CHECKING:
     import pandas as pd
 
+    from socsim.runtimes.controls import Control
     from socsim.views.report.dataflow import Dataflow
 
 
@@ -56,6 +57,11 @@ class GStreamerRuntime(Runtime[PipelinePlan]):
 
     def knobs(self, plan: PipelinePlan) -> list[Knob]:
         return knobs(plan)
+
+    def controls(self, plan: PipelinePlan) -> Iterable[Control]:
+        from socsim.runtimes.gstreamer.controls import controls
+
+        return controls(plan)
 
     def add_boxes(self, plan: PipelinePlan, flow: Dataflow) -> None:
         from socsim.runtimes.gstreamer.views.dataflow import add_boxes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ from socsim.runtimes.tuning import Knob, Ranking
 from socsim.workload.loading import Workload
 
 if TYPE_CHECKING:
+    from socsim.runtimes.controls import Control
     from socsim.views.report.dataflow import Dataflow
 
 
@@ -43,6 +45,11 @@ class IveRuntime(Runtime[IvePlan]):
     def knobs(self, plan: IvePlan) -> list[Knob]:
         query = Ranking("query", ("last", "each"), same_job=True)
         return [query, Ranking("buffers", (1, 2, 3), same_job=True)] if plan.cameras else [query]
+
+    def controls(self, plan: IvePlan) -> Iterable[Control]:
+        from socsim.runtimes.ive.controls import controls
+
+        return controls(plan)
 
     def importer(self) -> Importer:
         from socsim.runtimes.ive.importer import ProcImporter

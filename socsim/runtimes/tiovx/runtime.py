@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -28,6 +28,7 @@ from socsim.runtimes.tuning import Bounds, Choice, Count, Goal, Knob
 from socsim.workload.loading import Workload
 
 if TYPE_CHECKING:
+    from socsim.runtimes.controls import Control
     from socsim.views.report.dataflow import Dataflow
 
 
@@ -57,6 +58,11 @@ class TiovxRuntime(Runtime[TiovxPlan]):
     def knobs(self, plan: TiovxPlan) -> list[Knob]:
         placings = list(knobs.targets(plan))
         return [*knobs.counts(plan), *placings, *knobs.yields(plan, placings)]
+
+    def controls(self, plan: TiovxPlan) -> Iterable[Control]:
+        from socsim.runtimes.tiovx.tuning.controls import controls
+
+        return controls(plan)
 
     def leanest(self, workload: Workload, chip: Chip) -> dict[str, Any]:
         return knobs.leanest(workload, chip)

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 import socsim
-from socsim.cli.showing import shown
+from socsim.explore.showing import shown
 from socsim.views.report.diagram import diagram
 from socsim.views.report.run_page import dataflow
 from tests.graphs import random_graph

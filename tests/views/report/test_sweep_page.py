@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import socsim
-from socsim.cli.showing import shown_point
 from socsim.data.yaml_text import parse_value
+from socsim.explore.showing import shown_point
 from socsim.views.commands import as_typed
 from socsim.views.report import sweep_page, write_sweep_report
 from tests.views.scenes import AWKWARD, three_stages

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,7 @@ from socsim.workload.loading import Workload
 if TYPE_CHECKING:
     import pandas as pd
 
+    from socsim.runtimes.controls import Control
     from socsim.views.report.dataflow import Dataflow
 
 
@@ -60,6 +61,11 @@ class DeepStreamRuntime(Runtime[DeepStreamPlan]):
                 Ranking("batch", _from(own[0].batch_size, 8, 32), same_job=True),
             ]
         return knobs
+
+    def controls(self, plan: DeepStreamPlan) -> Iterable[Control]:
+        from socsim.runtimes.gstreamer.deepstream.controls import controls
+
+        return controls(plan)
 
     def add_boxes(self, plan: DeepStreamPlan, flow: Dataflow) -> None:
         from socsim.runtimes.gstreamer.deepstream.dataflow import add_boxes

@@ -34,6 +34,19 @@ def placings(plan: Plan, node: NodeSpec, kernel: Kernel | None, parts: list[Task
     return tuple(dict.fromkeys(values))
 
 
+def legal_targets(plan: Plan, node: NodeSpec, kernel: Kernel | None, task: Task) -> list[str]:
+    """Every target that a board would accept for the node, even one on which its time is not known."""
+    soc = plan.chip.soc
+    if task.pace or task.placed_on not in soc.targets:
+        return []
+    if kernel:
+        return [name for name in targets_with(soc, kernel) if is_registered(soc, kernel, name)]
+    if node.time and None not in timing_on(plan.chip, node.time).by_target:
+        return []
+    # The user's own code runs on processors. A target with a driver is a fixed-function accelerator.
+    return [name for name, target in soc.targets.items() if not target.driver]
+
+
 def _known_targets(chip: Chip, node: NodeSpec, kernel: Kernel | None, task: Task) -> list[str]:
     soc = chip.soc
 

@@ -1,0 +1,29 @@
+"""What the live page can change in an IVE program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from socsim.kernels.ive import CPU_KERNELS
+from socsim.runtimes.controls import BUFFERS, OPTIONS, TARGETS, TIMES, Control
+from socsim.runtimes.ive.plan.model import GRAPH, IvePlan
+from socsim.runtimes.ive.spec import CAMERA_BUFFERS, Spec
+
+
+def controls(plan: IvePlan) -> Iterator[Control]:
+    spec, soc = plan.workload.spec, plan.chip.soc
+    assert isinstance(spec, Spec)
+    for name in spec.camera_objects():
+        yield Control(BUFFERS, name, f"data.{name}.buffers", spec.objects()[name].buffers or CAMERA_BUFFERS)
+    engine, cpu = soc.target_name("IVE"), soc.target_name("CPU")
+    for name, node in spec.nodes.items():
+        if node.kernel == "capture":
+            yield Control(TIMES, f"{name}, period", f"nodes.{name}.period")
+            continue
+        yield Control(TIMES, name, f"nodes.{name}.time", node=(GRAPH, name))
+        # The CPU can do any operator's job, but the engine runs only operators.
+        if node.kernel and node.kernel.startswith("ive.") and node.kernel not in CPU_KERNELS:
+            target = soc.target_name(node.target or engine)
+            yield Control(TARGETS, name, f"nodes.{name}.target", target, (engine, cpu))
+    yield Control(OPTIONS, "channels", "channels", spec.channels)
+    yield Control(OPTIONS, "query", "query", spec.query, ("last", "each"))
