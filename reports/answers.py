@@ -98,7 +98,7 @@ def page(outcomes):
         counts=", ".join(f"{sum(each.name.startswith(name) for each in outcomes)} {name}" for name in COUNTS),
         share=1 - len(unsettled) / len(outcomes),
         longer=longer,
-        bound=limits.SETTLING_EXECUTIONS,
+        bound=limits.MAX_SETTLING_EXECUTIONS,
         unsettled=", ".join(f"`{name}`" for name in unsettled) or "none",
         rows="\n".join(rows),
         failures="\n".join(failures) or "None.",

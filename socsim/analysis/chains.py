@@ -67,9 +67,9 @@ def critical_chain(run: Run, stream: int) -> Chain:
 def _steady_rows(run: Run, stream: int) -> tuple[int, int]:
     """Among those that every run keeps, so that a sweep finds what a full run finds."""
     begin_ns, end_ns = run.streams[stream].window_ns
-    kept_ns = run.rows["end_ns"][: limits.DETAILED_EXECUTIONS]
+    kept_ns = run.rows["end_ns"][: limits.MAX_DETAILED_EXECUTIONS]
     low, high = kept_ns.searchsorted([begin_ns, end_ns], "right").tolist()
-    if high == limits.DETAILED_EXECUTIONS:
+    if high == limits.MAX_DETAILED_EXECUTIONS:
         low = min(low, high // 2)
     # A slow stream beside a fast one needs more rows to show a few of its frames.
     frames = run.streams[stream]

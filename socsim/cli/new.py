@@ -29,5 +29,5 @@ def command(
         find_file(like, "workloads", "workload", Path()) if like else Path(__file__).with_name("starter.yaml")
     )
     schema = (bundled_folder("schemas") / "workload.json").as_uri()
-    write_text(file, f"# yaml-language-server: $schema={schema}\n{read_text(source, limits.FILE_BYTES)}")
+    write_text(file, f"# yaml-language-server: $schema={schema}\n{read_text(source, limits.MAX_FILE_BYTES)}")
     print(f"Wrote {file}. Next: socsim run {file}")

@@ -48,7 +48,7 @@ class Document:
 
     @staticmethod
     def read(path: Path) -> Document:
-        return parsed_file(path, read_bytes(path, limits.FILE_BYTES))
+        return parsed_file(path, read_bytes(path, limits.MAX_FILE_BYTES))
 
     @staticmethod
     def parse(text: str, name: str) -> Document:
@@ -146,7 +146,9 @@ def split_path(dotted: str, tree: Any) -> KeyPath:
 
 def plain(value: Any, depth: int = 0) -> Any:
     """Copy a Python value into the plain types that a YAML file can hold."""
-    limits.check(depth, limits.NESTING, "the nesting", "Flatten it, and check that it does not hold itself")
+    limits.check(
+        depth, limits.MAX_NESTING, "the nesting", "Flatten it, and check that it does not hold itself"
+    )
     if isinstance(value, Mapping):
         if any(isinstance(key, bool) for key in value):
             cause = "a name is a boolean: many YAML tools read on, off, yes and no as true or false"

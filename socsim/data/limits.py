@@ -2,21 +2,21 @@
 
 from socsim.errors import InputError
 
-FILE_BYTES = 1_000_000  # of a workload or SoC file
-NESTING = 20
-VALUES = 200_000  # in one file, with every YAML alias expanded
-NODES = 2_000
-ITEMS = 1_024  # of an object array
-FRAMES = 1_000_000
-EXECUTIONS = 20_000_000  # frames times nodes
-DETAILED_EXECUTIONS = 60_000  # a run of a sweep keeps details of this many executions
-SETTLING_EXECUTIONS = 400_000  # of the longest run that is tried in order to settle, over all its phases
-PICTURE_SIDE = 16_384
-PICTURE_PIXELS = 70_000_000
-OBJECT_BYTES = 2**40
-PIXEL_BYTES = 4 * 10**9  # all the arrays that one run keeps
-TIME_NS = 3_600 * 10**9
-RUN_NS = 2**62  # a trace holds 64-bit nanoseconds
+MAX_FILE_BYTES = 1_000_000  # of a workload or SoC file
+MAX_NESTING = 20
+MAX_VALUES = 200_000  # in one file, with every YAML alias expanded
+MAX_NODES = 2_000
+MAX_ITEMS = 1_024  # of an object array
+MAX_FRAMES = 1_000_000
+MAX_EXECUTIONS = 20_000_000  # frames times nodes
+MAX_DETAILED_EXECUTIONS = 60_000  # a run of a sweep keeps details of this many executions
+MAX_SETTLING_EXECUTIONS = 400_000  # of the longest run that is tried in order to settle, over all its phases
+MAX_PICTURE_SIDE = 16_384
+MAX_PICTURE_PIXELS = 70_000_000
+MAX_OBJECT_BYTES = 2**40
+MAX_PIXEL_BYTES = 4 * 10**9  # all the arrays that one run keeps
+MAX_TIME_NS = 3_600 * 10**9
+MAX_RUN_NS = 2**62  # a trace holds 64-bit nanoseconds
 
 
 def check(amount: float, limit: int, what: str, fix: str) -> None:

@@ -33,7 +33,9 @@ def read_picture(path: Path) -> Array:
         try:
             if path.suffix.lower() == ".npy":
                 stored = np.load(path, mmap_mode="r", allow_pickle=False)
-                limits.check(stored.size, 4 * limits.PICTURE_PIXELS, "the array's size", "Use a smaller one")
+                limits.check(
+                    stored.size, 4 * limits.MAX_PICTURE_PIXELS, "the array's size", "Use a smaller one"
+                )
                 return np.array(stored)
             with Image.open(path, formats=_FILE_FORMATS) as file:
                 check_picture_size(*file.size)

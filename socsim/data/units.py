@@ -72,7 +72,7 @@ def _quantity(given: object, scales: Mapping[str, float], what: str, example: st
 
 def parse_time_ns(given: object) -> int:
     time_ns = _quantity(given, _TIME_NS, "a time", "33.3ms or 500us")
-    if time_ns > limits.TIME_NS:
+    if time_ns > limits.MAX_TIME_NS:
         raise InputError(f"{brief(given)} is over the limit of one hour", "Check the unit")
     return round(time_ns)
 
@@ -96,7 +96,7 @@ def parse_period_ns(given: object) -> int:
 
 def parse_bytes(given: object) -> int:
     size_bytes = _quantity(given, _BYTES, "a number of bytes", "4096, 1.5MB or 64KiB")
-    limits.check(size_bytes, limits.OBJECT_BYTES, "the number of bytes", "Check the unit")
+    limits.check(size_bytes, limits.MAX_OBJECT_BYTES, "the number of bytes", "Check the unit")
     return round(size_bytes)
 
 
@@ -120,9 +120,11 @@ def parse_size(given: object) -> tuple[int, int]:
 
 def check_picture_size(width: int, height: int) -> None:
     limits.check(
-        max(width, height), limits.PICTURE_SIDE, "the picture's longer side", "Use a smaller picture"
+        max(width, height), limits.MAX_PICTURE_SIDE, "the picture's longer side", "Use a smaller picture"
     )
-    limits.check(width * height, limits.PICTURE_PIXELS, "the picture's pixel count", "Use a smaller picture")
+    limits.check(
+        width * height, limits.MAX_PICTURE_PIXELS, "the picture's pixel count", "Use a smaller picture"
+    )
 
 
 def format_time(time_ns: float) -> str:

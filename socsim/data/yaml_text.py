@@ -128,17 +128,15 @@ class _Reader:
 
     def count_values(self, count: int, event: Any) -> None:
         self.count += count
-        if self.count > limits.VALUES:
-            cause = (
-                f"the file is over the limit of {limits.VALUES:,} values, counting what its aliases expand to"
-            )
+        if self.count > limits.MAX_VALUES:
+            cause = f"the file is over the limit of {limits.MAX_VALUES:,} values, counting what its aliases expand to"
             raise self.error(event, cause, "Use fewer")
 
     def node(self, event: Any, depth: int) -> Node:
         before, node = self.count, Node(None, event, event)
-        if depth > limits.NESTING:
+        if depth > limits.MAX_NESTING:
             raise self.error(
-                event, f"nesting is over the limit of {limits.NESTING} levels", "Flatten the file"
+                event, f"nesting is over the limit of {limits.MAX_NESTING} levels", "Flatten the file"
             )
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self.anchors:

@@ -116,7 +116,7 @@ class Machine:
         self._pixel_bytes += size_bytes
         limits.check(
             self._pixel_bytes,
-            limits.PIXEL_BYTES,
+            limits.MAX_PIXEL_BYTES,
             "the bytes of pixels to keep",
             "Ask for fewer frames of pixels",
         )

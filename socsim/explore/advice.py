@@ -77,7 +77,7 @@ def _confirmed_gains(bench: Bench, own: Trial, candidates: list[Changes]) -> lis
     kept: dict[frozenset[str], tuple[Changes, Trial]] = {}  # one for each set of settings
     tried, allowed = (
         0,
-        bench.spent + _TIMES_THE_RUN * min(bench.max_executions, limits.SETTLING_EXECUTIONS / 2),
+        bench.spent + _TIMES_THE_RUN * min(bench.max_executions, limits.MAX_SETTLING_EXECUTIONS / 2),
     )
     for changes in (each for each in candidates if frozenset(each) not in kept):
         if (

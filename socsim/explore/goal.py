@@ -132,4 +132,4 @@ def confirmed(bench: Bench, goal: Goal, settings: Settings, met: Verdict) -> Ver
 
 def _longer(settings: Settings, trial: Trial) -> Settings:
     growth = min(max(_LONG_EXECUTIONS / max(trial.executions, 1), 1), _MAX_GROWTH)
-    return {**settings, "frames": min(round(trial.frames * growth), limits.FRAMES)}
+    return {**settings, "frames": min(round(trial.frames * growth), limits.MAX_FRAMES)}

@@ -88,13 +88,13 @@ def load_chip(
     files: list[tuple[Path, bytes]] = []
     path = find_soc(name, beside)
     while True:
-        files.append((path, read_bytes(path, limits.FILE_BYTES)))
+        files.append((path, read_bytes(path, limits.MAX_FILE_BYTES)))
         document = parsed_file(*files[-1])
         if (parent := document.tree.get("extends")) is None:
             return _chip(tuple(files), json.dumps(settings or {}, default=str), runtimes, upgrade, sdk)
         with located(document.place("extends")):
             path = find_soc(str(parent), path.parent)
-            limits.check(len(files), limits.NESTING, "the number of extended files", "Merge some of them")
+            limits.check(len(files), limits.MAX_NESTING, "the number of extended files", "Merge some of them")
             if path.resolve() in (seen.resolve() for seen, _ in files):
                 raise InputError(f"'{parent}' leads back to this file", "Extend another SoC")
 
@@ -204,7 +204,12 @@ def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
         if not isinstance(engine := engines[name], dict) or "like" not in engine:
             return
         model = engine["like"]
-        if not isinstance(model, str) or model not in engines or model in seen or len(seen) > limits.NESTING:
+        if (
+            not isinstance(model, str)
+            or model not in engines
+            or model in seen
+            or len(seen) > limits.MAX_NESTING
+        ):
             section = "engines" if name in document.tree["engines"] else "targets"
             fix = suggest(str(model), set(engines) - set(seen))
             raise InputError(

@@ -268,7 +268,9 @@ class Board:
         return self._task_indices[task]
 
     def _new_buffer(self, layout: Layout) -> Buffer:
-        limits.check(layout.size_bytes, limits.PIXEL_BYTES, "the buffer's size in bytes", "Use a smaller one")
+        limits.check(
+            layout.size_bytes, limits.MAX_PIXEL_BYTES, "the buffer's size in bytes", "Use a smaller one"
+        )
         self._buffers += 1
         self._memory_bytes += layout.size_bytes
         return Buffer(self, layout)

@@ -18,7 +18,7 @@ ENTRY_POINT_GROUP = "socsim.kernels"
 
 def load_plugin(path: Path) -> None:
     """Run a user's Python file, which declares kernels. It may import the modules beside it."""
-    source, file = read_text(path, limits.FILE_BYTES), path.resolve()
+    source, file = read_text(path, limits.MAX_FILE_BYTES), path.resolve()
     # Named by its path, so that two files can never pass for one.
     module = sys.modules[str(file)] = types.ModuleType(str(file))
     module.__file__ = str(file)

@@ -169,7 +169,7 @@ def price_measured(soc: Soc, target: str, timing: Timing, read_bytes: int, write
     if isinstance(times, Spread):
         mean_ns = max(times.mean.ns_at(clock_hz), 1)
         min_ns = max(times.min.ns_at(clock_hz), 1) if times.min else 1
-        max_ns = max(times.max.ns_at(clock_hz), 1) if times.max else min(1000 * mean_ns, limits.TIME_NS)
+        max_ns = max(times.max.ns_at(clock_hz), 1) if times.max else min(1000 * mean_ns, limits.MAX_TIME_NS)
         durations_ns = Jitter(mean_ns, times.stddev.ns_at(clock_hz), min_ns, max_ns)
     else:
         durations_ns = tuple(max(each.ns_at(clock_hz), 1) for each in times)

@@ -195,7 +195,7 @@ class Plan:
     refusals: tuple[Refusal, ...] = field(default=(), kw_only=True)  # verify adds a note for each
 
     # A run keeps details of this many executions, and only totals of the rest.
-    detailed_executions: ClassVar[int] = limits.EXECUTIONS
+    detailed_executions: ClassVar[int] = limits.MAX_EXECUTIONS
 
     # If true, the streams are branches of the same pictures. A graph then has the slowest one's latency and
     # losses.

@@ -35,7 +35,7 @@ def run_plan(plan: Plan, seed: int, pixel_frames: int = 0, summary_only: bool = 
         _finish_running_jobs(machine)
         trace.stopped_early = True
     else:
-        _run_to_the_end(machine, limits.DETAILED_EXECUTIONS if summary_only else plan.detailed_executions)
+        _run_to_the_end(machine, limits.MAX_DETAILED_EXECUTIONS if summary_only else plan.detailed_executions)
     _close(machine, guest)
     return Run(plan, trace, seed)
 

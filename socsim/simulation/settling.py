@@ -37,11 +37,11 @@ def run_until_settled(
     while may_extend and (doubt := doubt_of(run)):
         again = [run, *run.other_phases] if doubt.at_every_phase else [run]
         executions = sum(map(_executions, again))
-        affordable = limits.SETTLING_EXECUTIONS / executions
+        affordable = limits.MAX_SETTLING_EXECUTIONS / executions
         growth = min(max(_TO_BE_SURE * doubt.growth, _MIN_GROWTH), _MAX_GROWTH, affordable)
         if (
             growth < _MIN_GROWTH
-            or run.plan.frames * growth > limits.FRAMES
+            or run.plan.frames * growth > limits.MAX_FRAMES
             or executions * growth > max_executions
         ):
             break

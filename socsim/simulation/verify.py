@@ -36,11 +36,11 @@ def verify(workload: WorkloadLike, soc: str | Path | None = None, frames: int | 
         )
     with located(document.place("frames")):
         limits.check(
-            plan.frames * len(plan.tasks), limits.EXECUTIONS, "frames times nodes", "Use fewer frames"
+            plan.frames * len(plan.tasks), limits.MAX_EXECUTIONS, "frames times nodes", "Use fewer frames"
         )
         longest_ns = plan.frames * sum(_longest_ns(task, plan) for task in plan.tasks)
         limits.check(
-            longest_ns, limits.RUN_NS, "the run's length in nanoseconds", "Check the times and sizes"
+            longest_ns, limits.MAX_RUN_NS, "the run's length in nanoseconds", "Check the times and sizes"
         )
     return replace(plan, notes=(*plan.notes, *carried)) if (carried := carried_times(plan)) else plan
 

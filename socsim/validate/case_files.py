@@ -127,7 +127,7 @@ def _read_list(path: Path) -> list[Any]:
 
 def _read_arrays(path: Path) -> dict[str, Array]:
     try:
-        arrays = read_npz(path, limits.PIXEL_BYTES)
+        arrays = read_npz(path, limits.MAX_PIXEL_BYTES)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", "A folder of cases needs this file") from None
     return {

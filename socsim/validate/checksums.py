@@ -33,7 +33,7 @@ def checksum(value: Value, shape: Shape, region: Rect | None = None) -> int:
 
 
 def read_checksums(path: Path) -> list[int]:
-    return parse_checksums(read_text(path, limits.FILE_BYTES), str(path))
+    return parse_checksums(read_text(path, limits.MAX_FILE_BYTES), str(path))
 
 
 def parse_checksums(text: str, place: str) -> list[int]:

@@ -23,7 +23,7 @@ class HostPixels(Pixels):
     """
 
     def __init__(self, graph: Graph, held: Mapping[Ref, Data]) -> None:
-        super().__init__(graph, limits.FRAMES)
+        super().__init__(graph, limits.MAX_FRAMES)
         self.held, self.pipelined = held, graph.plan.host.loop != "process"
 
     def run(self, job: NodeJob) -> None:

@@ -47,7 +47,7 @@ class Player:
         self._awaits_event = False
         self._logged_bytes = 0
         for graph in self.graphs.values():
-            graph.frames = limits.FRAMES
+            graph.frames = limits.MAX_FRAMES
 
     def is_running(self, graph: str) -> bool:
         return not self.failed and self.graphs[graph].requested > self.graphs[graph].completed
@@ -168,7 +168,7 @@ class Player:
         return next(each for each in self.graphs[graph].parameters if each.name == name)
 
     def _begin(self, graph: str) -> None:
-        limits.check(self.graphs[graph].requested + 1, limits.FRAMES, "the number of frames", "Run fewer")
+        limits.check(self.graphs[graph].requested + 1, limits.MAX_FRAMES, "the number of frames", "Run fewer")
         if prepare := self.before_start.pop(graph, None):
             prepare()
 

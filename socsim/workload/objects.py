@@ -68,7 +68,9 @@ class ObjectSpec(Section):
             return Shape.opaque(self.size_bytes)
         if self.tensor is not None or (self.value is not None and not given):
             dims = self._numbers().shape if self.tensor is None else self.tensor
-            limits.check(math.prod(dims), limits.OBJECT_BYTES, "the number of elements", "Check the sizes")
+            limits.check(
+                math.prod(dims), limits.MAX_OBJECT_BYTES, "the number of elements", "Check the sizes"
+            )
             if self.format and self.format not in ELEMENTS:
                 raise InputError(
                     f"{self.format} is a picture's format", "Give a tensor one such as U8 or F32"

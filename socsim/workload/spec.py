@@ -31,7 +31,7 @@ class BaseSpec(Section):
     soc: FileOrName | None = None
     sdk: Release | None = None  # the vendor's release on the board: the drivers' costs differ
     soc_settings: dict[str, Any] = Field(default_factory=dict)  # dotted paths into the SoC file
-    frames: Annotated[Count, Field(le=limits.FRAMES)] = 300
+    frames: Annotated[Count, Field(le=limits.MAX_FRAMES)] = 300
     deadline_ns: PeriodNs | None = Field(None, alias="deadline")  # for each picture's latency
     seed: Annotated[int, Field(ge=0, le=2**32)] = 0  # for all random values; --seed is added to it
     vars: dict[str, Any] = Field(default_factory=dict)

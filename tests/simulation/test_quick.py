@@ -37,7 +37,7 @@ def test_a_run_that_repeats_plays_the_same_few_frames_however_long_it_is():
 
 
 def test_a_long_run_keeps_a_bounded_trace_and_the_same_rate_latency_and_drops(monkeypatch):
-    monkeypatch.setattr(limits, "DETAILED_EXECUTIONS", 1000)
+    monkeypatch.setattr(limits, "MAX_DETAILED_EXECUTIONS", 1000)
     workload = chain("5ms", "9ms +- 3ms", depth=2)
     workload["nodes"]["n0"]["period"] = "8ms"
     lengths = {

@@ -49,7 +49,7 @@ def sink_pad(
     *properties: Property,
     optional: bool = False,
     aside: bool = False,
-    most: int = limits.NODES,
+    most: int = limits.MAX_NODES,
 ) -> PadTemplate:
     return PadTemplate(name, True, parse_caps(caps), properties, optional, aside, most)
 
@@ -59,7 +59,7 @@ def src_pad(
     caps: str = "ANY",
     *properties: Property,
     optional: bool = False,
-    most: int = limits.NODES,
+    most: int = limits.MAX_NODES,
 ) -> PadTemplate:
     return PadTemplate(name, False, parse_caps(caps), properties, optional, False, most)
 

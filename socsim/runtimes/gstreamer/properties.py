@@ -74,7 +74,7 @@ class Integer(Property):
 class Time(Integer):
     """A whole number of GStreamer's units for it. `200ms` is taken too."""
 
-    high: int = limits.TIME_NS
+    high: int = limits.MAX_TIME_NS
     unit: str = "ns"
 
     def read(self, given: Any) -> int:
@@ -86,7 +86,7 @@ class Time(Integer):
     def values(self) -> str:
         if self.own:
             return "a time, such as 5ms"
-        if self.high == limits.TIME_NS:
+        if self.high == limits.MAX_TIME_NS:
             return f"{self.unit}, up to an hour"
         return f"{super().values}, in {self.unit}"
 

@@ -25,7 +25,7 @@ Streams = Annotated[int, Field(ge=0, le=MAX_CHANNELS)]
 
 class BufferSpec(ObjectSpec):
     cached: bool = False
-    stride_px: Annotated[Count, Field(le=4 * limits.PICTURE_SIDE)] | None = Field(None, alias="stride")
+    stride_px: Annotated[Count, Field(le=4 * limits.MAX_PICTURE_SIDE)] | None = Field(None, alias="stride")
     offset_bytes: Bytes = Field(0, alias="offset")  # of its first pixel, from an aligned address
 
 

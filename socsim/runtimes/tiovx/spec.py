@@ -29,7 +29,7 @@ CountOrAuto = Annotated[
     parsed_by(_count_or_auto),
     WithJsonSchema({"anyOf": [{"type": "integer", "minimum": 1}, {"const": "auto"}]}),
 ]
-Items = Annotated[Count, Field(le=limits.ITEMS)]
+Items = Annotated[Count, Field(le=limits.MAX_ITEMS)]
 Every = Annotated[Count, Field(le=10_000)]
 
 

@@ -41,7 +41,7 @@ class Sink(Element):
         Flag("qos", False, QOS),
         Time("processing-deadline", 20 * NS_PER_MS, DEADLINE),
         Time("render-delay", 0, "It renders this much early, and adds as much to the latency."),
-        Time("ts-offset", 0, "It renders this much later.", -limits.TIME_NS),
+        Time("ts-offset", 0, "It renders this much later.", -limits.MAX_TIME_NS),
         Time("throttle-time", 0, "The least time between the time stamps that it renders."),
     )
     harmless = "enable-last-sample blocksize"

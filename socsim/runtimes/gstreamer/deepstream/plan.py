@@ -26,7 +26,7 @@ _FEWEST_FRAMES = 60  # for a backlog to show
 
 @dataclass(frozen=True)
 class DeepStreamPlan(PipelinePlan):
-    detailed_executions = limits.DETAILED_EXECUTIONS  # hours are played
+    detailed_executions = limits.MAX_DETAILED_EXECUTIONS  # hours are played
     has_branches: ClassVar[bool] = False  # each stream has pictures of its own
 
     def inferred(self) -> list[dict[str, Any]]:
@@ -53,7 +53,7 @@ def verify(workload: Workload, chip: Chip) -> DeepStreamPlan:
     with located(document.place("script" if spec.script else "frames")):
         limits.check(frames * len(setup.sceneries), MAX_FRAMES, "frames times streams", "Use fewer frames")
         longest_ns = frames * max(each.period_ns for each in setup.sceneries)
-        limits.check(longest_ns, limits.RUN_NS, "the run's length in nanoseconds", "Check the period")
+        limits.check(longest_ns, limits.MAX_RUN_NS, "the run's length in nanoseconds", "Check the period")
     if (buffer_bytes := plan.memory_bytes - setup.program_bytes) > figures.memory_bytes:
         cause = (
             f"the buffers need {format_bytes(buffer_bytes)} of {format_bytes(figures.memory_bytes)} of memory"

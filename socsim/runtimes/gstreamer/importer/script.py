@@ -32,7 +32,7 @@ def read(texts: Sequence[Text], chip: Chip) -> Found:
         raise InputError(f"{texts[0].name} already has a launch line", "Import one at a time", texts[1].name)
     content = _OUTPUT.sub("", texts[0].content).rstrip()
     with located(texts[0].name):
-        limits.check(len(content), limits.FILE_BYTES, "the script's length", "Give the launch line alone")
+        limits.check(len(content), limits.MAX_FILE_BYTES, "the script's length", "Give the launch line alone")
     text = Text(_HERE_DOCUMENT.sub(lambda found: "\n" * found[0].count("\n"), content), texts[0].name)
     shell = Shell(text, {})
     words = next(shell.launches(), None) if _PROGRAM.search(text.content) else list(shell.words())

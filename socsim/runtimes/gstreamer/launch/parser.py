@@ -132,8 +132,8 @@ class _Parser:
         kind = re.split(r"[\s.]", opening.text)[0]
         if kind not in ("(", "bin", "pipeline"):
             raise opening.position.error(f"'{kind}' is no kind of bin", "Write 'bin.(' or just '('")
-        if len(self.bins) >= limits.NESTING:
-            raise opening.position.error(f"bins are nested over {limits.NESTING} deep", "Use fewer bins")
+        if len(self.bins) >= limits.MAX_NESTING:
+            raise opening.position.error(f"bins are nested over {limits.MAX_NESTING} deep", "Use fewer bins")
         given = self._assignments().get("name")
         self.bins.append(given.value if given else self._default_name("bin"))
         self.bin_names.add(self.bins[-1])
@@ -184,9 +184,9 @@ class _Parser:
         return self._add(Mention(sink if is_sink else source, token.position, "", {key: value}))
 
     def _add(self, mention: Mention) -> Mention:
-        if len(self.elements) >= limits.NODES:
+        if len(self.elements) >= limits.MAX_NODES:
             with located(mention.position):
-                limits.check(len(self.elements) + 1, limits.NODES, "the count of elements", "Use fewer")
+                limits.check(len(self.elements) + 1, limits.MAX_NODES, "the count of elements", "Use fewer")
         given = mention.properties.pop("name", None)
         name = given.value if given else self._default_name(mention.factory)
         home = self.bins[-1] if self.bins else ""

@@ -134,9 +134,11 @@ class Shell:
             word.unset[name] = start
             return "".join(found[0].split())
         self.expanded_chars += len(value)
-        if self.expanded_chars > limits.FILE_BYTES:
+        if self.expanded_chars > limits.MAX_FILE_BYTES:
             with located(self.text.at(start)):
-                limits.check(self.expanded_chars, limits.FILE_BYTES, "the variables' text", "Shorten them")
+                limits.check(
+                    self.expanded_chars, limits.MAX_FILE_BYTES, "the variables' text", "Shorten them"
+                )
         return value
 
 

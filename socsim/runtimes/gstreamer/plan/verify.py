@@ -41,7 +41,7 @@ def plan_elements(
     description: Description,
     unordered: Mapping[str, Element],
     shared: Mapping[type, Any] | None = None,
-    most_pushes: int = limits.EXECUTIONS,
+    most_pushes: int = limits.MAX_EXECUTIONS,
 ) -> PipelinePlan:
     """The elements are linked, and have their properties."""
     elements = {name: unordered[name] for name in in_flow_order(unordered)}
@@ -148,7 +148,7 @@ def _length(
     length_ns = longest.count(frames, fastest_period_ns) * longest.outputs[0].period_ns
     with located(longest.given.get("num-buffers", workload.document.place("frames")), VerifyError):
         fix = "Lower num-buffers or frames"
-        limits.check(frames, limits.FRAMES, "the number of frames", fix)
+        limits.check(frames, limits.MAX_FRAMES, "the number of frames", fix)
         pushes = sum(length_ns // pad.flow.period_ns for each in elements for pad in each.outputs)
         limits.check(pushes, most_pushes, "the count of buffers on all links", fix)
     return frames, fastest_period_ns, length_ns

@@ -75,7 +75,7 @@ def draft(measured: Measured, soc: str) -> tuple[Tree, list[str]]:
     """The workload, and notes on what in it is a guess."""
     calls = {name: round(count / measured.frames) for name, count in measured.invoked.items()}
     limits.check(
-        sum(calls.values()), limits.NODES, "the number of calls in a frame", "Write the workload by hand"
+        sum(calls.values()), limits.MAX_NODES, "the number of calls in a frame", "Write the workload by hand"
     )
     notes = []
     if rare := [name for name, count in calls.items() if not count]:

@@ -51,7 +51,7 @@ class _Program:
         self.notes: list[str] = []
         self.pricer = Pricer(chip, self._add)
         with located(self.place("nodes")):
-            limits.check(len(spec.nodes), limits.NODES, "the number of nodes", "Use fewer")
+            limits.check(len(spec.nodes), limits.MAX_NODES, "the number of nodes", "Use fewer")
             self.camera = next((name for name, node in spec.nodes.items() if node.kernel == "capture"), None)
             self.calls = [name for name in spec.nodes if name != self.camera]
             if not self.calls:
@@ -241,7 +241,9 @@ class _Program:
         tasks = [self.tasks[task] for node in nodes for task in node.operation.tasks]
         executions = spec.frames * spec.channels * len(tasks) * _EXECUTIONS_PER_TASK
         with located(self.place("frames")):
-            limits.check(executions, limits.EXECUTIONS, "the number of calls", "Use fewer frames or channels")
+            limits.check(
+                executions, limits.MAX_EXECUTIONS, "the number of calls", "Use fewer frames or channels"
+            )
         if spec.poll_ns:
             # Each channel may poll for as long as the engine works for them all.
             busy_ns = (

@@ -97,7 +97,7 @@ class _Export:
         nodes = list(described.values()) or named
         if not nodes:
             raise InputError("the export has no nodes", "Export the graph after vxVerifyGraph")
-        limits.check(len(nodes), limits.NODES, "the number of nodes", "Import a smaller graph")
+        limits.check(len(nodes), limits.MAX_NODES, "the number of nodes", "Import a smaller graph")
         twins: list[list[Port]] = [each.ports for each in named] or [[] for _ in nodes]
         indexed = [self._indexed(each.ports, twin) for each, twin in zip(nodes, twins, strict=True)]
         self.twins = {self._whole(port.key): twin for ports in indexed for _, port, twin in ports if twin}

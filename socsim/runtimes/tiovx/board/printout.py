@@ -133,12 +133,12 @@ class _Reader:
     def node(self, target: str, name: str, *figures: str | None) -> None:
         *times_us, executions = (int(figure or 0) for figure in figures)
         mean_ns, min_ns, max_ns = (1000 * time_us for time_us in times_us)
-        limits.check(mean_ns, limits.TIME_NS, "the node's time in nanoseconds", "Check the line")
+        limits.check(mean_ns, limits.MAX_TIME_NS, "the node's time in nanoseconds", "Check the line")
         if not self.blocks or self._is_over(self.blocks[-1], name.strip(), target):
             self.graph("main", None)
         block = self.blocks[-1]
         block.names.append(name.strip())
-        limits.check(len(block.names), limits.NODES, "the number of nodes", "Import a smaller graph")
+        limits.check(len(block.names), limits.MAX_NODES, "the number of nodes", "Import a smaller graph")
         nodes = block.graph.nodes
         nodes[unique_name(name, nodes)] = Node(target, printed=Times(mean_ns, min_ns, max_ns, executions))
 
@@ -178,7 +178,7 @@ class _Reader:
     def loop(self, point: str | None, mean_us: str, *_: str) -> None:
         if not self._times_loop(point):
             return
-        self.printout.loop_ns = 1000 * int(mean_us) if 0 < 1000 * int(mean_us) <= limits.TIME_NS else None
+        self.printout.loop_ns = 1000 * int(mean_us) if 0 < 1000 * int(mean_us) <= limits.MAX_TIME_NS else None
 
     def fps(self, point: str | None, whole: str, hundredths: str) -> None:
         if not self._times_loop(point):

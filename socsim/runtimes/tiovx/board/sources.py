@@ -70,7 +70,7 @@ def read_sources(paths: Sequence[Path]) -> Sources:
         for graphs in kinds:
             limits.check(len(graphs), GRAPHS, "the number of graphs", "Import the files of one run")
             nodes = sum(len(graph.nodes) for graph in graphs)
-            limits.check(nodes, limits.NODES, "the number of nodes", "Import fewer graphs")
+            limits.check(nodes, limits.MAX_NODES, "the number of nodes", "Import fewer graphs")
     sources.graphs = _joined(*kinds)
     return sources
 

@@ -44,7 +44,7 @@ def verify(workload: Workload, chip: Chip) -> TiovxPlan:
         )
     with located(place("nodes")):
         count = sum(len(graph.nodes) for _, _, graph in spec.each_graph())
-        limits.check(count, limits.NODES, "the number of nodes", "Split the workload")
+        limits.check(count, limits.MAX_NODES, "the number of nodes", "Split the workload")
     planner = _Planner(workload, chip, spec)
     graphs = tuple(planner.graph(name) for name, _, _ in spec.each_graph())
     cameras = [

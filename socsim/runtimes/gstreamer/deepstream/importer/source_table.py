@@ -18,7 +18,7 @@ _NO_ROW = re.compile(r"\s*(?:#\s|```|~~~)|[\s,;\"|-]*$")  # a comment, a fence, 
 
 
 def read_sources(path: Path) -> list[Group]:
-    numbered = enumerate(read_text(path, limits.FILE_BYTES).split("\n"), 1)
+    numbered = enumerate(read_text(path, limits.MAX_FILE_BYTES).split("\n"), 1)
     lines = [(line, f"{path}:{number}") for number, line in numbered if not _NO_ROW.match(line)]
     start, delimiter, keys = _header(lines, path)
     groups = []

@@ -133,7 +133,7 @@ def add_objects(draft: Draft, tracks: list[Path]) -> None:
             "Assumed: generated traffic, with 6 objects in view. For your own, import a MOT or KITTI track file too."
         )
         return
-    turns = [source for source in sources.values() for _ in range(min(source["count"], limits.ITEMS))]
+    turns = [source for source in sources.values() for _ in range(min(source["count"], limits.MAX_ITEMS))]
     inputs = [(path, track) for path in tracks for track in read_tracks(path)]
     length = max(track.length for _, track in inputs)
     draft.put(("frames",), min(length, _MAX_FRAMES))

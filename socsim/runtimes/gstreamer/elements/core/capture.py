@@ -170,7 +170,7 @@ class RtspSrc(UdpSrc):
     factories = ("rtspsrc",)
     pads = (src_pad("stream_%u", RTP, most=1),)
     properties = declare(
-        Time("latency", 2000, _LATENCY, high=limits.TIME_NS // NS_PER_MS, unit="ms"),
+        Time("latency", 2000, _LATENCY, high=limits.MAX_TIME_NS // NS_PER_MS, unit="ms"),
         _DROP_ON_LATENCY,
         CapsProperty("caps", ANY, CAPS, own=True),
     )
@@ -196,7 +196,7 @@ class RtpJitterBuffer(Element):
     factories = ("rtpjitterbuffer",)
     pads = (sink_pad(caps=RTP), src_pad(caps=RTP))
     properties = declare(
-        Time("latency", 200, _LATENCY, high=limits.TIME_NS // NS_PER_MS, unit="ms"), _DROP_ON_LATENCY
+        Time("latency", 200, _LATENCY, high=limits.MAX_TIME_NS // NS_PER_MS, unit="ms"), _DROP_ON_LATENCY
     )
     harmless = "do-lost post-drop-messages drop-messages-interval rtx-* max-*-time"
     unmodelled = "mode do-retransmission faststart-min-packets ts-offset"

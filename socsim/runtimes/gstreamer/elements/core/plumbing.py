@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
 _SYNC = "Hold each buffer until its time stamp."
-_TS_OFFSET = Time("ts-offset", 0, "With sync, hold it this much longer.", -limits.TIME_NS)
+_TS_OFFSET = Time("ts-offset", 0, "With sync, hold it this much longer.", -limits.MAX_TIME_NS)
 
 
 class Tee(Element):

@@ -21,7 +21,7 @@ def read_labels(gie: Gie, folder: Path) -> list[list[str]]:
     """For each output layer. A classifier's file has `a;b;c` for each layer, and a detector's a name on each line."""
     if gie.labels or not gie.labelfile_path:
         return [list(gie.labels)] if gie.labels else []
-    lines = read_text(folder / gie.labelfile_path, limits.FILE_BYTES).split("\n")
+    lines = read_text(folder / gie.labelfile_path, limits.MAX_FILE_BYTES).split("\n")
     layers = [
         [name.strip() for name in line.strip().rstrip(";").split(";")] for line in lines if line.strip()
     ]

@@ -132,7 +132,7 @@ def looks_like_config(text: str) -> bool:
 
 
 def read_config(path: Path) -> Config:
-    text = read_text(path, limits.FILE_BYTES).replace("\xa0", " ")
+    text = read_text(path, limits.MAX_FILE_BYTES).replace("\xa0", " ")
     if is_triton(text):
         return Config(path, {"property": Group("property", path.parent, triton_entries(text, str(path)))})
     if re.search(r"(?m)^[ \t]*\[[A-Za-z][^\],\n]*\]", text):

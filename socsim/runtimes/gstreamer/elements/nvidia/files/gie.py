@@ -104,7 +104,7 @@ class GieFile:
                 return (f"{width}x{height}", key) if min(width, height) > 0 else None
         if darknet := self.properties.file("custom-network-config"):
             sides = dict(
-                re.findall(r"(?m)^(width|height) *= *([0-9]{1,5})", read_text(darknet, limits.FILE_BYTES))
+                re.findall(r"(?m)^(width|height) *= *([0-9]{1,5})", read_text(darknet, limits.MAX_FILE_BYTES))
             )
             if len(sides) == 2:
                 return f"{sides['width']}x{sides['height']}", "custom-network-config"

@@ -127,7 +127,7 @@ def _timed(text: str) -> Timed | None:
     if not (times := _first(_TIMES, text)):
         return None
     time_ns = round(sum(float(each.replace(",", ".")) for each in times) / len(times) * NS_PER_MS)
-    if not 0 < time_ns <= limits.TIME_NS:
+    if not 0 < time_ns <= limits.MAX_TIME_NS:
         raise InputError(f"the mean time is {times[0]} ms", "Time the network again")
     dims = [int(size) for shape in _first(_SHAPES, text)[:1] for size in shape.split("x")]
     stated = [int(each) for each in _first(_BATCHES, text)[:1]]
