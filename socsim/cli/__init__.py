@@ -1,1 +1,1 @@
-"""The commands: each parses, calls and prints. They import the rest only when they run, so that help is quick."""
+"""The commands. Each parses, calls and prints. They import the rest only when they run, so that --help is quick."""

@@ -1,4 +1,4 @@
-"""What `explain` found, for a person to read."""
+"""Prints what `explain` found."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ def print_advice(explained: dict[str, Any]) -> None:
     print()
     print(*range_sentences(explained), sep="\n")
     for graph, parts in explained["latency_ms"].items():
-        whose = f" in '{graph}'" * (len(explained["latency_ms"]) > 1)
+        whose = f" in '{graph}'" if len(explained["latency_ms"]) > 1 else ""
         shown = (
             f"{ms:.1f} ms {PART_NAMES[part]}" for part, ms in parts.items() if part != "other" or ms >= 0.05
         )
@@ -28,7 +28,7 @@ def print_advice(explained: dict[str, Any]) -> None:
             "The workload is too large for changes to be simulated here: use 'socsim tune' or 'socsim sweep'."
         )
     if explained["spare"]:
-        print("Depth and buffers that buy nothing:")
+        print("Depth and buffers that are not needed:")
         _print_change(explained["spare"])
 
 

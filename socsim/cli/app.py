@@ -56,9 +56,10 @@ for _name, _command in _COMMANDS.items():
 
 
 def script() -> None:
-    """The installed command. Most of a short run is imports, whose objects the collector need not look through."""
+    """Run the installed command."""
+    # Most of a short run is imports, and the garbage collector need not scan their objects.
     gc.set_threshold(50_000)
-    # Starting BLAS threads takes longer than most runs, and they would fight a sweep's workers.
+    # Starting BLAS threads takes longer than most runs, and they would compete with a sweep's workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         main()
@@ -83,5 +84,5 @@ def main(arguments: list[str] | None = None) -> None:
                 f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}.",
                 file=sys.stderr,
             )
-        sys.stdout = io.StringIO()  # or Python would try to flush it again
+        sys.stdout = io.StringIO()  # otherwise Python would try to flush it again
         sys.exit(2)

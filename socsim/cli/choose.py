@@ -20,7 +20,7 @@ def command(
     worst_latency: goals.WorstLatency = None,
     socs: Annotated[
         list[str] | None,
-        typer.Option("--soc", metavar="SOC", help="Try only these: names or files. Repeatable."),
+        typer.Option("--soc", metavar="SOC", help="Try only this SoC: a name or a file. Repeatable."),
     ] = None,
     pins: goals.Pins = None,
     effort: goals.Effort = 1,

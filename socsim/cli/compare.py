@@ -22,7 +22,7 @@ def command(
         str, typer.Argument(metavar="A", help="A file, or a name from 'socsim list workloads'.")
     ],
     second: Annotated[
-        str | None, typer.Argument(metavar="[B]", help="Another. Without it, B is A again.")
+        str | None, typer.Argument(metavar="[B]", help="A second workload. By default, B is the same as A.")
     ] = None,
     first_settings: Annotated[
         list[str] | None,
@@ -43,7 +43,7 @@ def command(
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Set two workloads side by side. --out draws both Gantt charts on one time axis."""
+    """Compare two workloads side by side. --out draws both Gantt charts on one time axis."""
     from socsim.explore.comparison import compared_figures, side_by_side
     from socsim.simulation.result import run_of, simulate
 
@@ -87,7 +87,8 @@ def _print_comparison(labels: list[str], summaries: list[Summary], rows: list[di
     for label, summary in zip(labels, summaries, strict=True):
         print(f"{label}, on {summary['soc']}")
         for name, graph in summary["graphs"].items():
-            print(f"   {f'{name}: ' * (len(summary['graphs']) > 1)}{graph['bottleneck']['sentence']}")
+            prefix = f"{name}: " if len(summary["graphs"]) > 1 else ""
+            print(f"   {prefix}{graph['bottleneck']['sentence']}")
     print()
     print_table(["", ">A", ">B", ">change"], map(comparison_cells, rows))
     print_notes(dict.fromkeys(note for summary in summaries for note in summary["notes"]))

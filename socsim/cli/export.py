@@ -21,7 +21,7 @@ _SUFFIXES = {
     "vcd": (".vcd",),
     "html": (".html", ".htm"),
 }
-# The runtime's export for a format, and what that is.
+# For each text format: the name of the runtime's export, and the error's words if it has none.
 _TEXTS = {"c": ("settings.c", "are no C settings"), "launch": ("launch.sh", "is no launch line")}
 
 
@@ -32,7 +32,7 @@ def command(
         typer.Option(
             "--format",
             metavar="FORMAT",
-            help="c, launch, perfetto, vcd or html. Else the suffix of --out says.",
+            help="c, launch, perfetto, vcd or html. By default, the suffix of --out decides.",
         ),
     ] = None,
     out: Annotated[

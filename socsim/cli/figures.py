@@ -1,4 +1,4 @@
-"""A run's summary, for a person to read."""
+"""Prints a run's summary."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from socsim.views.terminal import print_notes, print_table
 def print_summary(summary: Summary) -> None:
     print(f"{summary['workload']} on {summary['soc']}, {summary['frames']} frames")
     for name, graph in summary["graphs"].items():
-        _print_graph(f"{name}: " * (len(summary["graphs"]) > 1), graph)
+        _print_graph(f"{name}: " if len(summary["graphs"]) > 1 else "", graph)
     RUNTIMES[summary["runtime"]]().print_figures(summary)
     ddr = summary["ddr"]
     share = (

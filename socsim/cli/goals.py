@@ -9,7 +9,7 @@ import typer
 
 from socsim.errors import InputError, located
 
-_BY_GRAPH = "GRAPH=VALUE is for one graph, and may be repeated."
+_BY_GRAPH = "GRAPH=VALUE sets it for one graph, and is repeatable."
 
 Fps = Annotated[
     list[str] | None, typer.Option("--fps", metavar="RATE", help=f"The frame rate to reach. {_BY_GRAPH}")
@@ -27,34 +27,34 @@ Pins = Annotated[
     typer.Option(
         "--pin",
         metavar="PATH[=VALUE]",
-        help="Leave a setting alone: depth, buffers, targets or a path. Repeatable.",
+        help="Do not change this setting: depth, buffers, targets or a path. Repeatable.",
     ),
 ]
-Effort = Annotated[float, typer.Option("--effort", metavar="N", help="Search this many times as long.")]
+Effort = Annotated[float, typer.Option("--effort", metavar="N", help="Search N times as long as by default.")]
 
 
 def read_pins(pins: list[str] | None) -> tuple[list[str], list[str]]:
-    """The paths, and those of the pins that also set a value."""
+    """Return the paths of all pins, and the pins that also set a value."""
     return [pin.partition("=")[0].strip() for pin in pins or ()], [pin for pin in pins or () if "=" in pin]
 
 
 def read_goal(fps: list[str] | None, latency: list[str] | None, worst: list[str] | None) -> dict[str, Any]:
-    """As `tune` and `choose` take it."""
+    """Return the goal as the keyword arguments of `tune` and `choose`."""
     from socsim.data.units import NS_PER_MS, parse_rate_hz, parse_time_ns
 
     def parse_ms(text: str) -> float:
         return parse_time_ns(text) / NS_PER_MS
 
     goal = {
-        "fps": _figure("--fps", fps, lambda text: parse_rate_hz(text, bare=True)),
-        "latency_ms": _figure("--latency", latency, parse_ms),
+        "fps": _goal_value("--fps", fps, lambda text: parse_rate_hz(text, bare=True)),
+        "latency_ms": _goal_value("--latency", latency, parse_ms),
     }
     if worst:
-        goal["worst_latency_ms"] = _figure("--worst-latency", worst, parse_ms)
+        goal["worst_latency_ms"] = _goal_value("--worst-latency", worst, parse_ms)
     return goal
 
 
-def _figure(
+def _goal_value(
     option: str, given: list[str] | None, parse: Callable[[str], float]
 ) -> float | dict[str, float] | None:
     if not given:

@@ -9,9 +9,10 @@ from typing import Annotated, Any
 import typer
 
 from socsim.cli import options
+from socsim.errors import counted
 from socsim.views.terminal import print_json, print_notes, print_table
 
-_AGREES = 0.03
+_MAX_AGREEING_ERROR = 0.03
 
 
 def command(
@@ -26,7 +27,7 @@ def command(
     soc: options.SocName = None,
     as_json: options.Json = False,
 ) -> None:
-    """Make a workload from what a board wrote, and set its run beside the measurements."""
+    """Make a workload from what a board wrote, and compare its run with the measurements."""
     from socsim.simulation.importing import import_files
     from socsim.simulation.result import run_of
 
@@ -39,7 +40,7 @@ def command(
         figures = imported.comparison or {"graphs": summary["graphs"]}
         print_json(paths | {"soc": summary["soc"], "files": read, **figures, "notes": imported.notes})
         return
-    kinds = (f"{count} {kind}{'s' * (count > 1)}" for kind, count in Counter(read_files.values()).items())
+    kinds = (counted(count, kind) for kind, count in Counter(read_files.values()).items())
     print(f"Read {', '.join(kinds) or 'the line'}. Wrote {out}{f' and {picture}' if picture else ''}.")
     if imported.comparison and "board" not in imported.comparison:
         _print_comparison(imported.comparison, summary["soc"])
@@ -73,12 +74,12 @@ def _print_comparison(comparison: dict[str, Any], soc: str) -> None:
                 node,
                 each["target"],
                 *_cells(each["mean_ms"], ".3f"),
-                "waits for its device" * each["waits_for_device"],
+                "waits for its device" if each["waits_for_device"] else "",
             ]
             for node, each in graph["nodes"].items()
         ]
         rows += [
-            [key, "", *_cells(graph[f"{key}_ms"], ".3f"), "fitted" * graph["fitted"]]
+            [key, "", *_cells(graph[f"{key}_ms"], ".3f"), "fitted" if graph["fitted"] else ""]
             for key in ("period", "latency")
         ]
         print_table(["node", "target", ">measured ms", ">simulated ms", ">difference", ""], rows)
@@ -110,7 +111,7 @@ def _verdict(graph: dict[str, Any]) -> str:
     rate = f"{1e3 / simulated_ms:.2f} fps"
     if not measured_ms:
         return f"{rate}. The files have no period to compare it with."
-    if abs(simulated_ms / measured_ms - 1) > _AGREES:
+    if abs(simulated_ms / measured_ms - 1) > _MAX_AGREEING_ERROR:
         return (
             f"{rate}, which DISAGREES with the measured {1e3 / measured_ms:.2f} fps: check the notes below."
         )
@@ -121,6 +122,7 @@ def _verdict(graph: dict[str, Any]) -> str:
 
 def _cells(pair: dict[str, float | None], style: str) -> list[str]:
     measured, simulated = pair["measured"], pair["simulated"]
+    # Adding 0 turns -0.0 into 0.0.
     difference = (
         f"{round(simulated / measured - 1, 3) + 0:+.1%}" if measured and simulated is not None else ""
     )

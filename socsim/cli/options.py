@@ -31,12 +31,16 @@ Inputs = Annotated[
         help="Pictures for an input: a,b,c, a folder or a quoted pattern.",
     ),
 ]
-Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, help="The seed of times that vary.")]
+Seed = Annotated[
+    int, typer.Option("--seed", metavar="N", min=0, help="The random seed, for times that vary.")
+]
 Out = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Write the results into this folder.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Plugins = Annotated[
     list[Path] | None,
-    typer.Option("--plugin", metavar="FILE", help="Run this Python file for its kernels. Repeatable."),
+    typer.Option(
+        "--plugin", metavar="FILE", help="Load your own kernels by running this Python file. Repeatable."
+    ),
 ]
 
 
@@ -54,7 +58,7 @@ def open_workload(
     settings: list[str] | None = None,
     plugins: list[Path] | None = None,
 ) -> Workload:
-    """The workload with the command line's changes."""
+    """Load the workload, and apply the command line's changes."""
     from socsim.data.yaml_text import parse_value
     from socsim.simulation.loading import load
 
@@ -76,7 +80,7 @@ def load_plugins(paths: list[Path] | None) -> None:
 
 
 def with_inputs(workload: Workload, inputs: list[str] | None) -> tuple[Workload, int]:
-    """The workload with the user's pictures as sources, and the most files that any input has."""
+    """Use the user's pictures as sources. Return the workload, and the largest number of files of any input."""
     settings, most = {}, 0
     for text in inputs or ():
         from socsim.data.footage import find_pictures

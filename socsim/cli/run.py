@@ -10,7 +10,7 @@ import typer
 from socsim.cli import options
 from socsim.views.terminal import print_json, print_written
 
-_MAX_INPUT_FRAMES = 30  # that --input plays with pixels when --pixels does not say
+_MAX_INPUT_FRAMES = 30  # the frames that get pixels with --input, unless --pixels is given
 
 
 def command(
@@ -31,7 +31,7 @@ def command(
     out: options.Out = None,
     as_json: options.Json = False,
     explains: Annotated[
-        bool, typer.Option("--explain", help="Add the advice to the JSON, as the text has it.")
+        bool, typer.Option("--explain", help="Add the advice to the JSON. The text always has it.")
     ] = False,
 ) -> None:
     """Simulate a workload: fps, latency, loads, DDR traffic, and what limits it."""

@@ -14,17 +14,19 @@ def command(
     plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
-    """Say how many streams of a DeepStream pipeline each Jetson carries, with a range."""
+    """Say how many streams of a DeepStream pipeline each Jetson can run, with a range."""
     from socsim.errors import InputError, VerifyError
-    from socsim.explore.streams import carried, socs_for
+    from socsim.explore.streams import socs_for, stream_capacity
 
     opened = options.open_workload(workload, soc, None, settings, plugins)
     if soc is None and "power_mode" in opened.spec.soc_settings:
-        raise InputError("a power mode belongs to one module", "Name that with --soc", opened.document.name)
+        raise InputError(
+            "a power mode belongs to one module", "Name the module with --soc", opened.document.name
+        )
     rows, notes = [], []
     for own in [opened] if soc else [opened.with_settings({"soc": name}) for name in socs_for(opened)]:
         try:
-            rows.append(carried(own, seed))
+            rows.append(stream_capacity(own, seed))
         except VerifyError as error:
             if soc:
                 raise
@@ -39,6 +41,6 @@ def command(
         ([row.soc, row.power_mode, row.streams, f"{row.least} to {row.most}", row.limit] for row in rows),
     )
     print(
-        "\nThe range has every figure in doubt at its slow end, and at its fast end. A trtexec log narrows it."
+        "\nThe range goes from all uncertain figures being slow to all being fast. A trtexec log narrows it."
     )
     print_notes(notes)

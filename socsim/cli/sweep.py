@@ -26,7 +26,7 @@ Vary = Annotated[
     typer.Option(
         "--vary",
         metavar="PATH=VALUES",
-        help="Such as depth=1..6, soc=j721e,am62a or host.work=1..9:2ms. Repeatable.",
+        help="A setting and its values, such as depth=1..6, soc=j721e,am62a or host.work=1..9:2ms. Repeatable.",
     ),
 ]
 
@@ -53,7 +53,7 @@ def command(
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
-    """Simulate every mix of some settings' values. If stopped, the same command goes on where it was."""
+    """Simulate every combination of some settings' values. If it is stopped, the same command resumes it."""
     from socsim.explore.sweep import JOURNAL, records, sweep
 
     varied = split_vary(vary)
@@ -62,7 +62,7 @@ def command(
     try:
         table = sweep(loaded, varied, jobs, seed=seed, out=store, cluster=cluster, progress=True)
     except KeyboardInterrupt:
-        print("\nStopped." + " The same command goes on from here." * bool(store), file=sys.stderr)
+        print("\nStopped. The same command goes on from here." if store else "\nStopped.", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
     if out:
         from socsim.data.replacing import folder_lock
@@ -96,7 +96,7 @@ def split_vary(texts: list[str] | None) -> dict[str, str]:
 
 
 def _scratch_folder(workload: Workload, *arguments: object) -> Path | None:
-    """Where a sweep without --out keeps its points until it is complete. Only the same command shares it."""
+    """Return the folder in which a sweep without --out keeps its points. Only the same command gets the same one."""
     from socsim.data.replacing import cache_folder
     from socsim.explore.fingerprint import digest_of
 
@@ -119,34 +119,43 @@ def _print_sweep(table: pd.DataFrame, varied: list[str]) -> None:
         legend = (
             f"{len(shown)} of {len(table):,} points, from the Pareto front. --out or --json gives them all."
         )
-    dull = {
+    says_nothing = {
         "settled": "settled" in table and table["settled"].ne(False).all(),
         "status": failed.empty,
         "dropped_frames": not table["dropped_frames"].sum(),
     }
     left_out = {
-        name for name in table.columns if name in _UNPRINTED or dull.get(name) or is_detail(name, varied)
+        name
+        for name in table.columns
+        if name in _UNPRINTED or says_nothing.get(name) or is_detail(name, varied)
     }
     names = [name for name in table.columns if name in varied or name not in left_out]
     numbers = set(table.select_dtypes("number"))
+    titles = (f">{name}" if name in numbers else str(name) for name in names)
     print_table(
-        ["", *(">" * (name in numbers) + str(name).replace("memory_bytes", "memory") for name in names)],
+        ["", *(title.replace("memory_bytes", "memory") for title in titles)],
         (
-            ["*" * row["pareto"], *(row[name] if name in varied else cell(name, row[name]) for name in names)]
+            [
+                "*" if row["pareto"] else "",
+                *(row[name] if name in varied else cell(name, row[name]) for name in names),
+            ]
             for row in records(shown)
         ),
     )
     print(f"\n{legend}")
-    print_notes([*(table["note"].dropna().unique() if "note" in table else ()), *_idle_notes(table, varied)])
+    print_notes(
+        [*(table["note"].dropna().unique() if "note" in table else ()), *_no_effect_notes(table, varied)]
+    )
     reasons = failed.groupby(["status", "reason"], sort=False)
     for (status, reason), rows in list(reasons)[:_MAX_REASONS]:
         first = ", ".join(f"{name}={rows[name].iloc[0]}" for name in varied)
-        print(f"{status} at {first}{f' and {len(rows) - 1:,} more' * (len(rows) > 1)}: {reason}")
+        more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+        print(f"{status} at {first}{more}: {reason}")
     if len(reasons) > _MAX_REASONS:
         print(f"--out or --json gives the other {len(reasons) - _MAX_REASONS} reasons.")
 
 
-def _idle_notes(table: pd.DataFrame, varied: list[str]) -> list[str]:
+def _no_effect_notes(table: pd.DataFrame, varied: list[str]) -> list[str]:
     texts = table.astype(str)
     return [
         f"The setting {name} changes none of these figures."

@@ -10,7 +10,7 @@ import typer
 from socsim.cli import goals, options
 from socsim.cli.sweep import split_vary
 from socsim.data.replacing import refuse_input
-from socsim.errors import InfeasibleError, InputError
+from socsim.errors import InfeasibleError, InputError, counted
 from socsim.views.cells import cell
 from socsim.views.terminal import print_json, print_notes, print_table, print_written
 
@@ -57,7 +57,7 @@ def command(
     pinned, values = goals.read_pins(pins)
     loaded = options.open_workload(workload, soc, frames, [*(settings or ()), *values], plugins)
     if out:
-        refuse_input(out / "tuned.yaml")  # now, and not after a long search
+        refuse_input(out / "tuned.yaml")  # fail now, not after a long search
     try:
         tuned = tune(loaded, **goal, pin=pinned, vary=split_vary(vary), effort=effort, seed=seed)
     except InfeasibleError as error:
@@ -141,11 +141,12 @@ def _print_report(report: dict[str, Any], least_memory: bool) -> None:
     from socsim.runtimes.tuning import Goal
 
     best = "the least memory" if least_memory else "the best values"
-    tried = f"{report['simulations']:,} simulation" + "s" * (report["simulations"] > 1)
-    verdict = f"Proven best: {best}" if report["proven"] else f"Best found, not proven: {best} in {tried}"
-    print(
-        f"{verdict} for {Goal(**report['goal'])}." + " A higher --effort tries more." * (not report["proven"])
-    )
+    goal = Goal(**report["goal"])
+    if report["proven"]:
+        print(f"Proven best: {best} for {goal}.")
+    else:
+        tried = counted(report["simulations"], "simulation")
+        print(f"Best found, not proven: {best} in {tried} for {goal}. A higher --effort tries more.")
     if report["goal_holds"] == "always":
         print("The goal holds across the doubt of the fitted and assumed figures.")
     else:

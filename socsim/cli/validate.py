@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from socsim.validate.outputs import Checked
 
 _WRITTEN_FRAMES = 3
-_MAX_FAILURES = 20  # that are spelt out under the table
+_MAX_FAILURES = 20  # the failures that are explained under the table
 
 
 class FileFormat(StrEnum):
@@ -37,7 +37,7 @@ def command(
     subject: Annotated[
         str | None,
         typer.Argument(
-            metavar="[CASES_DIR|WORKLOAD]", help="Without one, the bundled references are checked."
+            metavar="[CASES_DIR|WORKLOAD]", help="By default, the bundled references are checked."
         ),
     ] = None,
     expect: Annotated[
@@ -46,19 +46,23 @@ def command(
             "--expect", "DATA=FILES|DIR", "An object's files or checksums, or a folder as --write makes it."
         ),
     ] = None,
-    tolerance: Annotated[float, _option("--tolerance", "N", "How far a value may be off.", min=0)] = 0,
-    share: Annotated[float, _option("--share", "X", "The share that may be off by more.", min=0, max=1)] = 0,
+    tolerance: Annotated[float, _option("--tolerance", "N", "How much a value may differ.", min=0)] = 0,
+    share: Annotated[
+        float, _option("--share", "X", "The share of values that may differ by more.", min=0, max=1)
+    ] = 0,
     stride: Annotated[
-        int | None, _option("--stride", "BYTES", "Of raw files' rows.", min=1, max=2**20)
+        int | None, _option("--stride", "BYTES", "The row stride of raw files.", min=1, max=2**20)
     ] = None,
     first_frame: Annotated[int, _option("--first-frame", "N", "The frame of the first file.", min=0)] = 0,
     write: Annotated[
         Path | None, _option("--write", "DIR", "Write reference files for a board's test.")
     ] = None,
     file_format: Annotated[
-        FileFormat, typer.Option("--format", help="Of the written files.")
+        FileFormat, typer.Option("--format", help="The format of the written files.")
     ] = FileFormat.png,
-    frames: Annotated[int | None, _option("--frames", "N", "How many to compare or write.", min=1)] = None,
+    frames: Annotated[
+        int | None, _option("--frames", "N", "How many frames to compare or write.", min=1)
+    ] = None,
     inputs: options.Inputs = None,
     soc: options.SocName = None,
     settings: options.Settings = None,
@@ -124,9 +128,8 @@ def _check_cases(folder: str | None, as_json: bool) -> int:
         print()
         for case in failures[:_MAX_FAILURES]:
             print(f"{case['id']} fails: {case['why']}")
-        print(
-            f"{_passed(cases)} cases pass." + " --json lists every failure." * bool(failures[_MAX_FAILURES:])
-        )
+        hint = " --json lists every failure." if len(failures) > _MAX_FAILURES else ""
+        print(f"{_passed(cases)} cases pass.{hint}")
     return int(not all(case["ok"] for case in cases))
 
 
@@ -140,7 +143,7 @@ def _report_outputs(checks: list[Checked], notes: list[str], out: Path, as_json:
 
         case = cases[first]
         who = f"node '{case['node']}', which writes " if case["node"] else ""
-        what = f"'{case['data']}'" + f" (item {case['item']})" * bool(case["item"])
+        what = f"'{case['data']}' (item {case['item']})" if case["item"] else f"'{case['data']}'"
         sentence = f"The first difference is in frame {case['frame']}, at {who}{what}: {case['why']}."
         path = out / f"difference_{file_stem(case['data'])}_{case['frame']:04}.png"
         found = case | {"picture": str(write_difference(checks[first], sentence, path))}

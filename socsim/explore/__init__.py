@@ -1,1 +1,1 @@
-"""What-if: many plans through the same engine, to sweep, tune and explain."""
+"""What-if questions. A sweep, a tuning run and a piece of advice each simulate many plans on the same engine."""

@@ -8,7 +8,7 @@ from socsim.simulation.result import Result, run_of
 
 
 def side_by_side(a: list[Row], b: list[Row]) -> list[Row]:
-    """A row for each figure that either has, with None for the one that lacks it."""
+    """Make a row for each figure that either run has. The run that lacks a figure gets None."""
     return [
         {"figure": name, "a": first.get(name), "b": second.get(name)}
         for first, second in zip(a, b, strict=True)
@@ -19,7 +19,7 @@ def side_by_side(a: list[Row], b: list[Row]) -> list[Row]:
 
 
 def compared_figures(result: Result) -> list[Row]:
-    """The figures that a comparison shows, in sections."""
+    """Group a run's figures: fps and latency, the other common figures, the runtime's own, and the loads."""
     summary = result.summary()
     row, graphs = figures(summary), summary["graphs"]
     parts = {

@@ -1,4 +1,4 @@
-"""Digests of what a sweep's rows depend on, to tell whether stored ones still hold."""
+"""Digests of everything that a sweep's rows depend on. They tell whether stored rows are still valid."""
 
 from __future__ import annotations
 
@@ -20,41 +20,41 @@ _BUNDLED = bundled_folder("hw_models")
 
 
 def fingerprint(workload: Workload, seed: int) -> str:
-    """What all rows share. The workload's comments and layout do not count, and nor does where it is."""
-    socs = [_present_digest(path) for path in sorted(_BUNDLED.rglob("*.yaml"))]
+    """Digest what all rows depend on. The workload's comments, layout and location do not count."""
+    socs = [_current_digest(path) for path in sorted(_BUNDLED.rglob("*.yaml"))]
     version = importlib.metadata.version("socsim")
     return digest_of([version, seed, workload.document.tree, socs, _plan_digest(workload, {})])
 
 
 def basis_of(workload: Workload, settings: Settings, row: Row, read: Inputs) -> dict[str, Any]:
-    """What one row depends on besides: the files that its point read, named from the workload's folder."""
+    """Digest what only this row depends on: the files that its point read, relative to the workload's folder."""
     folder, files = workload.document.folder, {}
     for path, version in read.items():
         if not path.is_relative_to(_BUNDLED):
             files[str(path.relative_to(folder) if path.is_relative_to(folder) else path)] = content_digest(
                 path, version
             )
-    # A user's kernel may read anything, and a refusal may be about a file that is not there. The plan shows both.
+    # A user's kernel may read any file, and an error may be about a missing file. Both show in the plan.
     if registry.users_kernels() or row["status"] == "verify_error":
         return {"files": files, "plan": _plan_digest(workload, settings)}
     return {"files": files}
 
 
-class Present:
-    """A workload's files as this sweep first finds them."""
+class CurrentFiles:
+    """The digests of a workload's files, as they were when this sweep first read them."""
 
     def __init__(self, workload: Workload) -> None:
         self.workload = workload
         self.digests: dict[str, str] = {}
 
-    def bears_out(self, settings: Settings, basis: dict[str, Any]) -> bool:
-        """Whether a stored row still holds."""
+    def still_holds(self, settings: Settings, basis: dict[str, Any]) -> bool:
+        """Whether a stored row was made from the current files."""
         if self._changed(basis):
             return False
         return "plan" not in basis or basis["plan"] == _plan_digest(self.workload, settings)
 
     def check(self, basis: dict[str, Any]) -> None:
-        """Refuse a new row that was made from other files than the rest."""
+        """Refuse a new row if it was made from other file contents than the earlier rows."""
         if changed := self._changed(basis):
             cause = "the file changed during the sweep, or a worker sees another one"
             fix = "Run the sweep again; on a cluster, put the same files at the same paths"
@@ -62,7 +62,7 @@ class Present:
 
     def _changed(self, basis: dict[str, Any]) -> list[str]:
         for name in basis["files"].keys() - self.digests.keys():
-            self.digests[name] = _present_digest(self.workload.document.folder / name)
+            self.digests[name] = _current_digest(self.workload.document.folder / name)
         return [name for name, digest in basis["files"].items() if digest != self.digests[name]]
 
 
@@ -70,7 +70,7 @@ def digest_of(parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:24]
 
 
-def _present_digest(path: Path) -> str:
+def _current_digest(path: Path) -> str:
     return content_digest(path, note_input(path))
 
 

@@ -15,13 +15,13 @@ from socsim.explore.trials import DISPLAY_LAG, Bench, Trial
 from socsim.runtimes.tuning import Goal
 
 _ROUNDING = 1e-6  # a period is whole nanoseconds, so 30 fps may come out as 29.9999994
-_SEARCH_FRAMES = 600  # a longer workload is played in full only if it passes on these
-_HOPELESS = 0.05  # a shortfall that settling does not make up
-_PHASES_ALIKE = 0.005
+_SEARCH_FRAMES = 600  # a longer workload is simulated in full only if it passes on this many frames
+_SETTLING_GAIN = 0.05  # the largest shortfall that may disappear once a run settles
+_PHASE_TOLERANCE = 0.005  # how much the rate of a settled run may differ between clock phases
 # A long run is up to this many times as long as the workload's, and has about this many executions in all its phases.
 _MAX_GROWTH, _LONG_EXECUTIONS = 30, 60_000
 _CONFIRMING_SEEDS = 2
-_EVERY_FRAME = 0.998  # of a camera's rate
+_FULL_RATE = 0.998  # a goal above this share of a camera's rate needs every picture
 _DRIFTING_FRAMES = 300
 
 
@@ -33,11 +33,11 @@ class OutOfReach(InfeasibleError):
         self.closest, self.proven = closest, proven
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return InfeasibleError, self.args  # for a caller in another process
+        return InfeasibleError, self.args  # another process gets a plain InfeasibleError
 
 
 def shortfall_of(goal: Goal, trial: Trial) -> float:
-    """0 if the goal is met, and otherwise the shares by which it is missed."""
+    """Return 0 if the goal is met. Otherwise return the sum of the shares by which it is missed."""
     if trial.summary is None:
         return math.inf
     return round(sum(miss.slow + miss.late for miss in misses(goal, trial).values()), 7)
@@ -51,7 +51,7 @@ class Miss(NamedTuple):
 
 
 def misses(goal: Goal, trial: Trial) -> dict[str, Miss]:
-    """Of a trial that ran."""
+    """Return how far each graph misses its goal. The trial must have run."""
     assert trial.summary
     found = {}
     for name, wanted in goal.by_graph(trial.streams).items():
@@ -64,16 +64,19 @@ def misses(goal: Goal, trial: Trial) -> dict[str, Miss]:
 
 
 def latency_of(goal: Goal, graph: GraphFigures) -> float:
-    """Whoever asks for a margin against jitter cares for the worst frame."""
+    """Return the latency that the goal applies to: the mean, or the worst if there is a margin."""
     return graph["latency_ms"]["max"] if goal.margin else graph["latency_ms"]["mean"]
 
 
 class Verdict(NamedTuple):
     shortfall: float
-    trial: Trial  # the one that fell short, or else the last
+    trial: Trial  # the trial that missed the goal, or the last trial if all met it
 
     def closer_than(self, other: Verdict | None) -> bool:
-        """Of two that are as close, the one with depth and buffers to spare shows what the real limit is."""
+        """Compare shortfalls.
+
+        On a tie, prefer the run that depth and buffers did not limit: it shows the real limit.
+        """
         return other is None or self._distance() < other._distance()
 
     def _distance(self) -> tuple[float, bool]:
@@ -81,32 +84,38 @@ class Verdict(NamedTuple):
 
 
 def judge(bench: Bench, goal: Goal, settings: Settings) -> Verdict:
-    """The hardest and cheapest trial goes first, as most settings fail. What passes here is yet to be confirmed."""
+    """Judge settings on short runs. Settings that pass must still be `confirmed`.
+
+    Most settings fail, so the quickest and hardest trial goes first.
+    """
     frames = settings.get("frames", bench.workload.spec.frames)
     trial = bench.screen(settings, min(frames, _SEARCH_FRAMES), goal.margin)
     shortfall = shortfall_of(goal, trial)
-    # The rate is that of the worst phase, so one phase can fail it. The mean latency is that of all.
-    allowed = _PHASES_ALIKE if trial.settled else _HOPELESS
+    # The rate is that of the worst clock phase, so one phase can fail it. The mean latency needs all phases.
+    allowed = _PHASE_TOLERANCE if trial.settled else _SETTLING_GAIN
     is_slow = not trial.ran or any(miss.slow > allowed for miss in misses(goal, trial).values())
-    if is_slow or (shortfall > _HOPELESS and not trial.has_phases):
+    if is_slow or (shortfall > _SETTLING_GAIN and not trial.has_phases):
         return Verdict(shortfall, trial)
     for slowdown in dict.fromkeys((goal.margin, 0)):
         if trial.has_phases or frames > _SEARCH_FRAMES or slowdown != goal.margin:
             trial = bench.run(settings, slowdown, may_extend=False)
-        if 0 < shortfall_of(goal, trial) <= _HOPELESS and not (trial.settled or trial.frames_are_fixed):
+        if 0 < shortfall_of(goal, trial) <= _SETTLING_GAIN and not (trial.settled or trial.frames_are_fixed):
             trial = bench.run(_longer(settings, trial), slowdown)
         if shortfall := shortfall_of(goal, trial):
             return Verdict(shortfall, trial)
-    return _leaning_on_a_lock(bench, goal, settings, trial) or Verdict(0, trial)
+    return _fails_when_clocks_drift(bench, goal, settings, trial) or Verdict(0, trial)
 
 
-def _leaning_on_a_lock(bench: Bench, goal: Goal, settings: Settings, met: Trial) -> Verdict | None:
-    """A frame for every second vertical sync is exactly enough only while the two clocks are locked."""
+def _fails_when_clocks_drift(bench: Bench, goal: Goal, settings: Settings, met: Trial) -> Verdict | None:
+    """Return a failing verdict if the goal is met only while the camera's and the display's clocks are locked.
+
+    For example, one frame for every second vertical sync is exactly enough only until the two clocks drift apart.
+    """
     wanted = goal.by_graph(met.streams)
     every_frame = {
         stream.graph
         for stream in met.streams
-        if wanted[stream.graph].fps * stream.period_ns > _EVERY_FRAME * NS_PER_S
+        if wanted[stream.graph].fps * stream.period_ns > _FULL_RATE * NS_PER_S
     }
     if not (met.has_phases and every_frame):
         return None
@@ -118,12 +127,12 @@ def _leaning_on_a_lock(bench: Bench, goal: Goal, settings: Settings, met: Trial)
 
 
 def confirmed(bench: Bench, goal: Goal, settings: Settings, met: Verdict) -> Verdict:
-    """Settings that met the goal, on longer runs with other seeds, and on the run that the user will get."""
+    """Judge passing settings again: on longer runs with other seeds, and on the run that the user will get."""
     if met.trial.repeats and not goal.margin:
         return met
     for seed in range(bench.seed + 1, bench.seed + 1 + _CONFIRMING_SEEDS):
         trial = bench.run(_longer(settings, met.trial), goal.margin, seed=seed)
-        # A longer run has a worse worst frame, without end, so only the mean can be held to.
+        # The worst latency keeps growing with the length of a run, so only the mean is checked.
         if shortfall := shortfall_of(replace(goal, margin=0), trial):
             return Verdict(shortfall, trial)
     trial = bench.run(settings)

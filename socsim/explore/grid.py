@@ -1,4 +1,4 @@
-"""The points of a sweep: every mix of the settings' values."""
+"""The points of a sweep: every combination of the settings' values."""
 
 from __future__ import annotations
 
@@ -14,41 +14,43 @@ from socsim.simulation.loading import chip_of
 from socsim.simulation.verify import verify
 from socsim.workload.loading import Workload
 
-_PROBES = 8
+_PROBES = 8  # about how many values of a setting are tried before the sweep
 
 
 def grid(vary: Vary) -> list[Settings]:
-    """The last setting changes fastest."""
+    """List all combinations. The last setting changes fastest."""
     return [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
 
 
 def check_paths(workload: Workload, vary: Vary) -> None:
-    """Refuse a setting that no value can make sense of. A value that fails alone is a row."""
+    """Refuse a setting that fails with every value. If only some values fail, they become rows of the table."""
     socs = [{"soc": soc} for soc in vary.get("soc", [])[:_PROBES]] or [{}]
     for setting, values in vary.items():
-        slips = []
-        for soc, value in itertools.product(socs, _spread(values)):
-            if (slip := _slip(workload, soc | {setting: value}, setting)) is None:
+        errors = []
+        for soc, value in itertools.product(socs, _sample(values)):
+            if (error := _input_error(workload, soc | {setting: value}, setting)) is None:
                 break
-            slips.append(slip)
+            errors.append(error)
         else:
-            raise slips[0]
+            raise errors[0]
 
 
 def sample_plans(workload: Workload, points: list[Settings]) -> Iterator[Plan]:
-    """The plans of a few points from all over the grid."""
-    for settings in _spread(points):
+    """Yield the plans of a few points, spread over the grid."""
+    for settings in _sample(points):
         try:
             yield verify(applied(workload, settings))
         except SocsimError:
             continue
 
 
-def _spread(values: list[Any]) -> list[Any]:
+def _sample(values: list[Any]) -> list[Any]:
+    """Pick a few evenly spaced values, including the first and the last."""
     return [*values[: -1 : len(values) // _PROBES + 1], values[-1]]
 
 
-def _slip(workload: Workload, settings: Settings, setting: str) -> InputError | None:
+def _input_error(workload: Workload, settings: Settings, setting: str) -> InputError | None:
+    """Return the error if these settings are malformed. A refusal by the runtime or the chip does not count."""
     try:
         changed = applied(workload, settings)
         chip_of(changed)

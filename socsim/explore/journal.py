@@ -1,4 +1,4 @@
-"""A sweep's rows on disk, a line for each as it comes, so that a stopped sweep can go on."""
+"""A sweep's rows on disk. Each is appended as one line, so that a stopped sweep can resume."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from socsim.errors import InputError
-from socsim.explore.fingerprint import Present
+from socsim.explore.fingerprint import CurrentFiles
 from socsim.explore.points import Row, Settings
 
 VERSION = 1
@@ -20,38 +20,38 @@ def key_of(settings: Settings) -> str:
 
 
 class Journal:
-    """Lines are only ever added. Those that no longer hold, as after an edit of the workload, are passed over."""
+    """Lines are only appended. Those that are out of date, as after an edit of the workload, are skipped."""
 
-    def __init__(self, path: Path, study: str, present: Present) -> None:
-        self.path, self.study, self.present = path, study, present
-        self.rows: dict[str, Row] = {}  # as found on opening, by `key_of`
+    def __init__(self, path: Path, study: str, files: CurrentFiles) -> None:
+        self.path, self.study, self.files = path, study, files
+        self.rows: dict[str, Row] = {}  # the rows that the file had when it was opened, by `key_of`
         self.outdated = 0
         with self._reporting():
             path.parent.mkdir(parents=True, exist_ok=True)
-            # It stays open, and each batch is one write, so another sweep can neither remove it nor break a line.
+            # The file stays open and each batch is one write, so another sweep cannot remove it or split a line.
             self.file = path.open("a+b")
             self.file.seek(0)
             line = b"\n"
             for number, line in enumerate(self.file, 1):
-                self._take(_entry(line), number)
-            self.lead = "" if line.endswith(b"\n") else "\n"  # after a line that a kill has torn
+                self._load_entry(_entry(line), number)
+            self.missing_newline = "" if line.endswith(b"\n") else "\n"  # if a killed sweep left half a line
 
     def add(self, points: Iterable[Settings], rows: Iterable[Row], bases: Iterable[dict[str, Any]]) -> None:
         entries = (
             {"version": VERSION, "study": self.study, "settings": settings, "figures": row, "basis": basis}
             for settings, row, basis in zip(points, rows, bases, strict=True)
         )
-        text = self.lead + "".join(json.dumps(entry, default=str) + "\n" for entry in entries)
+        text = self.missing_newline + "".join(json.dumps(entry, default=str) + "\n" for entry in entries)
         with self._reporting():
             self.file.write(text.encode())
             self.file.flush()
-        self.lead = ""
+        self.missing_newline = ""
 
     def close(self) -> None:
         with suppress(OSError):  # `add` has reported it
             self.file.close()
 
-    def _take(self, entry: dict[str, Any], number: int) -> None:
+    def _load_entry(self, entry: dict[str, Any], number: int) -> None:
         if (version := entry.get("version", VERSION)) != VERSION:
             fix = f"This socsim reads version {VERSION}: upgrade it, or choose another folder"
             raise InputError(f"the format version is {version}", fix, f"{self.path}:{number}")
@@ -63,7 +63,7 @@ class Journal:
             and isinstance(basis, dict)
             and isinstance(basis.get("files"), dict)
         )
-        if is_ours and self.present.bears_out(entry["settings"], entry["basis"]):
+        if is_ours and self.files.still_holds(entry["settings"], entry["basis"]):
             self.rows[key_of(entry["settings"])] = row
         else:
             self.outdated += 1
@@ -78,7 +78,7 @@ class Journal:
 
 
 def _entry(line: bytes) -> dict[str, Any]:
-    """Nothing for a damaged line: its point is simply simulated again."""
+    """Parse a line. A damaged one gives an empty entry, so its point is simulated again."""
     with suppress(ValueError, RecursionError):
         if isinstance(entry := json.loads(line), dict):
             return entry

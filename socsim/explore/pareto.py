@@ -1,4 +1,4 @@
-"""The points that no other point beats in fps, latency and memory at once."""
+"""The Pareto front: the points that no other point beats in fps, latency and memory at once."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ _DIGITS = 3  # a thousandth of a frame a second, or a microsecond, is no reason 
 
 
 def on_front(fps: Array, latency_ms: Array, memory_bytes: Array) -> Array:
-    """A flag for each point. One without figures is not on the front, and equal ones all are."""
+    """Flag each point that is on the front. A point without figures is not. Equal points get the same flag."""
     costs = np.column_stack([-fps, latency_ms, memory_bytes]).astype(float).round(_DIGITS)
     flags = np.zeros(len(costs), bool)
     left = np.flatnonzero(~np.isnan(costs).any(axis=1))
     left = left[np.lexsort(costs[left].T)]
-    while len(left):  # nothing beats the first in that order
+    while len(left):  # no remaining point dominates the first in lexicographic order
         best, others = costs[left[0]], costs[left]
         flags[left[(others == best).all(axis=1)]] = True
         left = left[(others < best).any(axis=1)]

@@ -1,4 +1,4 @@
-"""How a search keeps clear of what a board would refuse."""
+"""Keeps a search away from settings that a board would refuse."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ from socsim.workload.loading import Workload
 
 
 def own_refusals(workload: Workload) -> tuple[Refusal, ...]:
-    """Those that the workload has before any search."""
+    """Return the refusals that the workload has before any search."""
     plan = _some_plan(workload)
     return plan.refusals if plan else ()
 
 
-def mends(workload: Workload, pins: Pins) -> dict[str, Any]:
-    """The settings that end the workload's own refusals, where there are any and they are not pinned."""
+def refusal_fixes(workload: Workload, pins: Pins) -> dict[str, Any]:
+    """Return the settings that fix the workload's own refusals. Pinned settings are left out."""
     offered = (each for refusal in own_refusals(workload) for each in refusal.fix_settings.items())
     kept: dict[str, Any] = {}
     for setting, value in offered:
@@ -31,16 +31,16 @@ def mends(workload: Workload, pins: Pins) -> dict[str, Any]:
     return kept
 
 
-def check_adds_none(plan: Plan, own: Container[Refusal]) -> None:
-    """A candidate may keep the refusals that the user's workload has. One that adds another is not played."""
+def check_no_new_refusal(plan: Plan, own: Container[Refusal]) -> None:
+    """Raise if a candidate has a refusal that the user's workload does not have."""
     for refusal in plan.refusals:
         if refusal not in own:
             raise VerifyError(refusal.note)
 
 
 def _some_plan(workload: Workload) -> Plan | None:
-    """If the workload needs too much memory, that of its leanest form."""
-    for settings in ({}, runtime_of(workload).leanest(workload, chip_of(workload))):
+    """Verify the workload. If that fails, as when it needs too much memory, try its smallest settings."""
+    for settings in ({}, runtime_of(workload).smallest_settings(workload, chip_of(workload))):
         with suppress(InputError):
             return verify(workload.with_settings(settings))
     return None

@@ -1,4 +1,4 @@
-"""The points that `tune` searches for the least memory: a number for each count, and a value for each choice."""
+"""The points among which `tune` looks for the least memory. Each has a number per count and a value per choice."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from socsim.workload.loading import Workload
 
 class Space:
     def __init__(self, bench: Bench, plan: Plan, knobs: list[Knob], pins: Pins) -> None:
-        """`plan` is that of the workload's leanest settings, and `knobs` are that plan's."""
+        """`plan` is the workload's plan at its smallest settings, and `knobs` are the knobs of that plan."""
         self.plan, self._adjusted = bench.adjusted(plan), bench.adjusted
         self.counts = [
             replace(knob, low=knob.value, high=knob.value) if knob.setting in pins else knob
@@ -37,7 +37,7 @@ class Space:
         self.choice_indices = range(len(self.counts), len(self.lowest))
 
     def settings(self, point: Point) -> dict[str, Any]:
-        """Only what differs from the workload."""
+        """Return the settings of a point, but only those that differ from the workload."""
         counts = zip(self.counts, point, self._given, strict=False)
         choices = zip(self.choices, point[len(self.counts) :], strict=True)
         return {count.setting: number for count, number, given in counts if number != given} | {
@@ -45,6 +45,7 @@ class Space:
         }
 
     def given(self) -> Point:
+        """Return the point that the workload itself has."""
         return self.clipped(
             [*(each if isinstance(each, int) else 0 for each in self._given), *(0 for _ in self.choices)]
         )
@@ -56,7 +57,7 @@ class Space:
         )
 
     def cost(self, point: Point) -> tuple[int, ...]:
-        """What makes one point better than another: memory, then choices changed, then depth, then buffers."""
+        """Return the sort key of a point: memory, then the number of changed choices, then depth, then buffers."""
         memory_bytes = depth = buffers = 0
         for count, number in zip(self.counts, point, strict=False):
             memory_bytes += count.bytes_each * number
@@ -67,7 +68,7 @@ class Space:
         return memory_bytes, sum(index > 0 for index in point[len(self.counts) :]), depth, buffers
 
     def worth_raising(self, point: Point, trial: Trial) -> list[int]:
-        """The counts of which one more could change the trial's run."""
+        """List the counts for which one more could change the trial's run."""
         if trial.row["status"] == "verify_error":
             return []
         return [
@@ -78,18 +79,18 @@ class Space:
         ]
 
     def _verified_choices(self, choices: list[Choice]) -> list[Choice]:
-        """With only the values that verify, and the task that each gives."""
+        """Keep only the values that verify, and attach the node's tasks for each value."""
         kept = {
-            each.setting: self._with(replace(each, values=()), each.values[0], self.plan.tasks)
+            each.setting: self._with_option(replace(each, values=()), each.values[0], self.plan.tasks)
             for each in choices
         }
         for turn in range(1, max((len(each.values) for each in choices), default=0)):
             moves = [(each.setting, each.values[turn]) for each in choices if turn < len(each.values)]
             for setting, value, tasks in self._verified(moves):
-                kept[setting] = self._with(kept[setting], value, tasks)
+                kept[setting] = self._with_option(kept[setting], value, tasks)
         return [each for each in kept.values() if each.values[1:]]
 
-    def _with(self, choice: Choice, value: Any, tasks: tuple[Task, ...]) -> Choice:
+    def _with_option(self, choice: Choice, value: Any, tasks: tuple[Task, ...]) -> Choice:
         if choice.task is not None:
             node = self.plan.tasks[choice.task].node
             own = tuple(task for task in tasks if task.node == node and task.role == "node")
@@ -97,7 +98,10 @@ class Space:
         return replace(choice, values=(*choice.values, value))
 
     def _verified(self, moves: list[tuple[str, Any]]) -> list[tuple[str, Any, tuple[Task, ...]]]:
-        """The moves that verify, each with the plan's tasks after it. One verify usually prices them all."""
+        """Return the moves that verify, each with the plan's tasks after it.
+
+        All moves are verified together, which usually works. If it fails, each half is tried by itself.
+        """
         try:
             tasks = self._adjusted(verify(self.plan.workload.with_settings(dict(moves)))).tasks
         except InputError:
@@ -107,7 +111,7 @@ class Space:
 
 
 def _given(workload: Workload, count: Count) -> Any:
-    """As the workload has it, which may be a word such as `auto`. A count that cannot change counts as given."""
+    """Return a count as the workload has it, which may be a word such as `auto`."""
     if count.low == count.high == count.value:
         return count.value
     value = present_value(workload, count.setting, filled_in=True)

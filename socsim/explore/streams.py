@@ -1,4 +1,4 @@
-"""The most streams that a SoC carries, for a workload with a `streams` setting."""
+"""The largest number of streams that a SoC can run, for a workload with a `streams` setting."""
 
 from __future__ import annotations
 
@@ -19,17 +19,17 @@ from socsim.workload.loading import Workload
 SETTING = "streams"
 _MAX_STREAMS = 256
 _FRAMES = 120
-_FULL = 0.99  # of an engine. In a short run, buffers would hide that it falls behind
-_NEARLY_FULL = 0.9
+_MAX_LOAD = 0.99  # above this an engine falls behind, which buffers would hide in a short run
+_HIGH_LOAD = 0.9
 
 
-class Carried(NamedTuple):
+class StreamCapacity(NamedTuple):
     soc: str
     power_mode: str
     streams: int
-    least: int  # with every doubtful figure at its slow end
-    most: int  # and at its fast end
-    limit: str  # what one more stream is short of
+    least: int  # the number of streams with every uncertain figure at its slow end
+    most: int  # the same at the fast end
+    limit: str  # what prevents one more stream
 
 
 def socs_for(workload: Workload) -> list[str]:
@@ -37,8 +37,8 @@ def socs_for(workload: Workload) -> list[str]:
     return [name for name in bundled_names("hw_models") if key in load_chip(name).runtimes]
 
 
-def carried(workload: Workload, seed: int = 0) -> Carried:
-    """On the workload's own SoC. Every stream must keep its source's rate."""
+def stream_capacity(workload: Workload, seed: int = 0) -> StreamCapacity:
+    """Find how many streams the workload's own SoC can run. Every stream must keep its source's rate."""
     if SETTING not in type(workload.spec).model_fields:
         cause = f"a {workload.spec.runtime} workload has no '{SETTING}' setting"
         raise InputError(cause, "Use one with runtime: deepstream", workload.document.name)
@@ -47,9 +47,11 @@ def carried(workload: Workload, seed: int = 0) -> Carried:
     if not all(stream.period_ns for stream in one.streams):
         fix = "Add --set live=true, so that they have a rate to keep"
         raise InputError(
-            "the sources are files that are read as fast as they are taken", fix, workload.document.name
+            "the sources are files, which are read as fast as the pipeline takes them",
+            fix,
+            workload.document.name,
         )
-    limits: dict[int, str] = {}
+    limited_by: dict[int, str] = {}
 
     def run_with(count: int, end: End | None) -> Run | None:
         try:
@@ -57,13 +59,13 @@ def carried(workload: Workload, seed: int = 0) -> Carried:
         except VerifyError:  # one stream passed, so these are too many
             plan = None
         if plan is None or plan.refusals:
-            limits[count] = "memory"
+            limited_by[count] = "memory"
             return None
         run = run_plan(at_end(plan, doubts_of(plan), end) if end else plan, seed)
         if end is None and not _keeps_up(run):
             load, engine = max((load, name) for name, load in run.engine_loads.items())
-            limits[count] = (
-                engine if load > _NEARLY_FULL else find_bottleneck(run, run.plan.streams[0].graph).name
+            limited_by[count] = (
+                engine if load > _HIGH_LOAD else find_bottleneck(run, run.plan.streams[0].graph).name
             )
         return run
 
@@ -71,18 +73,18 @@ def carried(workload: Workload, seed: int = 0) -> Carried:
     least = _search(lambda count: run_with(count, "slow"), streams or 1)
     most = _search(lambda count: run_with(count, "fast"), streams or 1)
     soc = one.chip.soc
-    return Carried(
+    return StreamCapacity(
         soc.name,
         soc.power_mode,
         streams,
         min(least, streams),
         max(most, streams),
-        limits.get(streams + 1, ""),
+        limited_by.get(streams + 1, ""),
     )
 
 
 def _search(run_with: Callable[[int], Run | None], count: int) -> int:
-    """Bisection, in which each run's loads and rates say where to look next."""
+    """Find the largest count that keeps up. This is interpolation search: each run's loads give the next guess."""
     fits, fails = 0, _MAX_STREAMS + 1
     while fails - fits > 1:
         run = run_with(count)
@@ -99,7 +101,7 @@ def _search(run_with: Callable[[int], Run | None], count: int) -> int:
 
 def _keeps_up(run: Run) -> bool:
     has_all = len(run.streams) == len(run.plan.streams)
-    return has_all and all(map(run.keeps_up, run.streams)) and _highest_load(run) <= _FULL
+    return has_all and all(map(run.keeps_up, run.streams)) and _highest_load(run) <= _MAX_LOAD
 
 
 def _highest_load(run: Run) -> float:
@@ -107,5 +109,6 @@ def _highest_load(run: Run) -> float:
 
 
 def _share_of_rate(run: Run) -> float:
+    """Return the share of its source's rate that the slowest stream reaches."""
     shares = (run.plan.streams[stream].period_ns / series.period_ns for stream, series in run.streams.items())
     return min(min(shares, default=0), 1)

@@ -1,4 +1,4 @@
-"""`sweep`: a table of figures, with a row for every mix of some settings' values."""
+"""`sweep`: a table of figures, with a row for every combination of some settings' values."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from socsim.data.units import NS_PER_MS, parse_time_ns
 from socsim.data.validation import whole_number
 from socsim.errors import InputError
-from socsim.explore.fingerprint import Present, fingerprint
+from socsim.explore.fingerprint import CurrentFiles, fingerprint
 from socsim.explore.grid import check_paths, grid
 from socsim.explore.journal import Journal, key_of
 from socsim.explore.pareto import on_front
@@ -37,10 +37,10 @@ def sweep(
     cluster: str | None = None,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """Simulate every mix of the values in `vary`, such as `{"depth": range(1, 7), "buffers": [1, 2, 3]}`.
+    """Simulate every combination of the values in `vary`, such as `{"depth": range(1, 7), "buffers": [1, 2, 3]}`.
 
     `jobs` is the number of processes, or None for all cores; `cluster` is a Dask scheduler's address.
-    With `out`, each row is stored in that folder as it comes, and the same call goes on where it stopped.
+    With `out`, each row is stored in that folder as it comes, and the same call resumes where it stopped.
     """
     if jobs is not None and not (hasattr(jobs, "__index__") and jobs >= 1):
         raise InputError(f"jobs is {jobs!r}", "Give a whole number from 1, or None for all cores")
@@ -48,9 +48,9 @@ def sweep(
     check_paths(study.workload, varied)
     points = grid(varied)
     keys = [key_of(settings) for settings in points]
-    journal, present = None, Present(study.workload)
+    journal, files = None, CurrentFiles(study.workload)
     if out is not None:
-        journal = Journal(Path(out) / JOURNAL, fingerprint(study.workload, study.seed), present)
+        journal = Journal(Path(out) / JOURNAL, fingerprint(study.workload, study.seed), files)
     rows = journal.rows if journal else {}
     to_do = [settings for settings, key in zip(points, keys, strict=True) if key not in rows]
     with (
@@ -61,7 +61,7 @@ def sweep(
         for batch, found in batches:
             bases = [row.pop("basis") for row in found]
             for basis in bases:
-                present.check(basis)
+                files.check(basis)
             if journal:
                 journal.add(batch, found, bases)
             rows.update(zip(map(key_of, batch), found, strict=True))
@@ -76,7 +76,7 @@ def _table(points: list[Settings], rows: list[Row]) -> pd.DataFrame:
     table = pd.DataFrame(
         [{**row, **settings} for settings, row in zip(points, rows, strict=True)], columns=list(names)
     )
-    # An engine that only other points use is idle, if this is the same chip.
+    # On the same chip, an engine that only other points use has a load of zero.
     if "soc" not in points[0] and (loads := [name for name in names if name.startswith(LOAD)]):
         has_loads = table[loads].notna().any(axis=1)
         table.loc[has_loads, loads] = table.loc[has_loads, loads].fillna(0.0)
@@ -91,7 +91,7 @@ def _table(points: list[Settings], rows: list[Row]) -> pd.DataFrame:
 
 
 def _times_ms(values: list[Any]) -> list[float] | None:
-    """A setting's values as numbers, if each is a time such as 2ms."""
+    """Return a setting's values in milliseconds, if every one is a time such as 2ms."""
     if not all(isinstance(value, str) for value in values):
         return None
     try:
@@ -108,6 +108,6 @@ def is_detail(column: str, varied: Collection[str]) -> bool:
 
 
 def records(table: pd.DataFrame) -> list[Row]:
-    """The rows as plain values: None where a point has no figure, and counts as whole numbers."""
+    """Return the rows as plain values: None where a point has no figure, and counts as whole numbers."""
     whole = table.astype({"memory_bytes": "Int64", "dropped_frames": "Int64"}).astype(object)
     return whole.where(table.notna(), None).to_dict("records")  # type: ignore[return-value]

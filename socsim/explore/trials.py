@@ -11,7 +11,7 @@ from socsim.analysis.figures import GraphFigures, Summary
 from socsim.analysis.run import Run
 from socsim.errors import DeadlockError, InputError
 from socsim.explore.points import Row, Settings, applied, failure, figures
-from socsim.explore.refused import check_adds_none, own_refusals
+from socsim.explore.refused import check_no_new_refusal, own_refusals
 from socsim.plan.model import Capacity, Plan, Stream, Task
 from socsim.plan.refusals import Refusal
 from socsim.simulation.loading import runtime_of
@@ -109,7 +109,7 @@ class Bench:
         self.spent += _SETUP
         try:
             plan = self.adjusted(verify(applied(self.workload, settings)))
-            check_adds_none(plan, self._own_refusals)
+            check_no_new_refusal(plan, self._own_refusals)
             self.spent += _SETUP_PER_TASK * len(plan.tasks)
             if slowdown:
                 plan = replace(plan, tasks=tuple(task.slowed(slowdown) for task in plan.tasks))

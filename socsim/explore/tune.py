@@ -1,4 +1,4 @@
-"""`tune`: the settings that meet a frame rate and a latency at the least cost."""
+"""`tune`: find the settings that meet a frame rate and a latency at the least cost."""
 
 from __future__ import annotations
 
@@ -9,44 +9,46 @@ from typing import Any, NamedTuple
 
 from socsim.data.validation import whole_number
 from socsim.errors import InfeasibleError, InputError
-from socsim.explore.descent import Descent
-from socsim.explore.exact import Exact
+from socsim.explore.branch_and_bound import BranchAndBound
 from socsim.explore.goal import OutOfReach, Verdict, latency_of, misses
 from socsim.explore.grid import check_paths
+from socsim.explore.local_search import LocalSearch
 from socsim.explore.pins import Pins
 from socsim.explore.points import Settings, applied
-from socsim.explore.ranked import Ranked
-from socsim.explore.refused import mends
-from socsim.explore.search import Search, Spent
+from socsim.explore.ranked import RankedSearch
+from socsim.explore.refused import refusal_fixes
+from socsim.explore.search import BudgetSpent, Search
 from socsim.explore.space import Space
 from socsim.explore.trials import Bench, Trial
 from socsim.explore.values import Vary, checked
-from socsim.runtimes.tuning import Figure, Goal, Knob, Ranking
+from socsim.runtimes.tuning import Goal, GoalValue, Knob, Ranking
 from socsim.simulation.loading import WorkloadLike, chip_of, load, runtime_of
 from socsim.simulation.result import Result, simulate
 from socsim.simulation.verify import verify
 from socsim.workload.loading import Workload
 
-_BUDGET = 1_200_000  # executions
-_FEWEST_TRIALS = 40  # however large the workload is
+_BUDGET_EXECUTIONS = 1_200_000
+_MIN_TRIALS = 40  # the budget grows so that a large workload still gets this many
 
 
 @dataclass(frozen=True)
 class Tuned:
+    """What `tune` found: the tuned workload, and its result."""
+
     workload: Workload
     result: Result
-    settings: dict[str, Any]  # those that it changed
-    proven: bool  # nothing better meets the goal; otherwise it is the best that was found
+    settings: dict[str, Any]  # the settings that tune changed
+    proven: bool  # true if nothing better meets the goal; false if this is only the best that was found
     simulations: int
-    _least_memory: bool = field(default=True, repr=False)  # or else the search was over ranked values
+    _least_memory: bool = field(default=True, repr=False)  # false if the search was over ranked values
 
 
 def tune(
     workload: WorkloadLike,
-    fps: Figure = None,
-    latency_ms: Figure = None,
+    fps: GoalValue = None,
+    latency_ms: GoalValue = None,
     *,
-    worst_latency_ms: Figure = None,
+    worst_latency_ms: GoalValue = None,
     pin: Iterable[str] | Mapping[str, Any] = (),
     margin: float = 0,
     vary: Mapping[str, Any] | None = None,
@@ -57,8 +59,8 @@ def tune(
 
     Each figure of the goal is one number, or a number for each graph by name. `latency_ms` is the mean.
     `pin` names settings to leave alone, or maps them to values. With a `margin` of 0.1, the goal must still be
-    met when every node takes a tenth longer. With `vary`, or where each setting gives something up, the search
-    is instead for the best mix of ranked values. `effort` scales the number of simulations.
+    met when every node takes a tenth longer. With `vary`, or if every knob trades quality for speed, it looks for
+    the best combination of ranked values instead. `effort` scales the number of simulations.
 
     Raises InfeasibleError.
     """
@@ -78,14 +80,14 @@ def tune_to(
     """`tune`, which also gives `on_trial` each candidate that it simulates."""
     check_effort(effort)
     workload, pins = with_pins(workload, pin)
-    mended = mends(workload, pins)
-    bench = Bench(applied(workload, mended), whole_number("seed", seed), is_for_a_goal=True)
+    fixes = refusal_fixes(workload, pins)
+    bench = Bench(applied(workload, fixes), whole_number("seed", seed), is_for_a_goal=True)
     if on_trial:
-        bench.on_trial = lambda trial: on_trial(replace(trial, settings={**mended, **trial.settings}))
+        bench.on_trial = lambda trial: on_trial(replace(trial, settings={**fixes, **trial.settings}))
     settings, proven, least_memory = search_settings(bench, goal, pins, effort, vary)
     tuned = applied(bench.workload, settings)
     return Tuned(
-        tuned, simulate(tuned, seed=seed), {**mended, **settings}, proven, bench.simulations, least_memory
+        tuned, simulate(tuned, seed=seed), {**fixes, **settings}, proven, bench.simulations, least_memory
     )
 
 
@@ -94,16 +96,23 @@ def check_effort(effort: float) -> None:
         raise InputError(f"the effort is {effort!r}", "Give a number above 0, up to 10000")
 
 
+def pinned_values(pin: Iterable[str] | Mapping[str, Any]) -> dict[str, Any]:
+    """Return the pins that also set a value."""
+    if not isinstance(pin, Mapping):
+        return {}
+    return {setting: value for setting, value in pin.items() if value is not None}
+
+
 def with_pins(workload: Workload, pin: Iterable[str] | Mapping[str, Any]) -> tuple[Workload, Pins]:
-    if isinstance(pin, Mapping):
-        workload = applied(workload, {setting: value for setting, value in pin.items() if value is not None})
+    if values := pinned_values(pin):
+        workload = applied(workload, values)
     return workload, Pins(workload, [pin] if isinstance(pin, str) else list(pin))
 
 
 class Answer(NamedTuple):
     settings: Settings
     proven: bool
-    least_memory: bool  # or else the search was over ranked values
+    least_memory: bool  # false if the search was over ranked values
 
 
 def search_settings(
@@ -115,13 +124,15 @@ def search_settings(
     same_job: bool = False,
     finds_closest: bool = True,
 ) -> Answer:
-    """With `same_job`, it gives up no stream, frame or result. Raises OutOfReach."""
+    """Run the search that suits the workload's knobs. Raises OutOfReach.
+
+    With `same_job`, no stream, frame or result is given up. Without `finds_closest`, it stops as soon as the bounds
+    rule the goal out.
+    """
     workload, runtime = bench.workload, runtime_of(bench.workload)
-    leanest = runtime.leanest(workload, chip_of(workload))
-    plan = verify(
-        workload.with_settings({setting: leanest[setting] for setting in leanest if setting not in pins})
-    )
-    goal.by_graph(plan.streams)  # it refuses the name of a graph that is not there
+    smallest = runtime.smallest_settings(workload, chip_of(workload))
+    plan = verify(workload.with_settings(_unpinned(smallest, pins)))
+    goal.by_graph(plan.streams)  # raises if the goal names an unknown graph
     knobs = runtime.knobs(plan)
     if not vary and not all(isinstance(knob, Ranking) for knob in knobs):
         pins.check([knob.setting for knob in knobs])
@@ -134,10 +145,10 @@ def search_settings(
         except OutOfReach as error:
             if same_job:
                 raise
-            return Answer(_giving_up(knobs, pins, goal, bench, effort, error), False, False)
+            return Answer(_last_resort(knobs, pins, goal, bench, effort, error), False, False)
     if same_job:
-        harmless = (knob for knob in knobs if isinstance(knob, Ranking) and knob.same_job)
-        values = _unpinned(_rankings(harmless), pins)
+        same_job_knobs = (knob for knob in knobs if isinstance(knob, Ranking) and knob.same_job)
+        values = _unpinned(_rankings(same_job_knobs), pins)
     else:
         values = _ranked_values(workload, vary, knobs, pins)
     return Answer(*_best_ranked(values, goal, bench, effort), False)
@@ -146,40 +157,50 @@ def search_settings(
 def _least_memory(
     space: Space, goal: Goal, bench: Bench, effort: float, finds_closest: bool
 ) -> tuple[Settings, bool]:
-    """Small graphs are proven at once. On others the quick search gives the proof an answer to stop at."""
+    """Return the settings with the least memory, and whether they are proven.
+
+    Branch and bound alone proves small graphs at once. For larger ones, the local search first finds an answer, so
+    that branch and bound can stop at its cost.
+    """
     bounds = runtime_of(bench.workload).bounds(space.plan, space.counts, space.choices, goal)
     search = Search(space, goal, bench, bounds)
-    exact = Exact(search)
+    exact = BranchAndBound(search)
     start = search.spent
-    budget = effort * max(_BUDGET, _FEWEST_TRIALS * len(space.plan.tasks) * min(space.plan.frames, 1_000))
-    # Then the search is mostly for how close the workload can come.
-    hopeless = bounds.floor(space.undecided) is None
-    if hopeless and not finds_closest:
+    budget = effort * max(
+        _BUDGET_EXECUTIONS, _MIN_TRIALS * len(space.plan.tasks) * min(space.plan.frames, 1_000)
+    )
+    # If the bounds rule the goal out, the search only finds how close the workload can come.
+    is_ruled_out = bounds.floor(space.undecided) is None
+    if is_ruled_out and not finds_closest:
         raise OutOfReach(f"{bench.workload.name} cannot reach {goal}.", Trial({}), proven=True)
 
     def spend(run: Callable[[], None], share: float) -> None:
+        """Run a search until this share of the budget is used, counted from `start`."""
         search.allowed = max(start + share * budget, search.spent)
-        with suppress(Spent):
+        with suppress(BudgetSpent):
             run()
+
+    def search_again() -> None:
+        nonlocal exact, start
+        exact, start = BranchAndBound(search), search.spent
+        if search.best is None:
+            spend(LocalSearch(search).run, 0.5)
+        spend(exact.run, 1)
 
     spend(exact.run, 0.05)
     if search.best is None:
-        spend(Descent(search).run, 0.2 if hopeless else 0.75)
-        spend(exact.run, 0.3 if hopeless and search.best is None else 1)
-    while not search.confirm_best():
-        exact, start = Exact(search), search.spent
-        if search.best is None:
-            spend(Descent(search).run, 0.5)
-        spend(exact.run, 1)
+        spend(LocalSearch(search).run, 0.2 if is_ruled_out else 0.75)
+        spend(exact.run, 0.3 if is_ruled_out and search.best is None else 1)
+    search.confirm_best(search_again)
     if search.best is None:
-        raise _out_of_reach(goal, bench, search.closest, hopeless or exact.proven, *bounds.causes())
+        raise _out_of_reach(goal, bench, search.closest, is_ruled_out or exact.proven, *bounds.causes())
     return space.settings(search.best), exact.proven
 
 
-def _giving_up(
+def _last_resort(
     knobs: list[Knob], pins: Pins, goal: Goal, bench: Bench, effort: float, error: InfeasibleError
 ) -> Settings:
-    """The last resort: settings that give something up, as a leaky queue does. If they fail too, `error` stands."""
+    """Try the settings that give something up, such as a leaky queue. If they fail too, raise `error`."""
     if vary := _unpinned(_rankings(knobs), pins):
         with suppress(InfeasibleError):
             bench.spent = 0
@@ -191,7 +212,7 @@ def _rankings(knobs: Iterable[Knob]) -> Vary:
     return {each.setting: list(each.values) for each in knobs if isinstance(each, Ranking)}
 
 
-def _unpinned(values: Vary, pins: Pins) -> Vary:
+def _unpinned(values: Mapping[str, Any], pins: Pins) -> dict[str, Any]:
     return {setting: each for setting, each in values.items() if setting not in pins}
 
 
@@ -209,15 +230,16 @@ def _ranked_values(workload: Workload, vary: Mapping[str, Any] | None, knobs: li
 
 
 def _best_ranked(vary: Vary, goal: Goal, bench: Bench, effort: float) -> tuple[Settings, bool]:
-    search = Ranked(vary, goal, bench)
-    search.run(round(effort * _BUDGET))
+    search = RankedSearch(vary, goal, bench, round(effort * _BUDGET_EXECUTIONS))
+    search.run()
+    search.confirm_best(search.run)
     if search.best is None:
         raise _out_of_reach(goal, bench, search.closest, search.proven)
-    return _effective(bench.workload, search.settings(search.best)), search.proven
+    return _without_redundant(bench.workload, search.settings(search.best)), search.proven
 
 
-def _effective(workload: Workload, settings: Settings) -> Settings:
-    """Without those that only spell out what the workload already has."""
+def _without_redundant(workload: Workload, settings: Settings) -> Settings:
+    """Leave out the settings that only repeat what the workload already has."""
     wanted = applied(workload, settings).spec.model_dump()
     for setting in list(settings):
         fewer = {other: value for other, value in settings.items() if other != setting}
@@ -230,6 +252,7 @@ def _effective(workload: Workload, settings: Settings) -> Settings:
 def _out_of_reach(
     goal: Goal, bench: Bench, closest: Verdict | None, proven: bool, *causes: str
 ) -> OutOfReach:
+    """Build the error for a goal that was not met: how close the search came, and what limits it."""
     trial = closest.trial if closest else bench.run({}, goal.margin)
     name = bench.workload.name
     if proven:
@@ -244,7 +267,7 @@ def _out_of_reach(
     own = trial.summary["graphs"][graph]
     if miss.slow:
         causes = (own["bottleneck"]["sentence"], *causes)
-    slowed = " with the nodes slowed by the margin" * bool(goal.margin)
+    slowed = " with the nodes slowed by the margin" if goal.margin else ""
     figures = f"{own['fps']:.2f} fps at a latency of {latency_of(goal, own):.1f} ms"
     if goal.worst_latency_ms is not None:
         figures += f" (worst {own['latency_ms']['max']:.1f})"

@@ -16,29 +16,29 @@ from socsim.data.validation import brief
 from socsim.data.yaml_text import parse_value
 from socsim.errors import InputError, located
 
-POINTS = 200_000  # in one sweep
+MAX_POINTS = 200_000  # in one sweep
 
 Vary = dict[str, list[Any]]
 
 _AMOUNT = r"([-+]?(?:\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?:[eE][-+]?\d{1,3})?) ?([a-zA-Z\u00b5\u03bc]*)"
 _RANGE = re.compile(rf"{_AMOUNT} ?\.\. ?{_AMOUNT}(?: ?(?::|\.\.| step ) ?{_AMOUNT})?", re.ASCII)
-_WORD = re.compile(r""""[^"]*"|'[^']*'|.""", re.S)
+_TOKEN = re.compile(r""""[^"]*"|'[^']*'|.""", re.S)
 
 
 def checked(vary: Mapping[str, Any]) -> Vary:
-    """Each setting's values as a list. Text is read as on the command line."""
+    """Return each setting's values as a list. Text is parsed as on the command line."""
     if not isinstance(vary, Mapping) or not vary:
         raise InputError("there is nothing to vary", "Name a setting and its values, as in --vary depth=1..6")
     lists = {}
     for setting, given in vary.items():
         with located(f"vary {setting}"):
-            lists[str(setting)] = _listed(given)
+            lists[str(setting)] = _as_list(given)
         _check_count(math.prod(map(len, lists.values())))
     return lists
 
 
 def parse_values(text: str) -> list[Any]:
-    """`1..6`, `2ms..8ms:0.5ms`, `DSP1,DSP2`, or several of those with commas between."""
+    """Parse `1..6`, `2ms..8ms:0.5ms`, `DSP1,DSP2`, or several of those with commas between them."""
     values: list[Any] = []
     for item in _items(text):
         if not item:
@@ -53,7 +53,7 @@ def parse_values(text: str) -> list[Any]:
     return values
 
 
-def _listed(given: Any) -> list[Any]:
+def _as_list(given: Any) -> list[Any]:
     if isinstance(given, str):
         given = parse_values(given)
     elif isinstance(given, Mapping) or not isinstance(given, Iterable):
@@ -62,25 +62,25 @@ def _listed(given: Any) -> list[Any]:
         given = sorted(given, key=lambda value: (len(str(value)), str(value)))  # the same order in every run
     elif isinstance(given, range):
         _check_count((given.stop - given.start) // given.step)
-    if not (values := list(itertools.islice(given, POINTS + 1))):
+    if not (values := list(itertools.islice(given, MAX_POINTS + 1))):
         raise InputError("there are no values", "Give at least one")
     _check_count(len(values))
     return list({repr(value): value for value in map(plain, values)}.values())
 
 
 def _check_count(count: float) -> None:
-    limits.check(min(count, 1e30), POINTS, "the number of points", "Use fewer values, or a larger step")
+    limits.check(min(count, 1e30), MAX_POINTS, "the number of points", "Use fewer values, or a larger step")
 
 
 def _items(text: str) -> list[str]:
     """Split at the commas that are outside brackets and quotes."""
     items, depth = [""], 0
-    for word in _WORD.findall(text):
-        depth += (word in "[{") - (word in "]}")
-        if word == "," and not depth:
+    for token in _TOKEN.findall(text):
+        depth += (token in "[{") - (token in "]}")
+        if token == "," and not depth:
             items.append("")
         else:
-            items[-1] += word
+            items[-1] += token
     return [item.strip() for item in items]
 
 
@@ -89,7 +89,7 @@ def _pairs(groups: tuple[str, ...]) -> list[tuple[str, str]]:
 
 
 def _range(text: str, amounts: list[tuple[str, str]]) -> list[Any]:
-    """Both ends are included. A unit that is given once holds for all three numbers."""
+    """Expand a range, including both ends. A unit that is given once applies to all three numbers."""
     units = list(dict.fromkeys(unit for _, unit in amounts if unit)) or [""]
     if len({unit.lower() for unit in units}) > 1:
         amounts = [(format_time(parse_time_ns("".join(each))).removesuffix("ms"), "") for each in amounts]

@@ -1,1 +1,1 @@
-"""Runtimes: each decides when work is ready, and all sit on the same engine."""
+"""Runtimes: each decides when work is ready, and all of them run on the same simulation engine."""

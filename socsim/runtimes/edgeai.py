@@ -1,4 +1,6 @@
-"""What the configurations of TI's Edge AI applications share: flows from an input, through a model, to an output."""
+"""The part of the configuration that TI's Edge AI applications share: flows from an input, through a model, to an
+output.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +32,7 @@ _MAX_FLOWS = 64
 
 
 class Entry(Section):
-    """Like TI's applications, it passes over keys that it has no use for."""
+    """A section of the file. Unknown keys are ignored, as TI's applications ignore them."""
 
     model_config = ConfigDict(extra="ignore")
 
@@ -69,7 +71,7 @@ class Flow(NamedTuple):
     input: str
     network: Network | None
     output: str
-    windows: Sequence[Window]  # one for each channel; none fills the output
+    windows: Sequence[Window]  # one for each channel; without any, the picture fills the output
 
 
 Checked = TypeVar("Checked", bound=Entry)
@@ -83,7 +85,10 @@ def is_configuration(text: str) -> bool:
 
 
 def has_openvx_flows(text: str) -> bool:
-    """Those of edgeai-tiovx-apps are mappings with a `pipeline`, and those of edgeai-gst-apps are lists."""
+    """Whether the file is for edgeai-tiovx-apps, whose flows have a `pipeline` key.
+
+    In edgeai-gst-apps they are lists.
+    """
     return bool(re.search(r"""^(?:[ \t]+|[^#\n]*[{,][ \t]*)["']?pipeline["']?[ \t]*:""", text, re.MULTILINE))
 
 
@@ -91,19 +96,22 @@ def identifier(name: str) -> str:
     return re.sub(r"\W", "_", name, flags=re.ASCII)
 
 
-def in_turn(soc: Soc, targets: Sequence[str]) -> Iterator[str]:
-    """TI's applications deal their work out to those that the chip has. Without any, verify says what it lacks."""
+def round_robin(soc: Soc, targets: Sequence[str]) -> Iterator[str]:
+    """Cycle through those of the targets that the chip has, as TI's applications do.
+
+    If it has none, give the first, so that verify reports the missing target.
+    """
     return itertools.cycle([each for each in targets if soc.has_target(each)] or targets[:1])
 
 
 def other_scaler(soc: Soc, target: str) -> str:
-    """The thread for a second pass after one on `target`."""
+    """Return the scaler for a second pass, after a first pass on `target`."""
     scalers = [each for each in SCALERS if soc.has_target(each)] or [target]
     return scalers[-1 - scalers.index(target)]
 
 
 class Configuration:
-    """Only what a flow uses is checked, as the files list many other inputs and outputs."""
+    """A configuration file. Only the entries that a flow uses are checked, because files list many unused ones."""
 
     def __init__(self, text: str, name: str) -> None:
         self.document = Document.parse(text, name)

@@ -1,4 +1,4 @@
-"""What a runtime needs to make a workload of the files that its users have."""
+"""The interface through which a runtime makes a workload from its users' files."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ FILE_BYTES = 64_000_000
 
 
 class Simulator(NamedTuple):
-    """For an importer to try what it has drafted."""
+    """Lets an importer verify and simulate its draft."""
 
     verify: Callable[[Tree | Document], Plan]
     run: Callable[[Tree | Document], Run]
@@ -27,35 +27,35 @@ class Draft:
     """A workload that is not yet saved."""
 
     text: str
-    files: dict[Path, str]  # that were read, and what each is
+    files: dict[Path, str]  # the files that were read, and the kind of each
     notes: list[str]
 
     def compare(self, run: Run, summary: Summary) -> dict[str, Any] | None:
-        """Simulated beside measured, if the files hold measurements."""
+        """Return the simulated figures beside the measured ones, if the files have measurements."""
         return None
 
     def draw(self, run: Run, path: Path) -> Path | None:
-        """The measured timeline beside the simulated one, if the files hold one."""
+        """Draw the measured timeline beside the simulated one, if the files have a timeline."""
         return None
 
 
 class Importer(Protocol):
     kinds: str  # the files that it reads, in words
-    example: str = ""  # how to tell such a file
-    family: str = ""  # importers of one family may find their files in one project
+    example: str = ""  # a sentence on how to recognise such a file
+    family: str = ""  # the files of importers in one family may be mixed in one project
 
     def rank(self, paths: Sequence[Path]) -> int:
-        """Within its family, the highest reads: 2 for an application, and 0 for files of single elements."""
+        """Within a family, the importer with the highest rank is used: 2 for an application, 0 for single elements."""
         return 1
 
     def recognises(self, content: bytes) -> bool: ...
 
     def with_argument(self, argument: str) -> Importer | None:
-        """If an argument that names no file is input of its own kind: an importer that has it."""
+        """Return an importer for an argument that is the input itself, such as a launch line. Otherwise None."""
         return None
 
     def folder_of(self, path: Path) -> Path | None:
-        """The folder that counts as one input, if the path is such a folder or one of its files."""
+        """Return the folder that counts as one input, if the path is such a folder or a file in it."""
         return None
 
     def read(self, paths: Sequence[Path], soc: str | None, out: Path, simulator: Simulator) -> Draft: ...

@@ -1,4 +1,4 @@
-"""What a runtime gives to the rest of socsim. A method with a body is optional."""
+"""The interface of a runtime. A method with a body is optional."""
 
 from __future__ import annotations
 
@@ -41,11 +41,11 @@ class Runtime(Protocol[P]):
         ...
 
     def figures(self, plan: P, run: Run) -> Figures:
-        """What it adds to the common summary. It replaces nothing."""
+        """Return the figures that the runtime adds to the common summary. They replace none of it."""
         ...
 
     def with_startup(self, plan: P) -> P:
-        """The plan with the work before the first frame and after the last."""
+        """Add the work before the first frame and after the last to the plan."""
         raise InputError(f"{self.title} has no simulated start-up", "Leave the option out")
 
     # Tuning and advice.
@@ -56,19 +56,19 @@ class Runtime(Protocol[P]):
         """What the live page offers, beside the variables and the SoC."""
         return ()
 
-    def leanest(self, workload: Workload, chip: Chip) -> dict[str, Any]:
-        """Settings with which the workload fits in memory if any do, and still shows all its knobs."""
+    def smallest_settings(self, workload: Workload, chip: Chip) -> dict[str, Any]:
+        """Return the settings that need the least memory and still offer all the workload's knobs."""
         return {}
 
     def ported(self, workload: Workload, chip: Chip) -> dict[str, Any]:
-        """Settings that take the workload off what this chip lacks, such as a second accelerator."""
+        """Return settings that move work away from what this chip lacks, such as a second accelerator."""
         return {}
 
     def bounds(self, plan: P, counts: Sequence[Count], choices: Sequence[Choice], goal: Goal) -> Bounds:
         return Bounds(counts, choices)
 
     def shortages(self, plan: P, run: Run) -> set[Capacity]:
-        """What the run was short of. More of anything else would give the very same run."""
+        """Return the capacities that the run was short of. More of any other would give exactly the same run."""
         return run.trace.shortages()
 
     # Showing and exporting.
@@ -81,19 +81,19 @@ class Runtime(Protocol[P]):
         return None
 
     def tables(self, plan: P, run: Run) -> Mapping[str, Callable[[], pd.DataFrame]]:
-        """For `Result.table`, by name."""
+        """Return the tables that `Result.table` offers, by name."""
         return {}
 
     def write_views(self, plan: P, run: Run, summary: Summary, folder: Path) -> list[Path]:
-        """Its own charts and tables, for `--out` and the report."""
+        """Write the runtime's own charts and tables, for `--out` and the report."""
         return []
 
     def exports(self, plan: P) -> dict[str, str]:
-        """The plan's settings as the user's program needs them: each text by its file's name."""
+        """Return the plan's settings as the user's program needs them: the text of each file, by file name."""
         return {}
 
     def elements(self) -> list[dict[str, str]]:
-        """Its rows of `socsim list elements`."""
+        """Return the runtime's rows of `socsim list elements`."""
         return []
 
     def importer(self) -> Importer | None:

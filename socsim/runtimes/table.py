@@ -39,4 +39,4 @@ RUNTIMES: dict[str, Callable[[], Runtime[Any]]] = {
     "deepstream": _deepstream,
     "gstreamer": _gstreamer,
 }
-DEFAULT = "tiovx"  # of a workload that names none
+DEFAULT = "tiovx"  # for a workload that names no runtime

@@ -1,4 +1,4 @@
-"""What a runtime lets tune and the advice turn, and what it knows of a setting without simulating it."""
+"""Knobs, goals and bounds: what tune and the advice may change, and what is known without a simulation."""
 
 from __future__ import annotations
 
@@ -12,53 +12,53 @@ from typing import Any, NamedTuple
 from socsim.errors import InputError, suggest
 from socsim.plan.model import Capacity, Stream, Task
 
-# A number for each count, and then for each choice an index into its values.
+# A point of a search: a number for each count, then an index into the values of each choice.
 Point = tuple[int, ...]
 UNDECIDED = -1  # a choice that is still open
 
 
 @dataclass(frozen=True)
 class Count:
-    """A depth, or the size of a pool or a queue. More helps only a run that was short of it."""
+    """A knob that is a depth, or the size of a pool or a queue. More of it helps only a run that was short of it."""
 
     setting: str
     capacity: Capacity
-    value: int  # in the plan
+    value: int  # the value in the plan
     low: int
     high: int
-    wording: str  # of a change: {0} is the value before, {1} the value after, and {2} the subject
+    wording: str  # describes a change: {0} is the old value, {1} the new value, and {2} the subject
     subject: str
     bytes_each: int = 0
-    default: int = 1  # where the file leaves it out
-    always_matters: bool = False  # one more may change the run, even if none was waited for
+    default: int = 1  # the value if the file leaves it out
+    always_matters: bool = False  # one more may change the run, even if nothing waited for it
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Values that all do the same job, such as a node's targets. The first is the plan's."""
+    """A knob whose values all do the same job, such as a node's targets. The first value is the plan's."""
 
     setting: str
     values: tuple[Any, ...]
     wording: str
     subject: str
-    task: int | None = None  # whose load it moves
+    task: int | None = None  # the task whose load it moves
     tasks: tuple[tuple[Task, ...], ...] = ()  # its node's tasks with each value; the search fills this in
     only_enables: bool = False  # its second value does nothing alone, and lets another choice take effect
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """Values that each give something up, the best first. An earlier ranking matters more than a later one."""
+    """A knob whose values each give something up, the best first. An earlier ranking matters more than a later one."""
 
     setting: str
     values: tuple[Any, ...]
-    same_job: bool = False  # what it gives up is memory or time, and no stream, frame or result
+    same_job: bool = False  # it only costs memory or time: no stream, frame or result is lost
 
 
 Knob = Count | Choice | Ranking
 
 
-Figure = float | Mapping[str, float] | None  # for all graphs, or by graph
+GoalValue = float | Mapping[str, float] | None  # one number for all graphs, or a number for each by name
 
 
 class GraphGoal(NamedTuple):
@@ -69,12 +69,16 @@ class GraphGoal(NamedTuple):
 
 @dataclass(frozen=True)
 class Goal:
-    """With a margin, it must still be met when each node is that much slower, and in the worst frame."""
+    """A frame rate and latencies to meet.
 
-    fps: Figure
-    latency_ms: Figure
+    With a margin, the goal must be met when every node is that much slower, and `latency_ms` applies to the worst
+    frame.
+    """
+
+    fps: GoalValue
+    latency_ms: GoalValue
     margin: float = 0
-    worst_latency_ms: Figure = None
+    worst_latency_ms: GoalValue = None
 
     def __post_init__(self) -> None:
         if not any(self._numbers(name) for name in GraphGoal._fields):
@@ -87,7 +91,11 @@ class Goal:
             raise InputError(f"the margin is {self.margin!r}", "Give a share from 0 to 1: 0.1 is 10%")
 
     def by_graph(self, streams: Sequence[Stream]) -> dict[str, GraphGoal]:
-        """One rate for all is that of the sources: a graph that reads every third picture needs a third of it."""
+        """Return each graph's goal.
+
+        One fps for all graphs is the rate of the sources, so a graph that reads every third picture needs a third of
+        it.
+        """
         shares = {stream.graph: stream.share for stream in streams}
         goals = dict.fromkeys(shares, GraphGoal())
         for name in GraphGoal._fields:
@@ -112,7 +120,7 @@ class Goal:
         return f"{text} with a margin of {self.margin * 100:g}%" if self.margin else text
 
     def _numbers(self, name: str) -> dict[str | None, float]:
-        """By graph, with None for all of them."""
+        """Return one figure of the goal by graph name. The key None stands for all graphs."""
         given = getattr(self, name)
         if isinstance(given, Mapping):
             return dict(given)
@@ -120,28 +128,31 @@ class Goal:
 
 
 class Bounds:
-    """Rules out points that cannot meet a goal. This one rules out none; a runtime's subclass knows more."""
+    """Rules out points that cannot meet a goal. This base class rules out none; a runtime's subclass knows more."""
 
     def __init__(self, counts: Sequence[Count], choices: Sequence[Choice]) -> None:
         self.counts, self.choices = counts, choices
-        self.spent = 0  # in the executions that would take as long
+        self.spent = 0  # the work done so far, in the unit of a search's budget: executions
 
     def floor(self, point: Point) -> Point | None:
-        """The point with each count as low as it can be, however high the others. None if no counts will do."""
+        """Lower each count to a bound that holds however high the others are.
+
+        Return None if no counts meet the goal.
+        """
         return *(count.low for count in self.counts), *point[len(self.counts) :]
 
     def too_few(self, point: Point) -> list[int] | None:
-        """If the point is ruled out, the counts of which one must be higher. Otherwise None."""
+        """If the point is ruled out, list the counts of which at least one must be higher. Otherwise return None."""
         return None
 
     def loads_ns(self, point: Point) -> Counter[str]:
-        """The time that each target and engine needs for one frame."""
+        """Return the time that each target and engine needs for one frame."""
         return Counter()
 
     def causes(self) -> list[str]:
-        """Sentences on why the goal may be out of reach."""
+        """Return sentences that say why the goal may be out of reach."""
         return []
 
 
-def turned(point: Point, index: int, number: int) -> Point:
+def with_value(point: Point, index: int, number: int) -> Point:
     return (*point[:index], number, *point[index + 1 :])

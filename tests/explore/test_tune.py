@@ -1,7 +1,7 @@
 import pytest
 
 import socsim
-from socsim.runtimes.tiovx.tuning.moves import placings
+from socsim.runtimes.tiovx.tuning.moves import target_values
 from socsim.simulation.verify import verify
 from tests.explore.problems import against_exhaustive, three_cameras
 from tests.graphs import chain
@@ -51,7 +51,7 @@ def test_a_node_moves_only_when_it_must():
 @pytest.mark.parametrize(("soc", "others"), [("ideal", []), ("j721e", ["DSP2"])])
 def test_a_measured_time_holds_only_on_the_same_kind_of_engine(soc, others):
     plan = verify(chain("10ms", soc=soc))
-    assert placings(plan, plan.workload.spec.nodes["n0"], None, [plan.tasks[0]]) == ("DSP1", *others)
+    assert target_values(plan, plan.workload.spec.nodes["n0"], None, [plan.tasks[0]]) == ("DSP1", *others)
 
 
 def test_pins_keep_their_values():

@@ -56,16 +56,16 @@ class TiovxRuntime(Runtime[TiovxPlan]):
         return replace(with_lifecycle(plan), startup=True)
 
     def knobs(self, plan: TiovxPlan) -> list[Knob]:
-        placings = list(knobs.targets(plan))
-        return [*knobs.counts(plan), *placings, *knobs.yields(plan, placings)]
+        targets = list(knobs.targets(plan))
+        return [*knobs.counts(plan), *targets, *knobs.preemption_delays(plan, targets)]
 
     def controls(self, plan: TiovxPlan) -> Iterable[Control]:
         from socsim.runtimes.tiovx.tuning.controls import controls
 
         return controls(plan)
 
-    def leanest(self, workload: Workload, chip: Chip) -> dict[str, Any]:
-        return knobs.leanest(workload, chip)
+    def smallest_settings(self, workload: Workload, chip: Chip) -> dict[str, Any]:
+        return knobs.smallest_settings(workload, chip)
 
     def ported(self, workload: Workload, chip: Chip) -> dict[str, Any]:
         assert isinstance(workload.spec, Spec)

@@ -53,7 +53,7 @@ class _Line:
         self.settings: dict[str, dict[str, Any]] = {}
         self.notes = ["This is the one pipeline that TI's OpTIFlow makes of the configuration."]
         self.scalers, self.visses, self.ldcs, self.cores = (
-            edgeai.in_turn(chip.soc, each)
+            edgeai.round_robin(chip.soc, each)
             for each in (edgeai.SCALERS, edgeai.VISSES, edgeai.LDCS, edgeai.C7XS)
         )
         self.flows = [self._flow(name, items) for name, items in configuration.sections.flows.items()]

@@ -64,12 +64,16 @@ class Graph:
         self.queues: list[str] = []
         self.notes: list[str] = []
         self.scalers, self.visses, self.ldcs, self.cores = (
-            edgeai.in_turn(soc, each) for each in (edgeai.SCALERS, edgeai.VISSES, edgeai.LDCS, edgeai.C7XS)
+            edgeai.round_robin(soc, each)
+            for each in (edgeai.SCALERS, edgeai.VISSES, edgeai.LDCS, edgeai.C7XS)
         )
-        self.threads = edgeai.in_turn(soc, [f"MPU_{number}" for number in range(4)])
-        self.ports = edgeai.in_turn(soc, [f"CAPTURE{number}" for number in range(1, 13)])
-        self.displays = edgeai.in_turn(soc, ["DISPLAY1", "DISPLAY2"])
-        self.instances = edgeai.in_turn(soc, ["VDEC1", "VDEC2"]), edgeai.in_turn(soc, ["VENC1", "VENC2"])
+        self.threads = edgeai.round_robin(soc, [f"MPU_{number}" for number in range(4)])
+        self.ports = edgeai.round_robin(soc, [f"CAPTURE{number}" for number in range(1, 13)])
+        self.displays = edgeai.round_robin(soc, ["DISPLAY1", "DISPLAY2"])
+        self.instances = (
+            edgeai.round_robin(soc, ["VDEC1", "VDEC2"]),
+            edgeai.round_robin(soc, ["VENC1", "VENC2"]),
+        )
         flows = [self._flow(name) for name in configuration.sections.flows]
         shown: dict[str, list[tuple[str, Flow]]] = defaultdict(list)  # by output: each flow, with its picture
         for name in dict.fromkeys(each.input for each in flows):

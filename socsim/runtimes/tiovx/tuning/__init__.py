@@ -1,1 +1,1 @@
-"""What tune and the advice may turn in OpenVX graphs, and the bounds that rule settings out."""
+"""The knobs of OpenVX graphs, and the bounds that rule settings out without a simulation."""

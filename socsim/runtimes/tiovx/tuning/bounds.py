@@ -1,8 +1,8 @@
-"""Points that cannot meet a goal, known without simulating them.
+"""Bounds that rule out points without simulating them.
 
-A simulation may get worse with more buffers. These bounds leave out every queue and message, so they only get
-better, and a point that breaks one can be passed over safely. They also leave out what graphs wait for from each
-other, and of a node that is dealt over several targets they follow only the part with the first camera.
+A simulation may get worse with more buffers. These bounds ignore all queueing and messages, so they can only improve
+with more buffers, and it is safe to skip a point that breaks one. They also ignore waits between graphs. For a node
+that is split over several targets, they follow only the part with the first camera.
 """
 
 from __future__ import annotations
@@ -18,24 +18,24 @@ import numpy as np
 from socsim.data.units import NS_PER_MS, NS_PER_S
 from socsim.plan.model import Jitter, Task
 from socsim.runtimes.tiovx.plan.model import GraphPlan, TiovxPlan
-from socsim.runtimes.tuning import UNDECIDED, Bounds, Choice, Count, Goal, Point, turned
+from socsim.runtimes.tuning import UNDECIDED, Bounds, Choice, Count, Goal, Point, with_value
 from socsim.workload.nodes import Ref
 
 _DRAWS = 50_000
 _ROUNDING = 1e-6
 _NEVER_NS = 2.0**80
 
-Timed = tuple[Task, float]  # with the least that its mean time in a frame can be
+Timed = tuple[Task, float]  # a task, and a lower bound on its mean time per frame
 
 
 class Edge(NamedTuple):
-    """Task `after` cannot start a frame until `before` has ended the one that is some frames earlier."""
+    """Task `after` cannot start frame n until task `before` has ended frame n - `frames`."""
 
     before: int
     after: int
     frames: int = 0
-    knob: int | None = None  # whose count adds to `frames`
-    kept: int = 0  # of that count, how many a camera or a display keeps for itself
+    knob: int | None = None  # the index of a count that adds to `frames`
+    kept: int = 0  # how many of that count a camera or a display keeps for itself
 
 
 class GraphBounds(Bounds):
@@ -49,12 +49,12 @@ class GraphBounds(Bounds):
             graph: NS_PER_S / own.fps * (1 + _ROUNDING) if own.fps else _NEVER_NS
             for graph, own in goals.items()
         }
-        self._period_ns = min(self._periods_ns.values())  # loads are for this long
+        self._period_ns = min(self._periods_ns.values())  # loads are measured over this period
         nodes: dict[tuple[str, str], list[int]] = {}
         for index, task in enumerate(plan.tasks):
             if task.role == "node":
                 nodes.setdefault(task.node, []).append(index)
-        # For each task, its options; for each option, the node's parts. Only the first part's task has them.
+        # By task, then by option: the node's parts. They are stored with the task of the first part.
         self._options: list[list[list[Timed]]] = [
             [[self._timed(task)] if task.role in ("host", "sleep") else []] for task in plan.tasks
         ]
@@ -93,7 +93,7 @@ class GraphBounds(Bounds):
         return causes
 
     def loads_ns(self, point: Point) -> Counter[str]:
-        """Each target's and engine's time in one frame of the fastest graph. Undecided nodes are left out."""
+        """Return each target's and engine's time in one frame of the fastest graph. Undecided nodes are left out."""
         soc = self.plan.chip.soc
         loads: Counter[str] = Counter()
         self.spent += len(self._options)
@@ -111,13 +111,13 @@ class GraphBounds(Bounds):
         return loads
 
     def _paths_ms(self, point: Point) -> dict[str, float]:
-        """Each graph's longest chain of nodes, which its mean latency is not under."""
+        """Return each graph's critical path, which is a lower bound on its mean latency."""
         tasks, times_ns = self.plan.tasks, self._times_ns(point)
         sensors = {
             index: task.pace for index, task in enumerate(tasks) if task.pace and task.pace.kind == "source"
         }
         readouts_ns = {index: pace.lines_ns for index, pace in sensors.items() if pace.lines_ns}
-        # With a sensor the clock starts with its frame, and other heads may have run long before.
+        # With a sensor, latency counts from the start of its frame. Other head nodes may have run long before.
         with_sensor = {tasks[index].graph for index in readouts_ns}
         ends_ns, paths_ms = [0.0] * len(tasks), dict.fromkeys(self._goals, 0.0)
         for index in (index for index in self._order if tasks[index].role == "node"):
@@ -129,8 +129,7 @@ class GraphBounds(Bounds):
         return paths_ms
 
     def floor(self, point: Point) -> Point | None:
-        """The point with each count as low as it can be, however high the others. None if no counts will do."""
-        if max(self.loads_ns(point).values(), default=0) > self._period_ns or self._outpaced():
+        if max(self.loads_ns(point).values(), default=0) > self._period_ns or self._has_slow_pace():
             return None
         times_ns = self._times_ns(point)
         if any(
@@ -148,7 +147,10 @@ class GraphBounds(Bounds):
         return None if counts is None else (*counts, *point[len(counts) :])
 
     def _slow_cycle(self, point: Point) -> list[Edge]:
-        """A cycle that takes too long for the frames that it can hold, by Bellman-Ford. Empty if there is none."""
+        """Find a cycle that takes longer than the periods of the frames in it. Return [] if there is none.
+
+        This is Bellman-Ford for longest paths: such a cycle has a positive weight.
+        """
         times_ns = self._times_ns(point)
         periods_ns = [self._periods_ns[task.graph] for task in self.plan.tasks]
         weighted = [
@@ -173,20 +175,21 @@ class GraphBounds(Bounds):
                 return list(walk.values())[list(walk).index(latest) :]
 
     def _least_counts(self, point: Point) -> list[int] | None:
-        roomy = (*(count.high for count in self.counts), *point[len(self.counts) :])
-        if self._slow_cycle(roomy):
+        """Find the lowest value of each count that leaves no slow cycle when all other counts are at their highest."""
+        highest = (*(count.high for count in self.counts), *point[len(self.counts) :])
+        if self._slow_cycle(highest):
             return None
         return [
             next(
                 each
                 for each in range(count.low, count.high + 1)
-                if not self._slow_cycle(turned(roomy, index, each))
+                if not self._slow_cycle(with_value(highest, index, each))
             )
             for index, count in enumerate(self.counts)
         ]
 
-    def _outpaced(self) -> bool:
-        """Whether a source, a display, the host's own pause or DDR is too slow, whatever else is done."""
+    def _has_slow_pace(self) -> bool:
+        """Whether a source, a display, the host's own pause or DDR is too slow, whatever the settings are."""
         paces = [(task.graph, task.pace.period_ns) for task in self.plan.tasks if task.pace]
         paces += [(stream.graph, stream.period_ns) for stream in self.plan.streams]
         paces += [(graph.name, graph.host.min_period_ns) for graph in self.plan.graphs]
@@ -207,7 +210,7 @@ class GraphBounds(Bounds):
         return edge.frames if edge.knob is None else edge.frames + max(point[edge.knob] - edge.kept, 1)
 
     def _times_ns(self, point: Point) -> tuple[float, ...]:
-        """An undecided node has its best time."""
+        """Return each task's time at this point. An undecided node gets its best time."""
         choices = (
             point[self._knob_of[task]] if task in self._knob_of else 0 for task in range(len(self._options))
         )
@@ -224,14 +227,14 @@ class GraphBounds(Bounds):
         if not (given := task.durations_ns):
             return task, sum(step.duration_ns for step in task.steps if not step.alongside) / task.every
         if not isinstance(given, Jitter):
-            used = given[:: math.gcd(len(given), task.every)]  # those of the frames that it works on
+            used = given[:: math.gcd(len(given), task.every)]  # the times of the frames that it works on
             return task, sum(used) / len(used) / task.every
         times_ns = np.array(given.draw(_DRAWS, 0, ""))
-        doubt_ns = 4 * times_ns.std() / math.sqrt(len(times_ns))
-        return task, max(float(times_ns.mean() - doubt_ns), 0) / task.every
+        error_ns = 4 * times_ns.std() / math.sqrt(len(times_ns))  # four standard errors of the mean
+        return task, max(float(times_ns.mean() - error_ns), 0) / task.every
 
     def _edges_back(self, graph: GraphPlan) -> Iterator[Edge]:
-        """From the nodes that let go of an instance or a buffer to those that take it next."""
+        """Yield the edges from the nodes that release a graph instance or a buffer to the nodes that take it next."""
         knobs = {
             count.capacity[1:]: index
             for index, count in enumerate(self.counts)
@@ -256,7 +259,7 @@ class GraphBounds(Bounds):
                 yield from (Edge(before, after, 1) for before in befores for after in afters)
             knob = knobs["buffers", name]
             kept = each.least_buffers - 1 if each.slots == 1 else 0
-            first = takers[0] + heads * (host.queues[:1] == (name,))
+            first = takers[0] + heads if host.queues[:1] == (name,) else takers[0]
             yield from (Edge(before, after, 0, knob, kept) for before in releasers[-1] for after in first)
             if host.work is not None and name in host.queues[: None if host.loop == "lockstep" else 1]:
                 yield from (Edge(before, host.work) for before in releasers[-1])

@@ -1,4 +1,4 @@
-"""What can be turned in OpenVX graphs: each depth, each pool's buffers and each node's target."""
+"""The knobs of OpenVX graphs: each graph's depth, each pool's buffers and each node's target."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from socsim.runtimes.tiovx.plan.depth import least_depth
 from socsim.runtimes.tiovx.plan.model import GraphPlan, TiovxPlan
 from socsim.runtimes.tiovx.soc import Tiovx
 from socsim.runtimes.tiovx.spec import Spec
-from socsim.runtimes.tiovx.tuning.moves import placings
+from socsim.runtimes.tiovx.tuning.moves import target_values
 from socsim.runtimes.tuning import Choice, Count
 from socsim.workload.loading import Workload
 
@@ -54,16 +54,16 @@ def targets(plan: TiovxPlan) -> Iterator[Choice]:
             node, tasks = parts[0], [plan.tasks[part.task] for part in parts]
             yield Choice(
                 plan.spec.setting(graph.name, f"nodes.{name}.target"),
-                placings(plan, spec, node.kernel, tasks),
+                target_values(plan, spec, node.kernel, tasks),
                 "move {2} from {0} to {1}",
                 _quoted(plan, graph.name, name),
                 node.task,
             )
 
 
-def yields(plan: TiovxPlan, placings: Sequence[Choice]) -> Iterator[Choice]:
-    """A lower priority only orders the queue, unless the network is also told to yield between its layers."""
-    soc, by_task = plan.chip.soc, {each.task: each for each in placings}
+def preemption_delays(plan: TiovxPlan, target_knobs: Sequence[Choice]) -> Iterator[Choice]:
+    """Offer to let a network yield between its layers. Without that, a lower priority only orders the queue."""
+    soc, by_task = plan.chip.soc, {each.task: each for each in target_knobs}
     for graph, (_, _, declared) in zip(plan.graphs, plan.spec.each_graph(), strict=True):
         for name, spec in declared.nodes.items():
             choice = by_task[task := graph.parts(name)[0].task]
@@ -75,8 +75,8 @@ def yields(plan: TiovxPlan, placings: Sequence[Choice]) -> Iterator[Choice]:
                     yield Choice(setting, (None, "0ms"), wording, choice.subject, only_enables=True)
 
 
-def leanest(workload: Workload, chip: Chip) -> dict[str, Any]:
-    """One buffer each, and deep enough to show whether the graphs pipeline."""
+def smallest_settings(workload: Workload, chip: Chip) -> dict[str, Any]:
+    """Give each object one buffer, and each graph a depth that shows whether it pipelines."""
     spec, settings = workload.spec, {}
     assert isinstance(spec, Spec)
     for name, _, graph in spec.each_graph():
@@ -87,6 +87,7 @@ def leanest(workload: Workload, chip: Chip) -> dict[str, Any]:
 
 
 def shortages(plan: TiovxPlan, trace: Trace) -> set[Capacity]:
+    """Return what the run was short of. A graph parameter's pool counts only if a node had to wait for the host."""
     short_of = trace.shortages()
     for graph in plan.graphs:
         # A graph without a host loop of its own starts to stream once it is deeper than 1.
@@ -96,7 +97,7 @@ def shortages(plan: TiovxPlan, trace: Trace) -> set[Capacity]:
             if (
                 log.graph == graph.name
                 and log.name in graph.host.queues
-                and not _came_late(graph, log, trace)
+                and not _was_enqueued_late(graph, log, trace)
             ):
                 short_of.discard(Capacity(graph.name, "buffers", log.name))
     return short_of
@@ -107,13 +108,13 @@ def _quoted(plan: TiovxPlan, graph: str, name: str) -> str:
 
 
 def _has_untouched_home(graph: GraphPlan, name: str) -> bool:
-    """A delay ages a slot that no node touches, if the slot has a buffer."""
+    """Whether no node uses the delay slot that owns the pool. The delay still ages a buffer in that slot."""
     refs = (ref for node in graph.nodes.values() for ref in (*node.inputs, *node.outputs) if ref.name == name)
     return all(ref.age != graph.objects[name].home for ref in refs)
 
 
-def _came_late(graph: GraphPlan, log: PoolLog, trace: Trace) -> bool:
-    """Whether the host ever handed in a graph parameter's buffer no earlier than a node was ready for it."""
+def _was_enqueued_late(graph: GraphPlan, log: PoolLog, trace: Trace) -> bool:
+    """Whether a node was ever ready for a graph parameter's buffer before the host had enqueued it."""
     if trace.slices:  # a long run keeps only its first rows
         return True
     users = [
@@ -124,7 +125,7 @@ def _came_late(graph: GraphPlan, log: PoolLog, trace: Trace) -> bool:
         or (name in graph.heads and log.name == graph.host.queues[0])  # the first one also starts a frame
     ]
     rows = trace.executions()
-    handed_in_ns = np.frombuffer(log.returned_ns, np.int64)
-    reused = (rows["frame"] >= graph.objects[log.name].free_buffers) & (rows["frame"] < len(handed_in_ns))
+    enqueued_ns = np.frombuffer(log.returned_ns, np.int64)
+    reused = (rows["frame"] >= graph.objects[log.name].free_buffers) & (rows["frame"] < len(enqueued_ns))
     rows = rows[reused & np.isin(rows["task"], users)]
-    return bool((handed_in_ns[rows["frame"]] >= rows["ready_ns"]).any())
+    return bool((enqueued_ns[rows["frame"]] >= rows["ready_ns"]).any())

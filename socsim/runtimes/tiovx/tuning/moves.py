@@ -1,4 +1,4 @@
-"""Where a node could move to: targets on which its time is really known, other priorities, and splits."""
+"""Where a node could move to: targets on which its time is known, other priorities, and splits over targets."""
 
 from __future__ import annotations
 
@@ -18,8 +18,8 @@ from socsim.runtimes.tiovx.spec import NodeSpec
 _MAX_PARTS = 4
 
 
-def placings(plan: Plan, node: NodeSpec, kernel: Kernel | None, parts: list[Task]) -> tuple[str, ...]:
-    """The values for the node's `target`, the present one first."""
+def target_values(plan: Plan, node: NodeSpec, kernel: Kernel | None, parts: list[Task]) -> tuple[str, ...]:
+    """List the possible values of the node's `target`, the current one first."""
     soc, present = plan.chip.soc, [part.placed_on for part in parts]
     if present[0] not in soc.targets:
         return (present[0],)
@@ -48,6 +48,7 @@ def legal_targets(plan: Plan, node: NodeSpec, kernel: Kernel | None, task: Task)
 
 
 def _known_targets(chip: Chip, node: NodeSpec, kernel: Kernel | None, task: Task) -> list[str]:
+    """List the targets on which the node's time is known and its kernel is registered."""
     soc = chip.soc
 
     def allowed(name: str) -> bool:
@@ -63,14 +64,16 @@ def _known_targets(chip: Chip, node: NodeSpec, kernel: Kernel | None, task: Task
     elif kernel is None or kernel.cost or node.time or node.cycles or task.network:
         known = [name for name in soc.targets if _same_kind(soc, name, task.target)]
     else:
-        known = [name for name in targets_with(soc, kernel) if _prices(chip, name, kernel, task.origin)]
+        known = [
+            name for name in targets_with(soc, kernel) if _has_real_price(chip, name, kernel, task.origin)
+        ]
     return list(filter(allowed, known))
 
 
 def _few_queues(soc: Soc, targets: list[str], spare: bool) -> list[str]:
-    """More queues on one engine than keep its cores busy only multiply the search.
+    """Keep only as many targets per engine as it has cores: more would only make the search larger.
 
-    A `spare` one lets a driver set one job up while the engine runs another.
+    With `spare`, keep one more, which lets a driver set up one job while the engine runs another.
     """
     queues: Counter[str] = Counter()
     kept = []
@@ -83,7 +86,7 @@ def _few_queues(soc: Soc, targets: list[str], spare: bool) -> list[str]:
 
 
 def _free_queues(plan: Plan, task: Task) -> list[str]:
-    """Cameras or displays on one target wait for each other. Each is offered one of its own, on the same device."""
+    """Offer a camera or a display an unused target of the same device. Those on one target wait for each other."""
     targets, used = plan.chip.soc.targets, {each.target for each in plan.tasks}
     free = [
         name for name in targets if name not in used and targets[name].engine == targets[task.target].engine
@@ -93,7 +96,7 @@ def _free_queues(plan: Plan, task: Task) -> list[str]:
 
 
 def _priorities(plan: Plan, known: list[str], task: Task) -> list[str]:
-    """Where work of other rates shares an engine, the highest priorities on it: one for each rate."""
+    """If work at different rates shares an engine, list its highest-priority targets, one for each rate."""
     targets, found = plan.chip.soc.targets, []
     for engine in dict.fromkeys(targets[name].engine for name in known):
         others = (
@@ -111,7 +114,7 @@ def _priorities(plan: Plan, known: list[str], task: Task) -> list[str]:
 
 
 def _splits(soc: Soc, targets: list[str], replicas: int) -> list[str]:
-    """Each set of like targets that the replicas can be dealt over."""
+    """List each set of targets of one kind that the replicas can be split over."""
     kinds: list[list[str]] = []
     for name in (name for name in soc.targets if name in targets):
         kind = next((kind for kind in kinds if _same_kind(soc, kind[0], name)), None)
@@ -127,8 +130,11 @@ def _splits(soc: Soc, targets: list[str], replicas: int) -> list[str]:
     ]
 
 
-def _prices(chip: Chip, target: str, kernel: Kernel, origin: str) -> bool:
-    """One price for any kernel at all is a placeholder. An assumed one will do only in place of another."""
+def _has_real_price(chip: Chip, target: str, kernel: Kernel, origin: str) -> bool:
+    """Whether the SoC prices this kernel on the target. An assumed price counts only if the current one is assumed.
+
+    The price for `*`, any kernel, is a placeholder and does not count.
+    """
     engine, key = chip.soc.targets[target].engine, cost_key(chip.soc, target, kernel)
     if key is None or key == "*" or chip.soc.engines[engine].kernels[key].cycles is None:
         return False
@@ -137,7 +143,10 @@ def _prices(chip: Chip, target: str, kernel: Kernel, origin: str) -> bool:
 
 
 def _same_kind(soc: Soc, first: str, second: str) -> bool:
-    """Twins such as c66x_1 and c66x_2, or viss and vpac2_viss. One that runs any kernel is of no real kind."""
+    """Whether two targets are on twin engines, such as c66x_1 and c66x_2.
+
+    An engine that runs any kernel has no twin.
+    """
     names = [soc.targets[target].engine for target in (first, second)]
     one, other = (soc.engines[name] for name in names)
     stems = {re.sub(r"[\d_]+$", "", name).rpartition("_")[2] for name in names}

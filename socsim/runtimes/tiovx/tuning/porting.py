@@ -1,4 +1,4 @@
-"""A workload's targets, on a chip that may lack some of them."""
+"""Moves a workload's nodes to a chip that may lack some of their targets."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from socsim.runtimes.tiovx.spec import NodeSpec, Spec
 
 
 def ported_targets(spec: Spec, soc: Soc) -> dict[str, str | None]:
-    """The settings that put each such node on a target of the same kind, or else leave the choice to the SoC."""
+    """Return settings that move each node whose target is missing to one of the same kind, or to the SoC's default."""
     settings = {}
     for graph, _, declared in spec.each_graph():
         for name, node in declared.nodes.items():
@@ -25,10 +25,10 @@ def _ported(node: NodeSpec, given: str, soc: Soc) -> str | None:
     if kept := [each for each in names if soc.has_target(each)]:
         return AND.join(kept)
     alike = (name for name in soc.targets if _kind(name) == _kind(names[0]))
-    # A node that has only a time needs a target, so its own stays, and verify says that the chip lacks it.
+    # A node without a kernel needs a target. It keeps its own, and verify then says that the chip lacks it.
     return next(alike, None if node.kernel else given)
 
 
 def _kind(target: str) -> str:
-    """The same for VPAC2_MSC1 and VPAC_MSC2."""
+    """Return a target's name without digits, which is the same for VPAC2_MSC1 and VPAC_MSC2."""
     return re.sub(r"\d", "", spelling(target))

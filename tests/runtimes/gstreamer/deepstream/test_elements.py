@@ -3,7 +3,7 @@
 import pytest
 
 import socsim
-from socsim.explore.streams import carried
+from socsim.explore.streams import stream_capacity
 from tests.runtimes.gstreamer.deepstream.pipelines import figures, pipeline
 
 FILE = "filesrc location=sample_1920x1080.h264 ! h264parse ! nvv4l2decoder ! m.sink_{} "
@@ -102,5 +102,5 @@ def test_the_new_muxer_scales_nothing_and_counts_its_timeout_from_its_last_push(
 
 def test_the_count_of_streams_is_the_most_that_keep_up_and_has_a_range():
     primary = {"network": {"time": {1: "22ms", 2: "44ms"}}}
-    found = carried(socsim.load(pipeline(primary=primary, tracker={"enable": False})))
+    found = stream_capacity(socsim.load(pipeline(primary=primary, tracker={"enable": False})))
     assert (found.streams, found.limit) == (4, "GPU") and found.least <= 4 <= found.most

@@ -1,4 +1,4 @@
-"""Whether a workload fits one chip: at the best estimates of its figures, and at the ends of their range."""
+"""Whether a workload fits one chip, at the best estimates of its figures and at both ends of their doubt."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from socsim.explore.doubts import End, at_end, doubts_of
 from socsim.explore.goal import OutOfReach, confirmed, judge, misses, shortfall_of
 from socsim.explore.pins import Pins
 from socsim.explore.points import Settings, applied, limit_of, loads
-from socsim.explore.refused import mends, own_refusals
+from socsim.explore.refused import own_refusals, refusal_fixes
 from socsim.explore.trials import Bench, Trial
 from socsim.explore.tune import search_settings
 from socsim.plan.model import Plan
@@ -19,15 +19,17 @@ from socsim.simulation.loading import chip_of, runtime_of
 from socsim.simulation.verify import verify
 from socsim.workload.loading import Workload
 
-_EFFORT = 0.2  # of `tune`'s, which spends most of its own on the last bytes of memory
-_PATIENCE = 100_000  # executions, for a run that does not settle
+_EFFORT = 0.2  # a share of `tune`'s effort, most of which goes to saving the last bytes of memory
+_MAX_SETTLING_EXECUTIONS = 100_000  # stop extending a run that does not settle
 _LEAST_SURE_FIRST = ("assumed", "estimated", "fitted", "given", "documented", "measured")
 
 
-class Fitting:
+class ChipCheck:
+    """Tunes a workload on its chip, and gives the verdict: it fits, it does not, or it is in doubt."""
+
     def __init__(self, workload: Workload, goal: Goal, pins: Pins, effort: float, seed: int) -> None:
-        self.mended = mends(workload, pins)
-        self.workload = applied(workload, self.mended)
+        self.fixes = refusal_fixes(workload, pins)
+        self.workload = applied(workload, self.fixes)
         self.goal, self.pins, self.effort, self.seed = goal, pins, _EFFORT * effort, seed
 
     def candidate(self) -> Candidate:
@@ -38,25 +40,26 @@ class Fitting:
         try:
             settings = self._search(None)
         except OutOfReach as failed:
-            return self._short_of(failed)
+            return self._after_failure(failed)
         trial = self._bench(None).run(settings)
         if not judge(self._bench("slow"), self.goal, settings).shortfall:
-            return self._described(trial, FITS, "It meets the goal.")
+            return self._candidate(trial, FITS, "It meets the goal.")
         try:
-            # The least memory leaves nothing to spare, so the slow end gets a search of its own.
-            roomier = self._search("slow")
+            # The settings with the least memory have no reserve, so search again at the slow end.
+            with_reserve = self._search("slow")
         except OutOfReach as failed:
             reason = (
                 f"It meets the goal, but not with every figure at its slow end. {self._gap(failed.closest)}"
             )
-            return self._described(trial, IN_DOUBT, reason)
-        if self._meets(roomier):
-            return self._described(self._bench(None).run(roomier), FITS, "It meets the goal.")
-        return self._described(
+            return self._candidate(trial, IN_DOUBT, reason)
+        if self._meets(with_reserve):
+            return self._candidate(self._bench(None).run(with_reserve), FITS, "It meets the goal.")
+        return self._candidate(
             trial, IN_DOUBT, "It meets the goal, but no one mapping does so across the range."
         )
 
-    def _short_of(self, failed: OutOfReach) -> Candidate:
+    def _after_failure(self, failed: OutOfReach) -> Candidate:
+        """Give the verdict when the goal is missed at the best estimates. It is in doubt if the fast end meets it."""
         if not failed.closest.ran:
             return Candidate.unable(
                 chip_of(self.workload).soc.name, f"It cannot run there: {failed.closest.row['reason']}"
@@ -70,20 +73,24 @@ class Fitting:
         try:
             self._search("fast")
         except OutOfReach:
-            return self._described(trial, DOES_NOT_FIT, f"{opening}. {self._gap(trial)}")
+            return self._candidate(trial, DOES_NOT_FIT, f"{opening}. {self._gap(trial)}")
         reason = f"It meets the goal only if its figures are better than estimated. {self._gap(trial)}"
-        return self._described(trial, IN_DOUBT, reason)
+        return self._candidate(trial, IN_DOUBT, reason)
 
     def _bench(self, end: End | None) -> Bench:
         def at_the_end(plan: Plan) -> Plan:
             return at_end(plan, doubts_of(plan), end) if end else plan
 
         return Bench(
-            self.workload, self.seed, max_executions=_PATIENCE, adjusted=at_the_end, is_for_a_goal=True
+            self.workload,
+            self.seed,
+            max_executions=_MAX_SETTLING_EXECUTIONS,
+            adjusted=at_the_end,
+            is_for_a_goal=True,
         )
 
     def _search(self, end: End | None) -> Settings:
-        # At the fast end only a yes or a no is wanted.
+        # At the fast end we only need to know whether the goal can be met.
         return search_settings(
             self._bench(end), self.goal, self.pins, self.effort, same_job=True, finds_closest=end != "fast"
         ).settings
@@ -94,22 +101,24 @@ class Fitting:
         return not (verdict.shortfall or confirmed(bench, self.goal, settings, verdict).shortfall)
 
     def _gap(self, trial: Trial) -> str:
-        """What a trial that fell short reached, and why no more."""
+        """Say what a trial that missed the goal reached, and what limited it."""
         if not trial.ran:
             return trial.row["reason"]
         name, miss = max(misses(self.goal, trial).items(), key=lambda each: each[1])
-        graph, whose = trial.graphs[name], f" for '{name}'" if len(trial.graphs) > 1 else ""
+        graph, for_graph = trial.graphs[name], f" for '{name}'" if len(trial.graphs) > 1 else ""
         if miss.slow:
-            return f"The closest is {graph['fps']:.2f} fps{whose}. {graph['bottleneck']['sentence']}"
+            return f"The closest is {graph['fps']:.2f} fps{for_graph}. {graph['bottleneck']['sentence']}"
         latency = graph["latency_ms"]
-        return f"The closest is a latency of {latency['mean']:.1f} ms (worst {latency['max']:.1f}){whose}."
+        return (
+            f"The closest is a latency of {latency['mean']:.1f} ms (worst {latency['max']:.1f}){for_graph}."
+        )
 
-    def _described(self, trial: Trial, verdict: str, reason: str) -> Candidate:
+    def _candidate(self, trial: Trial, verdict: str, reason: str) -> Candidate:
         assert trial.summary
-        settings = {**self.mended, **{key: each for key, each in trial.settings.items() if key != "frames"}}
+        settings = {**self.fixes, **{key: each for key, each in trial.settings.items() if key != "frames"}}
         plan = verify(applied(self.workload, settings))
         goals, missed = self.goal.by_graph(trial.streams), misses(self.goal, trial)
-        lead = max(goals, key=lambda name: (goals[name].fps, goals[name] != GraphGoal()))
+        main_graph = max(goals, key=lambda name: (goals[name].fps, goals[name] != GraphGoal()))
         worst = max(missed, key=missed.__getitem__)
         free = {name: max(1 - load, 0) for name, load in loads(trial.summary).items()}
         if missed[worst].slow:
@@ -118,7 +127,7 @@ class Fitting:
             limit = "latency"
         else:
             limit = min(free, key=free.__getitem__)
-            reason += f" The fullest is {'DDR' if limit == 'ddr' else limit}, with {free[limit]:.0%} free."
+            reason += f" The busiest is {'DDR' if limit == 'ddr' else limit}, with {free[limit]:.0%} free."
         return Candidate(
             plan.chip.soc.name,
             verdict,
@@ -126,8 +135,8 @@ class Fitting:
             reason=reason,
             limit=limit,
             settings=settings,
-            figures=_figures(trial, lead),
-            goal_fps=goals[lead].fps,
+            figures=_figures(trial, main_graph),
+            goal_fps=goals[main_graph].fps,
             headroom=free,
             engines=tuple(plan.chip.soc.engines),
             mapping=_mapping(plan, settings),
@@ -136,9 +145,13 @@ class Fitting:
         )
 
 
-def _figures(trial: Trial, lead: str) -> dict[str, Any]:
-    latency = trial.graphs[lead]["latency_ms"]
-    own = {"fps": trial.graphs[lead]["fps"], "latency_ms": latency["mean"], "latency_max_ms": latency["max"]}
+def _figures(trial: Trial, main_graph: str) -> dict[str, Any]:
+    latency = trial.graphs[main_graph]["latency_ms"]
+    own = {
+        "fps": trial.graphs[main_graph]["fps"],
+        "latency_ms": latency["mean"],
+        "latency_max_ms": latency["max"],
+    }
     prefixes = tuple(f"{name}." for name in trial.graphs)
     return own | {
         name: each for name, each in trial.row.items() if name == "memory_bytes" or name.startswith(prefixes)
@@ -146,7 +159,7 @@ def _figures(trial: Trial, lead: str) -> dict[str, Any]:
 
 
 def _mapping(plan: Plan, settings: Settings) -> str:
-    """Without depths and buffer counts."""
+    """Describe the settings that were changed, except for depths and buffer counts."""
     parts = []
     for knob in runtime_of(plan.workload).knobs(plan):
         if knob.setting in settings and not isinstance(knob, Count):
@@ -158,6 +171,7 @@ def _mapping(plan: Plan, settings: Settings) -> str:
 
 
 def _rests_on(plan: Plan) -> str:
+    """Say where the nodes' times come from, the least certain first."""
     by_origin: dict[str, list[str]] = {}
     for task in plan.tasks:
         if task.role == "node" and not task.pace and task.node[1] not in by_origin.get(task.origin, ()):

@@ -1,8 +1,8 @@
-"""The search that proves: a best-first branch and bound, which takes points in order of cost.
+"""The exact search: a best-first branch and bound, which tries points in order of cost.
 
-It climbs from the least counts. If a point fails, any point above it that meets the goal must have more of
-something that the failure ran short of, or else it would fail in the very same way. So those are the only steps
-to take, and nothing is assumed about whether more helps or hurts.
+It starts from the lowest counts. When a point fails, a higher point can only meet the goal if it has more of
+something that the failed run was short of. Otherwise it would run in exactly the same way. So the search takes only
+those steps, and it does not assume that more buffers always help.
 """
 
 from __future__ import annotations
@@ -10,10 +10,10 @@ from __future__ import annotations
 import heapq
 
 from socsim.explore.search import Search
-from socsim.runtimes.tuning import UNDECIDED, Point, turned
+from socsim.runtimes.tuning import UNDECIDED, Point, with_value
 
 
-class Exact:
+class BranchAndBound:
     def __init__(self, search: Search) -> None:
         self.search, self.space = search, search.space
         self._queue: list[tuple[tuple[int, ...], Point]] = []
@@ -22,12 +22,12 @@ class Exact:
 
     @property
     def proven(self) -> bool:
-        """No point with less memory than the best can meet the goal; or none at all, if there is no best."""
+        """Whether no point with less memory than the best meets the goal. Without a best: whether no point does."""
         best = self.search.best
         return not self._queue or (best is not None and self._queue[0][0][0] >= self.space.cost(best)[0])
 
     def run(self) -> None:
-        """Raises `Spent`, and may then be called again."""
+        """Search until the best point is proven. Raises BudgetSpent, and may then be called again to go on."""
         while self._queue and self.search.would_improve(point := self._queue[0][1]):
             self.search.check_budget()
             steps = self._steps(point)
@@ -42,8 +42,9 @@ class Exact:
             heapq.heappush(self._queue, (self.space.cost(point), point))
 
     def _steps(self, point: Point) -> list[Point | None]:
+        """Branch: decide the next open choice, or else raise each count that the point's run was short of."""
         highest, bounds = self.space.highest, self.search.bounds
         if UNDECIDED in point:
             index = point.index(UNDECIDED)
-            return [bounds.floor(turned(point, index, choice)) for choice in range(highest[index] + 1)]
-        return [turned(point, index, point[index] + 1) for index in self.search.worth_raising(point)]
+            return [bounds.floor(with_value(point, index, choice)) for choice in range(highest[index] + 1)]
+        return [with_value(point, index, point[index] + 1) for index in self.search.worth_raising(point)]
