@@ -22,7 +22,7 @@ from socsim.plan.binding import bind, completed
 from socsim.plan.model import Stream, Task
 from socsim.runtimes.ive.plan.layout import Layout, scratch_bytes
 from socsim.runtimes.ive.plan.model import GRAPH, IvePlan
-from socsim.runtimes.ive.plan.operations import Pricer, named_apart
+from socsim.runtimes.ive.plan.operations import Pricer, with_unique_name
 from socsim.runtimes.ive.plan.program import video_mb_s
 from socsim.runtimes.ive.plan.rules import as_taken_by
 from socsim.runtimes.ive.scheduler import buffers
@@ -264,7 +264,7 @@ class Board:
     def _task_index(self, task: Task) -> int:
         if task not in self._task_indices:
             self._check_open()
-            self._task_indices[task] = self._machine.add(named_apart(task, self._machine.plan.tasks))
+            self._task_indices[task] = self._machine.add(with_unique_name(task, self._machine.plan.tasks))
         return self._task_indices[task]
 
     def _new_buffer(self, layout: Layout) -> Buffer:

@@ -11,6 +11,7 @@ from socsim.analysis.figures import Figures, tidy
 from socsim.analysis.run import Run
 from socsim.analysis.summary import stream_figures
 from socsim.data.units import NS_PER_S
+from socsim.errors import counted
 from socsim.runtimes.ive.plan.model import IvePlan
 from socsim.runtimes.ive.scheduler.records import Records
 
@@ -29,8 +30,7 @@ def figures(plan: IvePlan, run: Run) -> Figures:
         for fault, when in records.faults.items()
     ]
     warnings = [
-        f"FAULT, {each['count']} {'times' if each['count'] > 1 else 'time'} from frame {each['first_frame']}: "
-        + each["sentence"]
+        f"FAULT, {counted(each['count'], 'time')} from frame {each['first_frame']}: " + each["sentence"]
         for each in faults
     ]
     proc = _proc_page(run, plan, records) | {"utilization": loads["IVE"]}
@@ -47,7 +47,7 @@ def figures(plan: IvePlan, run: Run) -> Figures:
 
 
 def _proc_page(run: Run, plan: IvePlan, records: Records) -> dict[str, Any]:
-    """Counts are of the whole run, and rates of its steady state."""
+    """Build the driver's proc page. Counts are for the whole run, and rates for its steady state."""
     end_ns, cost_ns = np.array(records.interrupts_ns, np.int64).reshape(-1, 2).T
     begin_ns, finish_ns = run.window_ns
     steady, steady_s = (end_ns > begin_ns) & (end_ns <= finish_ns), (finish_ns - begin_ns) / NS_PER_S

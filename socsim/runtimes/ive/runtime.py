@@ -1,4 +1,4 @@
-"""The IVE as socsim sees it. Views load on first use, so that a run starts quickly."""
+"""The IVE runtime. Views load on first use, so that a run starts quickly."""
 
 from __future__ import annotations
 

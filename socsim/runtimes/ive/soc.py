@@ -19,7 +19,7 @@ class BytesPerPixel(Section):
 
 
 class Ive(RuntimeSection):
-    """The times are the CPU's, for one call or interrupt."""
+    """Each time is the CPU time of one call or interrupt."""
 
     KEY = "ive"
 
@@ -27,14 +27,13 @@ class Ive(RuntimeSection):
     query_ns: TimeNs = Field(0, alias="query")
     wake_ns: TimeNs = Field(0, alias="wake")  # of a thread that slept in a query
     interrupt_ns: TimeNs = Field(0, alias="interrupt")
-    flush_ns: TimeNs = Field(0, alias="flush")  # and the bytes at `flush_mb_s`
+    flush_ns: TimeNs = Field(0, alias="flush")  # plus the time for the bytes at `flush_mb_s`
     flush_mb_s: RateMbS | None = None
     copy_mb_s: RateMbS | None = None  # when a Python program reads or writes a buffer
     queue_tasks: Count = 512
     video_input: BytesPerPixel = Field(default_factory=BytesPerPixel)
     encoder: BytesPerPixel = Field(default_factory=BytesPerPixel)
-    # By operator: the values of a parameter, or the formats of an input, that this chip is held to.
+    # By operator: the only values of a parameter, or formats of an input, that this chip accepts.
     only: dict[str, dict[str, tuple[str, ...]]] = Field(default_factory=dict)
-    enforced: tuple[
-        str, ...
-    ] = ()  # the rules, by name or pattern, that stop a run and do not only add a note
+    # The rules, by name or pattern, that stop a run. Other rules only add a note.
+    enforced: tuple[str, ...] = ()

@@ -32,17 +32,17 @@ class BufferSpec(ObjectSpec):
 class DataSpec(BufferSpec):
     delay: Slots | None = None  # slots; by default as many as the nodes use
     buffers: Slots | None = None  # of a camera
-    starts_as: str | None = None  # the object whose first picture, or its luma, it holds at the start
+    starts_as: str | None = None  # it starts with the first picture of this object, or with its luma
 
 
 class NodeSpec(BaseNode):
     flush: Names = ()
-    query: bool | None = None  # by default as the workload's `query` has it
-    instant: bool | None = None  # by default, if it is queried
+    query: bool | None = None  # by default, the workload's `query` decides
+    instant: bool | None = None  # by default, true if the task is queried
 
 
 class Video(Section):
-    """The picture path that runs beside the analytics."""
+    """The video input and encoders that run beside the analytics."""
 
     size: Size
     period_ns: PeriodNs = Field(alias="period")
@@ -65,7 +65,7 @@ class Spec(BaseSpec):
     NAMED: ClassVar[tuple[str, ...]] = ("vars", "nodes")
 
     def objects(self) -> dict[str, DataSpec]:
-        """Those that are declared, and those that a node writes."""
+        """Return the declared objects, and those that a node writes without a declaration."""
         written = (split_slot(each)[0] for node in self.nodes.values() for each in node.outputs)
         return self.data | {name: DataSpec() for name in written if name not in self.data}
 
@@ -74,7 +74,7 @@ class Spec(BaseSpec):
         return [split_slot(each)[0] for node in cameras for each in node.outputs]
 
     def setting_paths(self, setting: str, tree: Tree) -> list[KeyPath]:
-        """`buffers` is the camera's."""
+        """The setting `buffers` stands for the camera's buffers."""
         if setting == "buffers":
             if not self.camera_objects():
                 raise InputError("only a camera has several buffers", "Add a node with 'kernel: capture'")

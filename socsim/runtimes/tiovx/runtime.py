@@ -1,4 +1,4 @@
-"""TIOVX as socsim sees it. Views, bounds and the importer load on first use, so that a run starts quickly."""
+"""The TIOVX runtime. Views, bounds and the importer load on first use, so that a run starts quickly."""
 
 from __future__ import annotations
 
@@ -94,11 +94,11 @@ class TiovxRuntime(Runtime[TiovxPlan]):
         return [write_startup(run, summary["startup"], folder / "startup.png")]
 
     def exports(self, plan: TiovxPlan) -> dict[str, str]:
-        from socsim.runtimes.tiovx.board.c_settings import c_settings
+        from socsim.runtimes.tiovx.export.c_settings import c_settings
 
         return {"settings.c": c_settings(plan)}
 
     def importer(self) -> Importer:
-        from socsim.runtimes.tiovx.board.importer import BoardImporter
+        from socsim.runtimes.tiovx.importer import TiovxImporter
 
-        return BoardImporter()
+        return TiovxImporter()

@@ -25,14 +25,14 @@ class TiovxLimits(Section):
     graph_parameters: Count = 16
     parameter_uses: Count = 9
     target_queue: Count = 96
-    events: Count = 256  # that wait for the host; any more are lost
-    # A workload past one of these is played, with a note.
+    events: Count = 256  # events that can wait for the host; any more are lost
+    # A workload that exceeds one of these is still simulated, with a note.
     nodes: Count | None = None  # of all graphs
     core_nodes: Count | None = None  # nodes and replicas that one core serves
     node_parameters: Count | None = None
     replicas: Count | None = None
     queues: Count | None = (
-        None  # pools between one graph's nodes; and, apart from those, its older delay slots
+        None  # pools between one graph's nodes; its older delay slots are counted separately
     )
     array_items: Count | None = None
     cameras: Count | None = None  # of one capture node
@@ -57,12 +57,13 @@ class Startup(Section):
 class Tiovx(RuntimeSection):
     KEY = "tiovx"
 
-    host: str = "MPU_0"  # the target that serves notices to the host
+    host: str = "MPU_0"  # the target that handles notifications to the host
     notice_ns: TimeNs = Field(0, alias="notice")
     fill_mb_s: Annotated[float, Field(ge=1e-3, le=1e9)] | None = None  # how fast the host writes a buffer
-    camera_buffers: Annotated[int, Field(ge=0)] = 0  # kept in the capture driver, beside the node's own
-    camera_depth: Count = 1  # to which verify raises the depth of a graph with a camera
+    # Kept by the capture driver, in addition to the node's own.
+    camera_buffers: Annotated[int, Field(ge=0)] = 0
+    camera_depth: Count = 1  # verify raises the depth of a graph with a camera to this
     shared_memory_bytes: Bytes | None = Field(None, alias="shared_memory")
-    fallback: bool = False  # a node whose target lacks its kernel goes to the default one, and is not refused
+    fallback: bool = False  # if a target lacks a node's kernel, use the default target
     startup: Startup = Field(default_factory=Startup)
     limits: TiovxLimits = Field(default_factory=TiovxLimits)

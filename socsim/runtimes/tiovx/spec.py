@@ -44,15 +44,15 @@ class DataSpec(ObjectSpec):
     count: Items | None = None  # items of an object array
     virtual: bool = False
     shared_from: str | None = Field(None, alias="from")  # GRAPH.DATA
-    every: Every = 1  # of that graph's frames
+    every: Every = 1  # read every Nth frame of that graph
     newest: bool = False  # a picture that waits is replaced by a later one
-    # Where the program has it. These only serve the C settings, and `socsim import` fills them in.
+    # Parameter indices in the user's program. Only the C export uses them, and `socsim import` fills them in.
     node_index: Annotated[int, Field(ge=0, le=1000)] | None = None  # among its writer's parameters
     graph_index: Annotated[int, Field(ge=0, le=1000)] | None = None  # among the graph's parameters
 
 
 class Traffic(Section):
-    """DDR bytes of one execution. A side that is left out is the size of the node's data."""
+    """The DDR bytes of one execution. If one is left out, the size of the node's data is used."""
 
     read_bytes: Bytes | None = Field(None, alias="read")
     write_bytes: Bytes | None = Field(None, alias="write")
@@ -95,7 +95,7 @@ class Spec(GraphSpec, BaseSpec):
     NAMED: ClassVar[tuple[str, ...]] = ("vars", "graphs", "nodes")
 
     def each_graph(self) -> list[tuple[str, KeyPath, GraphSpec]]:
-        """Each graph with its name, and its path in the file."""
+        """List each graph with its name and its path in the file."""
         return [(name, ("graphs", name), graph) for name, graph in self.graphs.items()] or [
             ("main", (), self)
         ]
@@ -104,11 +104,11 @@ class Spec(GraphSpec, BaseSpec):
         return (graph in self.graphs and self.graphs[graph].deadline_ns) or self.deadline_ns
 
     def setting(self, graph: str, path: str) -> str:
-        """The dotted path of something in one graph."""
+        """Return the dotted path of a setting in one graph."""
         return f"graphs.{graph}.{path}" if self.graphs else path
 
     def setting_paths(self, setting: str, tree: Tree) -> list[KeyPath]:
-        """`depth`, `buffers` and `host.*` reach every graph; a node or an object is found in its own."""
+        """`depth`, `buffers` and `host.*` apply to every graph. A node or an object is looked up in all graphs."""
         graphs = self.each_graph()
         for graph in graphs:
             if setting.startswith(prefix := f"graphs.{graph[0]}."):

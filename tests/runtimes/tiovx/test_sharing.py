@@ -122,8 +122,8 @@ def test_a_source_that_waits_leaves_its_target_to_other_nodes():
     ("setting", "value", "message"),
     [
         ("data.picture.from", "fast.rwa", "Did you mean 'fast.raw'"),
-        ("data.picture.from", "slow.mask", "in this very graph"),
-        ("data.picture.image", "10x10", "declared otherwise than 'fast.raw'"),
+        ("data.picture.from", "slow.mask", "in the same graph"),
+        ("data.picture.image", "10x10", "declared differently from 'fast.raw'"),
         ("data.picture.delay", 2, "has no 'delay'"),
         ("data.mask.every", 2, "is for another graph's object"),
         ("data.raw.delay", 2, "is a delay"),

@@ -22,7 +22,7 @@ from socsim.runtimes.ive.importer.page import read_pages, recognises
 from socsim.runtimes.ive.soc import Ive
 
 _WALL_CLOCK = (
-    "CostTmPerFrm is wall-clock time: it also holds the detector's waits for the CPU, and the workload has no other "
+    "CostTmPerFrm is wall-clock time: it includes the detector's waits for the CPU, and the workload has no other "
     "threads. A busy camera shows many times the simulated figure."
 )
 
@@ -54,14 +54,15 @@ class ProcImporter(Importer):
         try:
             simulator.verify(tree)
         except InputError as error:
-            cause = f"its calls cannot be played on {tree['soc']}: {error.cause}"
+            cause = f"its calls cannot be simulated on {tree['soc']}: {error.cause}"
             raise InputError(
                 cause, "Check the page, and name the board's chip with --soc", pages[0].place
             ) from None
         heading = [f"Made by socsim import from {', '.join(path.name for path in paths)}.", *notes]
         if not soc:
             notes.append(
-                f"The page names the SDK, which several chips share. If the board is no {tree['soc']}, give --soc."
+                f"The page names the SDK, which several chips share. "
+                f"If the board's chip is not {tree['soc']}, give --soc."
             )
         if measured.detectors:
             notes.append(_WALL_CLOCK)

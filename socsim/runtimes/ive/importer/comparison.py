@@ -1,4 +1,4 @@
-"""A run's proc page beside the board's."""
+"""Compare a run's proc page with the board's."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _NS_PER_US = 1000
 
 
 def compare(measured: Measured, run: Run, summary: Summary) -> dict[str, Any]:
-    """A figure is `taken` if the workload was made from it, so that agreement proves nothing."""
+    """A figure is marked `taken` if the workload was made from it. Then its agreement proves nothing."""
     plan, proc = run.plan, own_figures(summary)["proc"]
     assert isinstance(plan, IvePlan)
     frames = plan.frames * plan.channels
@@ -55,7 +55,7 @@ def compare(measured: Measured, run: Run, summary: Summary) -> dict[str, Any]:
 
 
 def detector_us(run: Run) -> float:
-    """The mean time of HI_IVS_MD_Process: from the call of a frame's first SAD to the query of its `label`."""
+    """Return the mean time of HI_IVS_MD_Process: from the call of a frame's first SAD to the query of its `label`."""
     records: Records = run.trace.details
     costs = run.plan.chip.section(Ive)
     start_ns: dict[tuple[int, int], int] = {}

@@ -1,4 +1,4 @@
-"""A workload that makes the calls that a board's pages count."""
+"""Draft a workload that makes the calls which a board's proc pages count."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ ASSUMED_SIZE, ASSUMED_FPS = "640x360", 25
 
 
 class Call(NamedTuple):
-    """An operator with its default parameters. Its inputs are pictures that stand in for the program's own."""
+    """An operator with its default parameters. Its inputs are placeholders for the program's own pictures."""
 
     operator: str
     inputs: str = "picture"
@@ -61,7 +61,7 @@ CALLS = {
     "gmm2": Call("gmm2", outputs=4),
     "resize": Call("resize", params={"width": 320, "height": 180}),
 }
-_STAND_INS = {
+_PLACEHOLDER_FORMATS = {
     "picture": "U8",
     "other": "U8",
     "signed": "S16",
@@ -72,7 +72,7 @@ _STAND_INS = {
 
 
 def draft(measured: Measured, soc: str) -> tuple[Tree, list[str]]:
-    """The workload, and notes on what in it is a guess."""
+    """Return the workload, and notes on what is assumed in it."""
     calls = {name: round(count / measured.frames) for name, count in measured.invoked.items()}
     limits.check(
         sum(calls.values()), limits.MAX_NODES, "the number of calls in a frame", "Write the workload by hand"
@@ -97,7 +97,7 @@ def draft(measured: Measured, soc: str) -> tuple[Tree, list[str]]:
 
 
 def _detector(measured: Measured, calls: dict[str, int], notes: list[str]) -> Tree:
-    """The bundled workload with the channel's attributes. Its calls are taken off `calls`."""
+    """Start from the bundled detector, with the channel's attributes. Its calls are subtracted from `calls`."""
     first = measured.detectors[0]
     name = "ive_md" if first.has_background else "ive_md_ref"
     bundled = plain(Document.read(bundled_folder("workloads") / f"{name}.yaml").tree)
@@ -108,7 +108,7 @@ def _detector(measured: Measured, calls: dict[str, int], notes: list[str]) -> Tr
         tree["vars"] |= dict(zip("xy", first.weights, strict=True))
     if any(each != first for each in measured.detectors):
         notes.append(
-            "The detector's channels differ, and a workload's are alike: all are played as the largest."
+            "The detector's channels differ, but a workload's cannot: all are simulated like the largest."
         )
     own = {"sad": 2, "ccl": 2, "add": 1, "dma": 1} if first.has_background else {"sad": 1, "ccl": 1, "dma": 1}
     if measured.driver and not any(key(name) == "dma" and count for name, count in calls.items()):
@@ -134,7 +134,7 @@ def _camera_alone(measured: Measured, tasks: int, notes: list[str]) -> Tree:
         "vars.size. If the program uses HI_IVS_MD, import /proc/umap/md with it."
     )
     notes.append(
-        "The page counts no frames: one is taken to be a call of the rarest operator that is in regular use."
+        "The page counts no frames: the rarest operator in regular use is assumed to be called once a frame."
     )
     # With one query a frame has at most two interrupts: its first task's, and its last's.
     query = "each" if measured.interrupts / measured.frames > (tasks + min(tasks, 2)) / 2 else "last"
@@ -150,7 +150,7 @@ def _add_calls(tree: Tree, calls: dict[str, int], notes: list[str]) -> None:
     wanted = {name: count for name, count in calls.items() if count > 0}
     if unknown := [name for name in wanted if key(name) not in CALLS]:
         notes.append(
-            f"Left out, as the page does not say enough to play them: {listed(unknown)}. Add a node for each."
+            f"Left out, as the page does not say enough to simulate them: {listed(unknown)}. Add a node for each."
         )
     known = {
         CALLS[key(name)].operator: (CALLS[key(name)], count)
@@ -159,7 +159,7 @@ def _add_calls(tree: Tree, calls: dict[str, int], notes: list[str]) -> None:
     }
     for operator, (call, count) in known.items():
         for name in call.inputs.split():
-            tree["data"].setdefault(name, _stand_in(name))
+            tree["data"].setdefault(name, _placeholder(name))
         for index in range(count):
             name = f"{operator}_{index + 1}"
             outputs = [f"{operator}_out_{number + 1}" for number in range(call.outputs)]
@@ -167,12 +167,12 @@ def _add_calls(tree: Tree, calls: dict[str, int], notes: list[str]) -> None:
             tree["nodes"][name] = node | ({"params": dict(call.params)} if call.params else {})
     if known:
         notes.append(
-            f"The page counts the calls of {listed(list(known))}, but has not their order, pictures or parameters: "
-            "those in the workload are placeholders."
+            f"The page counts the calls of {listed(list(known))}, but does not give their order, pictures or "
+            "parameters: those in the workload are placeholders."
         )
 
 
-def _stand_in(name: str) -> Tree:
+def _placeholder(name: str) -> Tree:
     if name == "table":
         return {"tensor": [256], "format": "U8"}
-    return {"image": "${size}", "format": _STAND_INS.get(name, "YUV420SP")}
+    return {"image": "${size}", "format": _PLACEHOLDER_FORMATS.get(name, "YUV420SP")}

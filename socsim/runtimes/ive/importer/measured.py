@@ -1,4 +1,4 @@
-"""What a board's pages say of one frame."""
+"""What a board's proc pages say about one frame."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from socsim.errors import InputError
 from socsim.runtimes.ive.importer.page import Page, Table, key
 
-_RARE = 0.02  # of the commonest operator's calls; a rarer one is not part of a frame
+_RARE = 0.02  # an operator with fewer calls than this share of the most called one is not part of a frame
 _SAD_MODES, _CCL_MODES = ("mb_4x4", "mb_8x8", "mb_16x16"), ("4c", "8c")
 
 
@@ -45,7 +45,7 @@ class Detector:
 
 @dataclass
 class Measured:
-    """Counts are since the driver was loaded or, with several pages, from the first to the last."""
+    """Counts start when the driver was loaded. With several pages, they run from the first page to the last."""
 
     chip: str
     detectors: list[Detector]
@@ -57,7 +57,7 @@ class Measured:
 
     @property
     def frames(self) -> int:
-        """Of all channels. The page does not count them, so they are taken from the calls."""
+        """The number of frames of all channels. The page does not count frames, so this is derived from the calls."""
         calls = {key(name): count for name, count in self.invoked.items()}
         if self.detectors and calls.get("sad"):
             return max(calls["sad"] // (2 if self.detectors[0].has_background else 1), 1)
@@ -66,7 +66,7 @@ class Measured:
 
     @property
     def fps(self) -> float | None:
-        """Of one channel. Its last second says more than a mean over a time in which it may have stood still."""
+        """The rate of one channel. The last second is preferred, because the program may have been idle before it."""
         if self.detectors and self.detectors[0].fps:
             return self.detectors[0].fps
         if not (self.driver and self.frames):
@@ -83,7 +83,7 @@ def measured_by(pages: Sequence[Page]) -> Measured:
     chip = next((each.chip for each in pages if each.chip), "")
     if other := next((each for each in pages if each.chip not in ("", chip)), None):
         raise InputError(
-            f"this page is of a {other.chip}, and another of a {chip}",
+            f"this page is from a {other.chip}, and another is from a {chip}",
             "Import each board by itself",
             other.place,
         )
@@ -110,7 +110,7 @@ def _count(measured: Measured, first: Page, last: Page) -> None:
 
     counts, before = figures(last), figures(first)
     since = {name: count - before.get(name, 0) for name, count in counts.items()}
-    # With nothing between the pages, or a restart, only the last is of use.
+    # Use the differences, unless nothing was called between the pages or the driver restarted.
     if min(since.values()) >= 0 and any(since[name] for name in last.invoked):
         counts = since
     measured.invoked = {name: counts[name] for name in last.invoked if counts[name] > 0}

@@ -38,7 +38,7 @@ class Table:
 @dataclass
 class Page:
     module: str  # IVE or MD
-    chip: str  # that the SDK is named after, or empty
+    chip: str  # the chip that the SDK is named after, or empty
     place: str
     rows: list[Table] = field(default_factory=list)  # the IVE has one; MD has one for each channel
     invoked: dict[str, int] = field(default_factory=dict)  # by the page's name for each operator
@@ -92,7 +92,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _keep(page: Page, row: int, figures: dict[str, int], is_invoked: bool, place: str) -> None:
-    """Later SDKs print a wide table in two parts, each with a row for every channel."""
+    """Store a row's figures. Later SDKs print a wide table in two parts, each with a row for every channel."""
     if is_invoked:
         page.invoked |= figures
         return

@@ -15,7 +15,7 @@ from socsim.workload.nodes import Ref, split_slot
 
 
 class Inference:
-    """An object is a buffer, so several nodes may write it, as long as they agree on its shape."""
+    """An object is a buffer, so several nodes may write it if they agree on its shape."""
 
     def __init__(self, spec: Spec, document: Document, kernels: dict[str, Kernel]) -> None:
         self.nodes, self.document, self.kernels, self.data = spec.nodes, document, kernels, spec.objects()
@@ -65,7 +65,7 @@ class Inference:
             pending = waiting
 
     def _break_feedback(self, name: str) -> None:
-        """A model is an optional input of the operator that also gives its shape."""
+        """Resolve an operator that reads its own output, such as a background model, as an optional input."""
         refs, ports, known = self.inputs[name], self.kernels[name].inputs, len(self.shapes)
         first = next(index for index, ref in enumerate(refs) if ref.name not in self.shapes)
         if ports and port_at(ports, first).optional:

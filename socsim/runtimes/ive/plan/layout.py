@@ -11,7 +11,7 @@ from socsim.runtimes.ive.spec import BufferSpec
 
 _STRIDE_STEP_PX = 16
 _ALIGNMENT_BYTES = 16
-# The operators that ask less of an address: the alignment of their inputs, and of their outputs.
+# The operators that need less alignment: that of their inputs, and that of their outputs.
 _ALIGNMENTS_BYTES = {
     f"ive.{name}": alignments
     for alignments, names in {
@@ -21,7 +21,7 @@ _ALIGNMENTS_BYTES = {
     }.items()
     for name in names.split()
 }
-# The working memory that a caller provides: bytes for each pixel of the input, and bytes more.
+# The working memory that a caller provides: bytes per input pixel, plus a fixed number of bytes.
 _SCRATCH_BYTES = {
     "ive.canny_hys_edge": (3, 0),
     "ive.st_candi_corner": (4, 16),

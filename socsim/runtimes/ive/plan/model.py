@@ -32,8 +32,8 @@ class Operation:
 
     name: str
     on_engine: bool
-    tasks: tuple[int, ...]  # of the plan; several only for a pyramid
-    operators: tuple[str, ...] = ()  # that the proc page counts, one for each task
+    tasks: tuple[int, ...]  # indices of the plan's tasks; only a pyramid has several
+    operators: tuple[str, ...] = ()  # the operator that the proc page counts for each task
     kernel: Kernel | None = None
     call: Call | None = None
     refusals: tuple[Refusal, ...] = ()

@@ -1,4 +1,4 @@
-"""Where each call runs and what it costs, for workload files and Python programs alike."""
+"""Where each call runs and what it costs. Workload files and Python programs both use this."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from socsim.workload.timing import Timing, parse_timing
 
 @dataclass(frozen=True)
 class Pricer:
-    """Makes operations, and gives their tasks to `add`, which answers with the index in the plan."""
+    """Makes operations. `add` puts each task into the plan, and returns its index."""
 
     chip: Chip
     add: Callable[[Task], int]
@@ -50,7 +50,7 @@ class Pricer:
         return self._on_cpu(name, "copy_mb_s", time_ns, read_bytes, write_bytes)
 
     def runs_on_engine(self, kernel: Kernel | None, target: str | None) -> bool:
-        """Refuses an operator that the chip lacks, and a target that cannot run it."""
+        """Whether a node runs on the IVE. Raises if the chip lacks the operator, or if the target cannot run it."""
         soc = self.chip.soc
         engine, cpu = soc.target_name("IVE"), soc.target_name("CPU")
         from_sdk = bool(kernel and kernel.name.startswith("ive."))
@@ -116,7 +116,7 @@ class Pricer:
     def _composite_parts(
         self, name: str, target: str, kernel: Kernel, call: Call
     ) -> list[tuple[str, str, Priced]]:
-        """Each pass is a task of the operator that its variant names."""
+        """Make a task for each pass. A pass's variant names its operator."""
         parts = []
         for index, each in enumerate(kernel.work(call)):
             operator = find_kernel(f"ive.{each.variant}")
@@ -145,8 +145,8 @@ class Pricer:
         return origin.kind if origin else "given"
 
 
-def named_apart(task: Task, others: Iterable[Task]) -> Task:
-    """Figures and traces know a task by its name, so a second `dma` becomes `dma #2`."""
+def with_unique_name(task: Task, others: Iterable[Task]) -> Task:
+    """Figures and traces identify a task by its name, so a second `dma` becomes `dma #2`."""
     taken = {each.name for each in others}
     names = itertools.chain([task.name], (f"{task.name} #{number}" for number in itertools.count(2)))
     return replace(task, name=next(name for name in names if name not in taken))

@@ -1,4 +1,4 @@
-"""From a workload file to a plan: the nodes in order, which tasks are queried, memory and video traffic."""
+"""Turn a workload file into a plan: the nodes in order, which tasks are queried, memory and video traffic."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ from socsim.plan.pacing import pace_of
 from socsim.runtimes.ive.plan.inference import Inference
 from socsim.runtimes.ive.plan.layout import Layout, scratch_bytes
 from socsim.runtimes.ive.plan.model import GRAPH, IvePlan, NodePlan, ObjectPlan
-from socsim.runtimes.ive.plan.operations import Pricer, named_apart
+from socsim.runtimes.ive.plan.operations import Pricer, with_unique_name
 from socsim.runtimes.ive.plan.rules import order_notes
 from socsim.runtimes.ive.soc import Ive
 from socsim.runtimes.ive.spec import CAMERA_BUFFERS, NodeSpec, Spec
 from socsim.workload.loading import Workload
 from socsim.workload.nodes import Ref
 
-_MAX_POLLS = 500_000  # each is played, as it takes the CPU from interrupts and other channels
+_MAX_POLLS = 500_000  # each poll is simulated, as it takes CPU time from interrupts and other channels
 _EXECUTIONS_PER_TASK = 5  # create, run, interrupt, query and wake
 
 
@@ -30,7 +30,7 @@ def verify(workload: Workload, chip: Chip) -> IvePlan:
 
 
 def video_mb_s(spec: Spec, chip: Chip) -> tuple[float, float]:
-    """What the video input, the encoder and the background read and write."""
+    """Return the rates at which the video input, the encoders and the background read and write."""
     read_mb_s, write_mb_s = spec.background.read_mb_s, spec.background.write_mb_s
     if video := spec.video:
         ive = chip.section(Ive)
@@ -109,7 +109,7 @@ class _Program:
         )
 
     def _add(self, task: Task) -> int:
-        self.tasks.append(named_apart(task, self.tasks))
+        self.tasks.append(with_unique_name(task, self.tasks))
         return len(self.tasks) - 1
 
     def _check_keys(self, name: str, node: NodeSpec) -> None:
@@ -228,7 +228,7 @@ class _Program:
         )
 
     def _link_tasks(self, nodes: tuple[NodePlan, ...]) -> None:
-        """The flow of data, for diagrams. The order of the calls is all that the runtime needs."""
+        """Record the data flow, for diagrams. The runtime itself only needs the order of the calls."""
         writers: dict[Ref, int] = {}
         for node in nodes:
             after = tuple(dict.fromkeys(writers[ref] for ref in node.inputs + node.flushed if ref in writers))

@@ -1,4 +1,4 @@
-"""What a chip's driver takes: its operators, their modes and their sizes."""
+"""What a chip's driver accepts: its operators, their modes and their sizes."""
 
 from __future__ import annotations
 
@@ -27,18 +27,19 @@ _OPENVX_NAMES = {"BGR": "RGB", "U8C3_PLANAR": "YUV4"}
 def check_has(chip: Chip, kernel: Kernel) -> None:
     if not _is_priced(chip, kernel):
         raise VerifyError(
-            f"HI_ERR_IVE_NOT_SURPPORT: {chip.soc.name} does not have '{kernel.name}'", _elsewhere(kernel)
+            f"HI_ERR_IVE_NOT_SURPPORT: {chip.soc.name} does not have '{kernel.name}'",
+            _chips_with_hint(kernel),
         )
 
 
 def board_refusals(chip: Chip, kernel: Kernel, call: Call, node: str) -> tuple[Refusal, ...]:
-    """The rules that the call breaks. One that the SoC enforces is an error."""
+    """Return the rules that the call breaks. Raises for a rule that the SoC enforces."""
     _check_modes(chip, kernel, call)
     soc, subject = chip.soc, f"the node '{node}'"
     found = call_refusals(soc, kernel, call, subject)
     if not is_registered(soc, kernel, _target(chip, kernel)):
         cause = f"the driver of {soc.name} has no '{kernel.name}'"
-        found.insert(0, Refusal(subject, f"{kernel.name}.targets", cause, _elsewhere(kernel)))
+        found.insert(0, Refusal(subject, f"{kernel.name}.targets", cause, _chips_with_hint(kernel)))
     refusals = in_force(soc, found)
     for each in refusals:
         if matches([each.rule], chip.section(Ive).enforced):
@@ -47,7 +48,7 @@ def board_refusals(chip: Chip, kernel: Kernel, call: Call, node: str) -> tuple[R
 
 
 def order_notes(kernel: Kernel, declared: Mapping[str, Shape]) -> list[str]:
-    """A board takes these pictures, and gives the wrong colours."""
+    """Warn of formats that a board accepts, but whose channel order gives the wrong colours."""
     return [
         f"'{name}' is declared as {shape.format}, but {_ORDER_NOTES[shape.format]}"
         for name, shape in declared.items()
@@ -56,7 +57,7 @@ def order_notes(kernel: Kernel, declared: Mapping[str, Shape]) -> list[str]:
 
 
 def as_taken_by(kernel: Kernel, shape: Shape) -> Shape:
-    """Other code on the CPU gets the engine's three channels as they lie, under the name that it knows."""
+    """Rename an IVE format to the OpenVX format with the same layout, for a CPU kernel that only knows that name."""
     if kernel.name.startswith("ive.") or shape.format not in _OPENVX_NAMES:
         return shape
     if any(shape.format in port.formats for port in kernel.inputs):
@@ -84,7 +85,7 @@ def _is_priced(chip: Chip, kernel: Kernel) -> bool:
     return all(cost_key(chip.soc, _target(chip, kernel), each) for each in needed)
 
 
-def _elsewhere(kernel: Kernel) -> str:
+def _chips_with_hint(kernel: Kernel) -> str:
     chips = (load_chip(name) for name in bundled_names("hw_models") if name.startswith("hi"))
     able = [
         chip.soc.name

@@ -7,7 +7,7 @@ from socsim.views.report.dataflow import Dataflow
 
 
 def add_boxes(plan: IvePlan, flow: Dataflow) -> None:
-    """A program may write one buffer many times, so each writing gets a box of its own."""
+    """A program may write one buffer many times, so each write gets a box of its own."""
     if not plan.nodes:  # a Python program's plan knows only its tasks
         for index, task in enumerate(plan.tasks):
             if task.role == "node":

@@ -35,7 +35,7 @@ class _Canvas:
         return None if items is None else np.asarray(items[self.channel])
 
     def scale(self, node: NodePlan) -> Array:
-        """From the operator's picture, which may be a small copy, to this one."""
+        """Return the scale from the operator's input, which may be a smaller copy, to this picture."""
         shape = self.contents[GRAPH, node.inputs[0].name].shape
         return np.divide(self.size, (shape.width, shape.height))
 
@@ -57,12 +57,13 @@ def write_overlays(run: Run, folder: Path) -> Iterator[Path]:
             picture = Image.fromarray(viewable(value, shape)).convert("RGB")
             for node, drawer in drawn:
                 drawer(_Canvas(ImageDraw.Draw(picture), picture.size, contents, frame, channel), node)
-            path = folder / f"overlay{f'.{channel}' * (len(items) > 1)}_{frame:04}.png"
+            stem = f"overlay.{channel}" if len(items) > 1 else "overlay"
+            path = folder / f"{stem}_{frame:04}.png"
             yield write_picture(path, np.asarray(picture), Shape.image(*picture.size, "RGB"))
 
 
 def _only_masks(plan: IvePlan, node: NodePlan) -> bool:
-    """Whether its list only tells the motion detector what not to learn, and is no result."""
+    """Whether the node's output is only a mask that tells the motion detector what not to learn."""
     learners = (
         each
         for each in plan.nodes
@@ -86,7 +87,7 @@ def _draw_corners(canvas: _Canvas, node: NodePlan) -> None:
 
 
 def _draw_tracks(canvas: _Canvas, node: NodePlan) -> None:
-    """A line from where each point was to where it is. One tracker gives places, and the other vectors."""
+    """Draw a line from each point's old position to its new one. One tracker gives positions, the other vectors."""
     points, tracked = canvas.value(node.inputs[2]), canvas.value(node.outputs[0])
     if points is None or tracked is None:
         return

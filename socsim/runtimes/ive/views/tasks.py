@@ -26,7 +26,7 @@ def write_tasks(run: Run, path: Path) -> Path:
 
 
 def write_frame(run: Run, path: Path) -> Path:
-    """Tasks are too short to read in a chart of many frames."""
+    """Draw one frame's tasks, which are too short to read in a chart of many frames."""
     frame = run.frames[GRAPH].first + 1
     start_ns, end_ns = np.array(
         [(each.start_ns[frame], each.end_ns[frame]) for each in run.streams.values()]

@@ -1,4 +1,4 @@
-"""The channels and the driver's proc page, for a person to read."""
+"""Prints the channels and the driver's proc page."""
 
 from __future__ import annotations
 

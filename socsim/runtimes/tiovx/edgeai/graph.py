@@ -1,4 +1,4 @@
-"""The one pipelined graph that edgeai-tiovx-apps makes of its flows."""
+"""The one pipelined graph that edgeai-tiovx-apps builds from its flows."""
 
 from __future__ import annotations
 
@@ -24,9 +24,9 @@ _SENSORS = {
     "ov2312": ("1600x1300", "U16", 10),
 }
 _FORMATS = {"NV12": "NV12", "RGB": "RGB", "I420": "IYUV", "UYVY": "UYVY", "YUY2": "YUYV"}
-_OUTPUTS_FOR_A_SCALER = 4
+_OUTPUTS_PER_SCALER = 4
 _OVERLAY_SHARE = 0.18  # of the output's height
-_CODED_BYTES_PER_PIXEL = 0.5  # the room in a buffer
+_CODED_BYTES_PER_PIXEL = 0.5  # the size of a buffer of coded video
 
 
 class _Input(Sized):
@@ -47,12 +47,12 @@ class _Output(Sized):
     overlay: bool = Field(True, alias="overlay-perf")
 
 
-class _Listed(Entry):
+class _FlowEntry(Entry):
     pipeline: tuple[str, str | None, str]
     mosaic: list[Window] | None = None
 
 
-def _spelt(size: Size) -> str:
+def _size_text(size: Size) -> str:
     return f"{size[0]}x{size[1]}"
 
 
@@ -70,10 +70,8 @@ class Graph:
         self.threads = edgeai.round_robin(soc, [f"MPU_{number}" for number in range(4)])
         self.ports = edgeai.round_robin(soc, [f"CAPTURE{number}" for number in range(1, 13)])
         self.displays = edgeai.round_robin(soc, ["DISPLAY1", "DISPLAY2"])
-        self.instances = (
-            edgeai.round_robin(soc, ["VDEC1", "VDEC2"]),
-            edgeai.round_robin(soc, ["VENC1", "VENC2"]),
-        )
+        self.decoders = edgeai.round_robin(soc, ["VDEC1", "VDEC2"])
+        self.encoders = edgeai.round_robin(soc, ["VENC1", "VENC2"])
         flows = [self._flow(name) for name in configuration.sections.flows]
         shown: dict[str, list[tuple[str, Flow]]] = defaultdict(list)  # by output: each flow, with its picture
         for name in dict.fromkeys(each.input for each in flows):
@@ -95,7 +93,7 @@ class Graph:
 
     @property
     def tree(self) -> Tree:
-        """Its part of a workload."""
+        """The graph's part of a workload."""
         return {
             "depth": "auto",
             "data": self.data,
@@ -105,8 +103,8 @@ class Graph:
 
     def _flow(self, name: str) -> Flow:
         configuration = self.configuration
-        listed = configuration.entry(_Listed, "flows", name)
-        flow = configuration.flow(name, listed.pipeline, listed.mosaic or [])
+        flow_entry = configuration.entry(_FlowEntry, "flows", name)
+        flow = configuration.flow(name, flow_entry.pipeline, flow_entry.mosaic or [])
         output = configuration.entry(Sized, "outputs", flow.output)
         flow = flow._replace(windows=flow.windows or [(0, 0, output.width, output.height)])
         channels = configuration.entry(_Input, "inputs", flow.input).channels
@@ -116,7 +114,7 @@ class Graph:
         return flow
 
     def _add(self, name: str, kernel: str, target: str, inputs: list[str], outputs: Tree, **more: Any) -> str:
-        """A node for each channel. Gives its first output."""
+        """Add a node, replicated for each channel. Return its first output."""
         node: Tree = {"kernel": kernel} | ({"target": target} if target else {})
         if self.channels > 1 and inputs:
             node["replicate"] = self.channels
@@ -128,7 +126,7 @@ class Graph:
         return next(iter(outputs), "")
 
     def _add_input(self, name: str, given: _Input) -> str:
-        size = _spelt((given.width, given.height))
+        size = _size_text((given.width, given.height))
         if given.source == "VIDEO":
             standard = "h265" if given.video_path.lower().endswith((".h265", ".265", ".hevc")) else "h264"
             self.data[f"{name}_file"] = {
@@ -140,7 +138,7 @@ class Graph:
             return self._add(
                 f"{name}_decode",
                 f"codec.{standard}_decode",
-                next(self.instances[0]),
+                next(self.decoders),
                 [f"{name}_file"],
                 picture,
             )
@@ -169,7 +167,7 @@ class Graph:
         self.queues.append(
             self._add(f"{name}_camera", "capture", next(self.ports), [], {name: raw}, period="30fps")
         )
-        self.notes.append(f"The camera '{name}' is taken to run at 30 fps.")
+        self.notes.append(f"The camera '{name}' is assumed to run at 30 fps.")
         made: Tree = {f"{name}_colour": {"format": "NV12"}} | ({f"{name}_statistics": {}} if is_rtos else {})
         picture = self._add(
             f"{name}_viss", "vpac.viss", next(self.visses), [name], made, params={"bits": bits}
@@ -177,32 +175,35 @@ class Graph:
         if is_rtos:
             self._add(f"{name}_aewb", "vpac.aewb", "", [f"{name}_statistics"], {f"{name}_gains": {}})
         if given.ldc:
-            straight = {f"{name}_straight": {"image": _spelt((given.width, given.height))}}
+            straight = {f"{name}_straight": {"image": _size_text((given.width, given.height))}}
             picture = self._add(f"{name}_ldc", "vpac.ldc", next(self.ldcs), [picture], straight)
         return picture
 
     def _add_scalers(self, name: str, picture: str, size: Size, sizes: list[Size]) -> dict[Size, str]:
-        """Flows that want the same size share it. A classifier gets the whole picture here, and not its middle."""
-        scaled = {each: f"{name}_{_spelt(each)}" for each in sizes}
+        """Add a scaler output for each size.
+
+        Flows share equal sizes. A classifier gets the whole picture, not a crop.
+        """
+        scaled = {each: f"{name}_{_size_text(each)}" for each in sizes}
         wanted = list(scaled)
-        for index, first in enumerate(range(0, len(wanted), _OUTPUTS_FOR_A_SCALER)):
-            steps = {each: first_step(size, each) for each in wanted[first : first + _OUTPUTS_FOR_A_SCALER]}
+        for index, first in enumerate(range(0, len(wanted), _OUTPUTS_PER_SCALER)):
+            steps = {each: first_step(size, each) for each in wanted[first : first + _OUTPUTS_PER_SCALER]}
             between = {
                 each: scaled[each] if step == each else f"{scaled[each]}_step" for each, step in steps.items()
             }
-            outputs = {between[each]: {"image": _spelt(step)} for each, step in steps.items()}
+            outputs = {between[each]: {"image": _size_text(step)} for each, step in steps.items()}
             self._add(f"{name}_scale{index}", "vpac.msc", target := next(self.scalers), [picture], outputs)
             for each, step in steps.items():
                 if step != each:
                     second, output = (
                         edgeai.other_scaler(self.soc, target),
-                        {scaled[each]: {"image": _spelt(each)}},
+                        {scaled[each]: {"image": _size_text(each)}},
                     )
-                    self._add(f"{name}_scale_{_spelt(each)}", "vpac.msc", second, [between[each]], output)
+                    self._add(f"{name}_scale_{_size_text(each)}", "vpac.msc", second, [between[each]], output)
         return scaled
 
     def _add_network(self, flow: Flow, scaled: dict[Size, str]) -> str:
-        """Gives the picture that the flow shows."""
+        """Add a flow's pre-processing, network and post-processing. Return the picture that the flow shows."""
         name, network, view = identifier(flow.name), flow.network, scaled[_view(flow)]
         if network is None:
             return view
@@ -219,7 +220,7 @@ class Graph:
             params={"model": model},
         )
         entry = network.entry
-        given = {"task": network.recipe.task, "box_space": _spelt(network.size)}
+        given = {"task": network.recipe.task, "box_space": _size_text(network.size)}
         drawing = {"threshold": entry.viz_threshold, "alpha": entry.alpha, "top": entry.top}
         params = given | {key: value for key, value in drawing.items() if value is not None}
         return self._add(  # TI registers its post-processing on this one thread
@@ -233,23 +234,23 @@ class Graph:
             picture: sum(counts[each] for each in inputs[:index]) for index, picture in enumerate(inputs)
         }
         windows = [
-            {"to": _spelt((width, height)), "at": [left, top], "input": firsts[picture] + channel}
+            {"to": _size_text((width, height)), "at": [left, top], "input": firsts[picture] + channel}
             for picture, flow in pictures
             for channel, (left, top, width, height) in enumerate(flow.windows)
         ]
         if given.overlay:
             lines = max(int(given.height * _OVERLAY_SHARE) // 2 * 2, 2)
-            band = _spelt((given.width, lines))
+            band = _size_text((given.width, lines))
             self.data[f"{name}_overlay"] = {"image": band, "format": "NV12"}
             windows.append({"to": band, "at": [0, given.height - lines], "input": sum(counts.values())})
             inputs.append(f"{name}_overlay")
-        canvas = {name: {"image": _spelt((given.width, given.height)), "format": "NV12", "buffers": 4}}
+        canvas = {name: {"image": _size_text((given.width, given.height)), "format": "NV12", "buffers": 4}}
         self._add(f"{name}_mosaic", "vpac.mosaic", "VPAC_MSC2", inputs, canvas, params={"windows": windows})
         if given.sink.endswith("DISPLAY"):
             self._add(f"{name}_display", "display", next(self.displays), [name], {})
         elif given.sink.endswith("ENCODE"):
             kernel = f"codec.{given.sink[:4].lower()}_encode"
-            self._add(f"{name}_encode", kernel, next(self.instances[1]), [name], {f"{name}_file": {}})
+            self._add(f"{name}_encode", kernel, next(self.encoders), [name], {f"{name}_file": {}})
 
 
 def _view(flow: Flow) -> Size:

@@ -1,4 +1,4 @@
-"""The graphs' cameras, displays and streams, held against what the chip can carry."""
+"""Check the graphs' cameras, displays and codec streams against what the chip supports."""
 
 from __future__ import annotations
 

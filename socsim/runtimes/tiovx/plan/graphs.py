@@ -15,7 +15,7 @@ from socsim.runtimes.tiovx.plan.inference import Inference
 from socsim.runtimes.tiovx.plan.model import GraphPlan, HostPlan, NodePlan, ObjectPlan, TiovxPlan
 from socsim.runtimes.tiovx.plan.parts import Part, Parts
 from socsim.runtimes.tiovx.plan.pools import plan_object
-from socsim.runtimes.tiovx.plan.priorities import yielding
+from socsim.runtimes.tiovx.plan.priorities import with_preemption
 from socsim.runtimes.tiovx.plan.sharing import Sharing
 from socsim.runtimes.tiovx.plan.tasks import (
     constant_mb_s,
@@ -23,7 +23,7 @@ from socsim.runtimes.tiovx.plan.tasks import (
     host_work,
     node_task,
     skip_task,
-    with_waits_apart,
+    with_separate_waits,
 )
 from socsim.runtimes.tiovx.plan.wiring import Wiring
 from socsim.runtimes.tiovx.soc import Tiovx
@@ -31,7 +31,7 @@ from socsim.runtimes.tiovx.spec import GraphSpec, Spec
 from socsim.workload.loading import Workload
 from socsim.workload.spec import BaseSpec
 
-_FRAMES_PER_INSTANCE = 5  # so that the fifth that is left out at each end covers fill and drain
+_FRAMES_PER_INSTANCE = 5  # the steady state leaves out a fifth at each end, which must cover fill and drain
 
 
 def verify(workload: Workload, chip: Chip) -> TiovxPlan:
@@ -40,7 +40,9 @@ def verify(workload: Workload, chip: Chip) -> TiovxPlan:
     own_keys = (key for key in GraphSpec.model_fields if key not in BaseSpec.model_fields)
     if spec.graphs and (stray := [key for key in own_keys if key in spec.model_fields_set]):
         raise InputError(
-            f"'{stray[0]}' stands beside 'graphs'", "Move it into one of the graphs", place(stray[0])
+            f"'{stray[0]}' cannot be used together with 'graphs'",
+            "Move it into one of the graphs",
+            place(stray[0]),
         )
     with located(place("nodes")):
         count = sum(len(graph.nodes) for _, _, graph in spec.each_graph())
@@ -57,7 +59,7 @@ def verify(workload: Workload, chip: Chip) -> TiovxPlan:
         workload=workload,
         chip=chip,
         frames=spec.frames,
-        tasks=tuple(with_waits_apart(planner.tasks, cameras, chip.soc.target_name(planner.tiovx.host))),
+        tasks=tuple(with_separate_waits(planner.tasks, cameras, chip.soc.target_name(planner.tiovx.host))),
         streams=tuple(planner.sharing.paced(planner.streams)),
         constant_read_mb_s=spec.background.read_mb_s + sum(read for read, _ in planner.traffic),
         constant_write_mb_s=spec.background.write_mb_s + sum(write for _, write in planner.traffic),
@@ -103,7 +105,7 @@ class _Planner:
         }
         index = {part.name: len(self.tasks) + offset for offset, part in enumerate(parts.all)}
         for part in parts.all:
-            task = self._task(name, part, inference.seen_by(part.declared, part.spec), objects)
+            task = self._task(name, part, inference.for_part(part.declared, part.spec), objects)
             self.tasks.append(
                 replace(task, after=tuple(index[each] for each in parts.predecessors[part.name]))
             )
@@ -123,7 +125,7 @@ class _Planner:
     def _task(self, graph: str, part: Part, inference: Inference, objects: dict[str, ObjectPlan]) -> Task:
         node, declared = part.declared, part.spec
         task = node_task(graph, node, inference, objects, self.chip, self.all_nodes)
-        task = yielding(task, node, inference, self.chip, self.notes)
+        task = with_preemption(task, node, inference, self.chip, self.notes)
         if task.network and task.network.fallbacks:
             self.notes.append(task.network.fallback_note())
         if declared.target and (asked := self.chip.soc.target_name(declared.target)) != task.target:
@@ -132,7 +134,7 @@ class _Planner:
             )
         if task.pace and declared.every > 1:
             place = inference.wiring.place("nodes", node, "every")
-            raise VerifyError("a node that keeps time cannot skip frames", "Give it a longer period", place)
+            raise VerifyError("a node with a period cannot skip frames", "Give it a longer period", place)
         if (pace := task.pace) and pace.kind == "source":
             task = replace(task, pace=replace(pace, stream=len(self.streams)))
             self.streams.append(Stream(graph, node, pace.period_ns, len(self.tasks)))
@@ -156,6 +158,7 @@ class _Planner:
         )
 
     def allocate(self, graphs: tuple[GraphPlan, ...]) -> int:
+        """Return the bytes of all buffers. Raises if they do not fit in the shared region."""
         sizes = [(each.memory_bytes, each.name) for graph in graphs for each in graph.objects.values()]
         total_bytes, region_bytes = sum(size for size, _ in sizes), self.tiovx.shared_memory_bytes
         if region_bytes is not None and total_bytes > region_bytes:
@@ -171,15 +174,18 @@ class _Planner:
         return total_bytes
 
     def _loop(self, wiring: Wiring) -> str:
+        """Check the host's settings, and return the name of its loop."""
         host = wiring.graph.host
         for key, names in (("queues", host.queues), ("fills", host.fills)):
             for index, name in enumerate(names):
                 with located(wiring.place("host", key)):
                     _check_parameter(wiring, name, names[:index])
         busy = host.work_ns or host.fills or host.min_period_ns
-        loop = host.loop or (
-            "lockstep" if host.queues else "process" if busy or wiring.graph.depth == 1 else "stream"
-        )
+        loop = host.loop
+        if loop is None and host.queues:
+            loop = "lockstep"
+        elif loop is None:
+            loop = "process" if busy or wiring.graph.depth == 1 else "stream"
         with located(wiring.place("host", "loop")):
             if loop in ("lockstep", "eager") and not host.queues:
                 raise VerifyError(

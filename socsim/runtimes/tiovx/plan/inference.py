@@ -18,7 +18,7 @@ from socsim.workload.nodes import Ref
 
 
 class Borrowed(NamedTuple):
-    """What is known of another graph's object."""
+    """The shape and item count of an object that belongs to another graph."""
 
     shape: Shape
     items: int | None
@@ -44,8 +44,8 @@ class Inference:
             self._declare(name)
         self._bind_all()
 
-    def seen_by(self, name: str, part: NodeSpec) -> Inference:
-        """As if the node were only that part of it, with object arrays to match."""
+    def for_part(self, name: str, part: NodeSpec) -> Inference:
+        """Return a view in which the node is only this part of it, and object arrays have that part's items."""
         if part is self.nodes[name]:
             return self
         seen = copy.copy(self)
@@ -97,6 +97,7 @@ class Inference:
                 self.shapes[name] = completed(declared)
 
     def _bind_all(self) -> None:
+        """Bind each kernel as soon as the shapes of its inputs are known."""
         pending = [name for name in self.wiring.order if name in self.kernels]
         while pending:
             waiting = []
@@ -110,7 +111,7 @@ class Inference:
             pending = waiting
 
     def _break_feedback(self, name: str) -> None:
-        """The node reads an older slot whose shape depends on the node itself."""
+        """Resolve a node that reads an older delay slot whose shape depends on the node itself."""
         refs = self.wiring.inputs[name]
         first = next(index for index, ref in enumerate(refs) if ref.name not in self.shapes)
         ports, known = self.kernels[name].inputs, len(self.shapes)

@@ -25,12 +25,12 @@ class Link:
     source: str
     every: int
     newest: bool
-    waits: bool  # each frame has a picture of its own; otherwise it reads whichever came last
-    is_shown: bool  # by a display, which keeps it until the next
+    waits: bool  # each frame waits for a new picture; otherwise it reads the latest one
+    is_shown: bool  # a display shows it, and keeps it until the next picture
 
     @property
     def keeps_one(self) -> bool:
-        """It gives a buffer back only when it gets another."""
+        """Whether the reader returns a buffer only when it gets the next one."""
         return self.is_shown or not self.waits
 
     def __str__(self) -> str:
@@ -49,8 +49,8 @@ class ObjectPlan:
     held_by_display: bool
     least_buffers: int  # with fewer, a camera's or a display's driver would not run on a board
     feed: Feed | None  # for an input, or a camera's output
-    kept_by_others: int = 0  # of its buffers, how many other graphs may keep for good
-    is_shared: bool = False  # with another graph, either way
+    kept_by_others: int = 0  # how many of its buffers other graphs may hold at all times
+    is_shared: bool = False  # another graph reads it, or it belongs to another graph
 
     @property
     def memory_bytes(self) -> int:
@@ -68,8 +68,8 @@ class NodePlan:
     outputs: tuple[Ref, ...]
     successors: tuple[str, ...]
     declared: str  # the workload's node, of which this may be one part
-    items: range | None = None  # of its object arrays, if it is such a part
-    skip: int | None = None  # the task of the frames that it leaves out
+    items: range | None = None  # for such a part: the items of the object arrays that it works on
+    skip: int | None = None  # the task that runs in the frames that the node skips
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class GraphPlan:
     nodes: dict[str, NodePlan]  # in the order of creation
     heads: tuple[str, ...]  # in the order of posting
     host: HostPlan
-    links: tuple[Link, ...] = ()  # its objects that are other graphs'
+    links: tuple[Link, ...] = ()  # the objects that it reads from other graphs
 
     def parts(self, declared: str) -> list[NodePlan]:
         return [node for node in self.nodes.values() if node.declared == declared]
@@ -98,7 +98,7 @@ class GraphPlan:
 @dataclass(frozen=True)
 class TiovxPlan(Plan):
     graphs: tuple[GraphPlan, ...]
-    startup: bool = False  # the run covers the graphs' whole life
+    startup: bool = False  # the run includes start-up and shut-down
 
     @property
     def tiovx(self) -> Tiovx:
@@ -113,8 +113,12 @@ class TiovxPlan(Plan):
     def host_target(self) -> str:
         return self.chip.soc.target_name(self.tiovx.host)
 
+    def quoted(self, graph: GraphPlan, name: str) -> str:
+        """Return a node's or an object's name for a message, with its graph if there are several."""
+        return f"'{graph.name}.{name}'" if len(self.graphs) > 1 else f"'{name}'"
+
     def owned(self, graph: GraphPlan, name: str) -> ObjectPlan:
-        """An object as the graph that has its buffers plans it."""
+        """Return an object's plan from the graph that owns its buffers."""
         for link in graph.links:
             if link.name == name:
                 return next(each for each in self.graphs if each.name == link.source_graph).objects[

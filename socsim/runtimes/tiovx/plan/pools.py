@@ -15,7 +15,7 @@ from socsim.workload.nodes import Ref
 def plan_object(
     name: str, inference: Inference, loop: str, tiovx: Tiovx, notes: list[str], lent: Sequence[Link]
 ) -> ObjectPlan:
-    """`lent` are the links by which other graphs read it."""
+    """Work out an object's buffers. `lent` has the links through which other graphs read it."""
     wiring = inference.wiring
     spec, nodes = wiring.data[name], wiring.graph.nodes
     if spec.shared_from:
@@ -32,20 +32,20 @@ def plan_object(
     wiring.check(buffers, tiovx.limits, "buffers", "buffers", "data", name, "buffers")
     if buffers > 1 and (is_single or not pooled):
         if loop != "process" and spec.buffers != "auto":
-            lack = (
+            reason = (
                 "nothing reads it" if writer else "no node writes it, and TIOVX refuses a count on an input"
             )
             notes.append(
-                f"'{name}' keeps one buffer, not {buffers}: {lack}. List it in host.queues to queue it."
+                f"'{name}' keeps one buffer, not {buffers}: {reason}. List it in host.queues to queue it."
             )
         buffers = 1
-    away = sum(link.keeps_one for link in lent)
-    if buffers <= away:
+    kept_by_others = sum(link.keeps_one for link in lent)
+    if buffers <= kept_by_others:
         notes.append(
-            f"'{name}' gets {away + 1} buffers, not {buffers}: a graph that shows it, or that reads the newest, "
-            "keeps one until the next comes."
+            f"'{name}' gets {kept_by_others + 1} buffers, not {buffers}: a graph that shows it, or that reads "
+            "the newest, keeps one until the next comes."
         )
-        buffers = away + 1
+        buffers = kept_by_others + 1
 
     free = buffers
     if buffers > 1 and spec.delay and writer and not queued:
@@ -63,10 +63,10 @@ def plan_object(
     if buffers < least:
         notes.append(
             f"On a board '{name}' needs at least {least} buffers, as the {'camera' if kept else 'display'}'s driver "
-            f"keeps some. These figures are for a driver that makes do with {buffers}."
+            f"keeps some. These figures are for a driver that works with {buffers}."
         )
-    free -= min(kept, free - 1 - away)
-    held = is_shown and free > 1 + away
+    free -= min(kept, free - 1 - kept_by_others)
+    held = is_shown and free > 1 + kept_by_others
 
     shape, items = inference.shapes[name], inference.items[name] or 1
     feed = None
@@ -80,7 +80,18 @@ def plan_object(
         notes.append(f"No node uses '{name}'.")
     free = free if pooled else 0
     return ObjectPlan(
-        name, shape, items, spec.delay or 1, home.age, buffers, free, held, least, feed, away, bool(lent)
+        name,
+        shape,
+        items,
+        spec.delay or 1,
+        home.age,
+        buffers,
+        free,
+        held,
+        least,
+        feed,
+        kept_by_others,
+        bool(lent),
     )
 
 
@@ -95,7 +106,7 @@ def _borrowed(name: str, inference: Inference, notes: list[str]) -> ObjectPlan:
 
 
 def is_real_device(inference: Inference, node: str | None, kernel: str) -> bool:
-    """A measured time stands in for a camera's or a display's own behaviour."""
+    """Whether the node is a camera or a display with the device's own timing. A given time replaces that timing."""
     if node is None or not inference.is_kernel(node, kernel):
         return False
     return inference.nodes[node].time is None and inference.nodes[node].cycles is None

@@ -1,4 +1,4 @@
-"""A node on a target of lower priority, where networks yield only between layers."""
+"""Preemption of a node on a lower-priority target. Networks yield only between layers."""
 
 from __future__ import annotations
 
@@ -13,8 +13,11 @@ from socsim.plan.preemption import layers_of, with_yields
 from socsim.runtimes.tiovx.plan.inference import Inference
 
 
-def yielding(task: Task, name: str, inference: Inference, chip: Chip, notes: list[str]) -> Task:
-    """Any other kernel is interrupted at once. A node with only a time may be a network, and is taken for one."""
+def with_preemption(task: Task, name: str, inference: Inference, chip: Chip, notes: list[str]) -> Task:
+    """Add the points at which a network can yield. A node that has only a time is assumed to be a network.
+
+    Any other kernel can be interrupted at once, and is left as it is.
+    """
     if task.target not in chip.soc.targets:  # a timer
         return task
     node, kernel, call = inference.nodes[name], inference.kernels.get(name), inference.calls.get(name)
@@ -36,8 +39,8 @@ def yielding(task: Task, name: str, inference: Inference, chip: Chip, notes: lis
     if network is None:
         default = " On a board it needs a max_pre_empt_delay to yield at all." if delay_ns is None else ""
         notes.append(
-            f"'{task.name}' is taken for a network that yields between layers of {figures.layer_ns / 1e6:g} ms, "
-            f"and then saves {format_bytes(figures.context_bytes)}. Both are assumed.{default}"
+            f"'{task.name}' is assumed to be a network that yields between layers of {figures.layer_ns / 1e6:g} ms, "
+            f"and then saves {format_bytes(figures.context_bytes)}. Both figures are assumed.{default}"
         )
     elif delay_ns is None:
         notes.append(

@@ -1,4 +1,4 @@
-"""What stock TIOVX would refuse of a plan: its nodes' kernels and targets, and the size of its tables."""
+"""What stock TIOVX would refuse in a plan: kernels on the wrong targets, and counts above its build-time limits."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from socsim.plan.refusals import Refusal, call_refusals, instance_refusals, targ
 from socsim.runtimes.tiovx.plan.capacities import capacity_refusals
 from socsim.runtimes.tiovx.plan.model import GraphPlan, NodePlan, TiovxPlan
 
-# The rules that fewer buffers would keep.
+# The rules that a workload can meet by using fewer buffers.
 BUFFER_RULES = tuple(f"tiovx.limits.{limit}" for limit in ("images", "raw_images", "pyramids", "arrays"))
 
 
@@ -36,7 +36,7 @@ def refusals(plan: TiovxPlan) -> tuple[Refusal, ...]:
 
 
 def node_refusals(plan: TiovxPlan, graph: GraphPlan, node: NodePlan) -> list[Refusal]:
-    soc, subject = plan.chip.soc, f"the node {_quoted(plan, graph, node.declared)}"
+    soc, subject = plan.chip.soc, f"the node {plan.quoted(graph, node.declared)}"
     found = _past_limits(plan, _node_uses(graph, node, subject))
     if node.kernel and node.call:
         setting = plan.spec.setting(graph.name, f"nodes.{node.declared}.target")
@@ -92,11 +92,11 @@ def _graph_uses(plan: TiovxPlan, graph: GraphPlan) -> Iterator[_Use]:
     older_slots = sum(each.slots - 1 for each in graph.objects.values() if each.free_buffers)
     yield _Use("queues", older_slots, f"queues for delay slots in the graph '{graph.name}'")
     for name, each in graph.objects.items():
-        yield _Use("array_items", each.items, f"items in {_quoted(plan, graph, name)}")
+        yield _Use("array_items", each.items, f"items in {plan.quoted(graph, name)}")
 
 
 def _context_uses(plan: TiovxPlan) -> Iterator[_Use]:
-    """Each count is the least that the program needs: it has objects that a workload does not describe."""
+    """Each count is a lower bound, because a real program has objects that the workload does not describe."""
     nodes = [node for graph in plan.graphs for node in graph.nodes.values()]
     yield _Use("nodes", len(nodes), "nodes")
     served: Counter[str] = Counter()
@@ -125,7 +125,3 @@ def _objects(graph: GraphPlan) -> Counter[str]:
                 copies * each.items * (each.shape.levels or 1)
             )
     return counts
-
-
-def _quoted(plan: TiovxPlan, graph: GraphPlan, name: str) -> str:
-    return f"'{graph.name}.{name}'" if plan.graphs[1:] else f"'{name}'"

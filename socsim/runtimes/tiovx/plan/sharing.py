@@ -1,4 +1,4 @@
-"""Objects that one graph writes and another reads, and the shapes that they carry across."""
+"""Objects that one graph writes and another reads, and the inference of their shapes."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _NOT_FOR_A_LINK = ("delay", "source", "value", "virtual")
 
 
 class Sharing:
-    """Infers each graph after those that it reads from."""
+    """Links the graphs, and infers the shapes of each graph after the graphs that it reads from."""
 
     def __init__(self, wirings: Mapping[str, Wiring], folder: Path) -> None:
         self.wirings = wirings
@@ -31,11 +31,11 @@ class Sharing:
             self._check_shape(link)
 
     def lent(self, graph: str, name: str) -> list[Link]:
-        """The links by which other graphs read an object."""
+        """List the links through which other graphs read an object."""
         return [link for link in self.links if (link.source_graph, link.source) == (graph, name)]
 
     def paced(self, streams: list[Stream]) -> list[Stream]:
-        """A graph without a source of its own has the pace of the slowest object that it waits for."""
+        """Give a graph without a source of its own the period of the slowest object that it waits for."""
         streams = list(streams)
         for graph in graphlib.TopologicalSorter(self._sources(waited_for=True)).static_order():
             own = [index for index, stream in enumerate(streams) if stream.graph == graph]
@@ -58,7 +58,7 @@ class Sharing:
         return streams
 
     def _links_into(self, graph: str) -> Iterator[Link]:
-        """A frame waits for a newest picture only if nothing else says when it is due."""
+        """Yield a graph's links. A frame waits on a `newest` link only if nothing else paces the graph."""
         wiring = self.wirings[graph]
         is_paced = any(node.period_ns and not node.inputs for node in wiring.graph.nodes.values()) or any(
             spec.shared_from and not spec.newest for spec in wiring.data.values()
@@ -95,7 +95,7 @@ class Sharing:
         graph, name = known[given.strip()]
         spec = self.wirings[graph].data[name]
         if graph == reader:
-            raise VerifyError(f"'{given}' is in this very graph", f"Give '{name}' to the node itself")
+            raise VerifyError(f"'{given}' is in the same graph", f"Give '{name}' to the node itself")
         if name not in self.wirings[graph].written:
             fix = (
                 f"Take it from '{spec.shared_from}'"
@@ -105,25 +105,28 @@ class Sharing:
             raise VerifyError(f"no node of '{graph}' writes '{name}'", fix)
         if spec.delay or spec.virtual:
             what = "a delay" if spec.delay else "virtual"
-            raise VerifyError(f"'{given}' is {what}, so the host cannot hand it on", "Share a plain object")
+            raise VerifyError(
+                f"'{given}' is {what}, so the host cannot pass it to another graph", "Share a plain object"
+            )
         return graph, name
 
     @staticmethod
     def _check_use(wiring: Wiring, name: str) -> None:
         if name in wiring.written or name in wiring.graph.host.fills:
             raise VerifyError(
-                f"'{name}' is another graph's, so it can only be read", "Write to another object"
+                f"'{name}' belongs to another graph, so it can only be read", "Write to another object"
             )
         if not wiring.users(name):
             raise VerifyError(f"no node reads '{name}'", "Give it to a node, or remove it")
         if key := next((key for key in _NOT_FOR_A_LINK if key in wiring.data[name].model_fields_set), None):
-            raise VerifyError(f"'{name}' is another graph's, so it has no '{key}'", "Remove that key")
+            raise VerifyError(f"'{name}' belongs to another graph, so it has no '{key}'", "Remove that key")
 
     def _sources(self, waited_for: bool) -> dict[str, list[str]]:
         links = [link for link in self.links if link.waits or not waited_for]
         return {graph: [link.source_graph for link in links if link.graph == graph] for graph in self.wirings}
 
     def _ordered(self) -> list[str]:
+        """Sort the graphs topologically. If they form a cycle, links that do not wait are left out."""
         try:
             return list(graphlib.TopologicalSorter(self._sources(waited_for=False)).static_order())
         except graphlib.CycleError:
@@ -167,7 +170,7 @@ class Sharing:
         ):
             whole = f"{items} items of {shape}" if items > 1 else str(shape)
             raise VerifyError(
-                f"'{link.name}' is declared otherwise than '{link}', which is {whole}",
+                f"'{link.name}' is declared differently from '{link}', which is {whole}",
                 "Correct the declaration, or leave the shape out",
                 reader.wiring.place("data", link.name),
             )

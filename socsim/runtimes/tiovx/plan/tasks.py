@@ -78,7 +78,7 @@ def node_task(
 
 
 def skip_task(task: Task, soc: Soc) -> Task:
-    """A node's turn in a frame that it leaves out: it is called, in its target's order, and returns at once."""
+    """Make the task for a frame that the node skips: the node is still called in its turn, and returns at once."""
     core = soc.targets[task.target].core
     step = Step(core, max(soc.engines[core].overhead_ns, 1))
     return Task(
@@ -92,10 +92,10 @@ def skip_task(task: Task, soc: Soc) -> Task:
     )
 
 
-def with_waits_apart(tasks: list[Task], cameras: Collection[int], host: str) -> list[Task]:
-    """A source only waits for its period, so it leaves a target that others use to them meanwhile.
+def with_separate_waits(tasks: list[Task], cameras: Collection[int], host: str) -> list[Task]:
+    """Give each source on a shared target a queue of its own, so that waiting for its period blocks no one.
 
-    A camera's node is a real one, which sleeps in its target's task.
+    A camera is the exception: its node really sleeps in its target's thread.
     """
     users = Counter([host, *(task.target for task in tasks)])
     return [
@@ -111,7 +111,7 @@ def with_waits_apart(tasks: list[Task], cameras: Collection[int], host: str) -> 
 
 
 def constant_mb_s(name: str, inference: Inference) -> tuple[float, float]:
-    """What a display reads, or a camera writes, all the time."""
+    """Return the rates at which a display reads, or a camera writes, all the time."""
     wiring, period_ns = inference.wiring, inference.nodes[name].period_ns
     if inference.is_kernel(name, "display"):
         call = inference.calls[name]
@@ -122,7 +122,7 @@ def constant_mb_s(name: str, inference: Inference) -> tuple[float, float]:
 
 
 def host_work(graph: str, inference: Inference, chip: Chip) -> Task | None:
-    """`work` covers the time of writing the buffers in `fills`, if it is long enough."""
+    """Make the task for the host's work. It takes `work`, or the time to write the `fills` if that is longer."""
     host, tiovx = inference.wiring.graph.host, chip.section(Tiovx)
     filled_bytes = inference.size_bytes(tuple(Ref(name) for name in host.fills))
     fill_ns = round(filled_bytes * 1e3 / tiovx.fill_mb_s) if tiovx.fill_mb_s else 0
@@ -147,7 +147,7 @@ def _timing(node: NodeSpec) -> Timing | None:
 
 
 def _contexts(soc: Soc, target: str, kernel: Kernel, nodes: Collection[NodeSpec]) -> int:
-    """How many instances of the kernel take turns on the target: each node, or replica, is one."""
+    """Count the instances of the kernel that take turns on the target. Each node or replica is one."""
     default = targets_with(soc, kernel)[0]
     return sum(
         node.replicate or 1
@@ -159,7 +159,10 @@ def _contexts(soc: Soc, target: str, kernel: Kernel, nodes: Collection[NodeSpec]
 
 
 def _modelled(name: str, target: str, switches: bool, inference: Inference, chip: Chip) -> Priced:
-    """Where instances take turns, each pass has one `switch`: the engine still holds another's settings."""
+    """Price a node from the SoC's model.
+
+    If instances take turns, each pass pays one `switch` of the engine's settings.
+    """
     node = inference.nodes[name]
     if predicts_network(chip, target, inference.kernels[name]):
         priced = price_inference(
@@ -178,7 +181,7 @@ def _modelled(name: str, target: str, switches: bool, inference: Inference, chip
 
 
 def _measured(name: str, target: str, timing: Timing | None, inference: Inference, chip: Chip) -> Priced:
-    """The node's own time, or else the one that a user's kernel gives."""
+    """Price a node from its own time, or else from the time that a user's kernel gives."""
     node, wiring = inference.nodes[name], inference.wiring
     if timing is None:
         cost = inference.kernels[name].cost
@@ -193,7 +196,7 @@ def _measured(name: str, target: str, timing: Timing | None, inference: Inferenc
 
 
 def _with_traffic(passes: list[Pass], ddr: Traffic | None) -> list[Pass]:
-    """The workload's own figures for the node, shared out over its passes."""
+    """Apply the DDR bytes that the workload gives for the node, divided equally over its passes."""
     for side in ("read_bytes", "write_bytes"):
         if (total := getattr(ddr, side, None)) is not None:
             passes = [replace(each, **{side: total // len(passes)}) for each in passes]
@@ -201,7 +204,7 @@ def _with_traffic(passes: list[Pass], ddr: Traffic | None) -> list[Pass]:
 
 
 def _steps_with_traffic(steps: tuple[Step, ...], ddr: Traffic | None) -> tuple[Step, ...]:
-    """Likewise, shared out by time."""
+    """Apply the DDR bytes that the workload gives for the node, divided over its steps by time."""
     time_ns = sum(each.duration_ns for each in steps)
     for side in ("read_bytes", "write_bytes"):
         if (total := getattr(ddr, side, None)) is not None:

@@ -1,4 +1,4 @@
-"""A graph's edges and order, and what is refused about them."""
+"""A graph's edges and topological order, and the checks on them."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from socsim.runtimes.tiovx.soc import TiovxLimits
 from socsim.runtimes.tiovx.spec import DataSpec, GraphSpec
 from socsim.workload.nodes import Ref, split_slot
 
-Place = Callable[..., str]  # a key path inside the graph, to where it stands in the file
+Place = Callable[..., str]  # gives the place in the file of a key path inside the graph
 
 
 class Wiring:
@@ -48,7 +48,7 @@ class Wiring:
         return [Ref(name, age) for age in range(self.data[name].delay or 1)]
 
     def users(self, name: str) -> list[str]:
-        """One node for each time that the object is read or written."""
+        """List a node for each time that the object is read or written."""
         refs = self.slots(name)
         return [self.writer[ref] for ref in refs if ref in self.writer] + [
             node for ref in refs for node in self.readers[ref]
@@ -74,7 +74,7 @@ class Wiring:
             raise VerifyError(f"{count} {what}, and TIOVX allows {most}", fix, self.place(*path))
 
     def _undeclared(self) -> dict[str, DataSpec]:
-        """What one kernel writes and another node reads needs no declaration. Any other name may be a slip."""
+        """Declare each object that a kernel writes and another node reads. Any other unknown name may be a typo."""
         nodes = self.graph.nodes.values()
         read = {name for node in nodes for name in node.inputs}
         joins = (name for node in nodes if node.kernel for name in node.outputs if name in read)

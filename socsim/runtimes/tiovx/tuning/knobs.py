@@ -41,7 +41,7 @@ def counts(plan: TiovxPlan) -> Iterator[Count]:
                     low=min(each.least_buffers + each.kept_by_others, limits.buffers),
                     high=1 if is_fixed and not each.is_shared else limits.buffers,
                     wording="{0} to {1} buffers on {2}",
-                    subject=_quoted(plan, graph.name, name),
+                    subject=plan.quoted(graph, name),
                     bytes_each=each.shape.size_bytes * each.items,
                     always_matters=_has_untouched_home(graph, name),
                 )
@@ -56,7 +56,7 @@ def targets(plan: TiovxPlan) -> Iterator[Choice]:
                 plan.spec.setting(graph.name, f"nodes.{name}.target"),
                 target_values(plan, spec, node.kernel, tasks),
                 "move {2} from {0} to {1}",
-                _quoted(plan, graph.name, name),
+                plan.quoted(graph, name),
                 node.task,
             )
 
@@ -101,10 +101,6 @@ def shortages(plan: TiovxPlan, trace: Trace) -> set[Capacity]:
             ):
                 short_of.discard(Capacity(graph.name, "buffers", log.name))
     return short_of
-
-
-def _quoted(plan: TiovxPlan, graph: str, name: str) -> str:
-    return f"'{graph}.{name}'" if plan.graphs[1:] else f"'{name}'"
 
 
 def _has_untouched_home(graph: GraphPlan, name: str) -> bool:

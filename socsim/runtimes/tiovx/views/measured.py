@@ -14,7 +14,7 @@ from socsim.analysis.run import Run
 from socsim.analysis.steady import Frames
 from socsim.data.shapes import Array
 from socsim.data.units import NS_PER_MS
-from socsim.runtimes.tiovx.board.model import Timeline
+from socsim.runtimes.tiovx.importer.model import Timeline
 from socsim.views.gantt import WIDTH_IN
 from socsim.views.style import FRAME_COLOURS, chart, short
 
@@ -72,7 +72,7 @@ def write_timelines(run: Run, logged: Logged, path: Path) -> Path:
 
 
 def aligned(run: Run, logged: Logged, begin_ns: int) -> tuple[list[Bars], list[Bars]]:
-    """The measured and the simulated executions, in time since `begin_ns` on the board."""
+    """Return the measured and the simulated executions, with times counted from `begin_ns` on the board."""
     measured, simulated = [], []
     for index, task in enumerate(run.plan.tasks):
         if task.graph not in logged or task.role != "node":
@@ -119,11 +119,11 @@ def _title(run: Run, logged: Logged) -> str:
     ]
     for graph, (_, measured) in list(logged.items())[:4]:
         simulated = run.frames[graph]
+        prefix = f"{short(graph)}: " if len(logged) > 1 else ""
         lines.append(
-            f"{short(graph)}: "
-            * (len(logged) > 1)
-            + f"period {measured.period_ns / NS_PER_MS:.2f} ms measured, {simulated.period_ns / NS_PER_MS:.2f} ms "
-            f"simulated; latency {measured.latency_ns.mean() / NS_PER_MS:.2f} ms measured, "
+            f"{prefix}period {measured.period_ns / NS_PER_MS:.2f} ms measured, "
+            f"{simulated.period_ns / NS_PER_MS:.2f} ms simulated; "
+            f"latency {measured.latency_ns.mean() / NS_PER_MS:.2f} ms measured, "
             f"{simulated.latency_ns.mean() / NS_PER_MS:.2f} ms simulated"
         )
     return "\n".join(lines)

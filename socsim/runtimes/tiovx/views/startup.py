@@ -1,4 +1,4 @@
-"""The two ends of a run on the Gantt chart, enlarged, and the shared region as it fills."""
+"""A Gantt chart of a run's start-up and shut-down, and a bar of the shared region as it fills."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def write_startup(run: Run, figures: dict[str, Any], path: Path) -> Path:
 
 
 def _name_phases(axes: Axes, run: Run, phases: list[str | None], window: Window) -> None:
-    """A band for each stretch of one phase, as many of its bars are too short for a label."""
+    """Draw a labelled band for each phase, because many of its bars are too short for a label."""
     stretches = itertools.groupby(zip(phases, run.rows, strict=True), key=lambda each: each[0])
     for index, (phase, pairs) in enumerate(stretches):
         rows = [row for _, row in pairs] if phase else []
@@ -54,7 +54,7 @@ def _name_phases(axes: Axes, run: Run, phases: list[str | None], window: Window)
 
 
 def _draw_region(axes: Axes, run: Run, region_bytes: int | None) -> None:
-    """The objects in the order of allocation."""
+    """Draw the objects in the order of allocation."""
     assert isinstance(run.plan, TiovxPlan)
     total_bytes, left_bytes = max(run.plan.memory_bytes, 1), 0
     for index, each in enumerate(each for graph in run.plan.graphs for each in graph.objects.values()):

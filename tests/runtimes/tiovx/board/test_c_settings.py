@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 import socsim
-from socsim.runtimes.tiovx.board.c_settings import c_settings
+from socsim.runtimes.tiovx.export.c_settings import c_settings
 from socsim.simulation.verify import verify
 from tests.runtimes.tiovx.board.board_files import DATA
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from socsim.errors import InputError
-from socsim.runtimes.tiovx.board.events import read_events
+from socsim.runtimes.tiovx.importer.events import read_events
 from tests.runtimes.tiovx.board.board_files import (
     DATA,
     EVENT_BYTES,

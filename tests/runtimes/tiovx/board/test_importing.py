@@ -100,7 +100,7 @@ def test_a_cameras_rate_is_found_in_a_log_with_overheads_and_dropped_frames(impo
 def test_a_printed_loop_that_the_nodes_do_not_explain_is_put_down_to_the_host(imported):
     result = imported(DATA / "typed/datasheet.md")
     assert tree_of(result)["host"]["min_period"] == "50ms"
-    assert has_note(result, "With a host that never lags, the period is 9.0")
+    assert has_note(result, "With a host that adds no delay, the period is 9.0")
 
 
 def test_names_survive(imported, tmp_path):

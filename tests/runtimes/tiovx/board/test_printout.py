@@ -3,8 +3,8 @@ import re
 import pytest
 
 from socsim.errors import InputError
-from socsim.runtimes.tiovx.board.model import Memory
-from socsim.runtimes.tiovx.board.printout import read_printout
+from socsim.runtimes.tiovx.importer.model import Memory
+from socsim.runtimes.tiovx.importer.printout import read_printout
 from tests.runtimes.tiovx.board.board_files import DATA, graph_line, has_note, node_line, tree_of
 
 CLEAN = (DATA / "flow/console.log").read_text()

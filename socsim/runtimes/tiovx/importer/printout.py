@@ -1,4 +1,4 @@
-"""The performance printout, wherever it stands in a console log, and its twin in TI's datasheets."""
+"""Read the performance printout from a console log, or the same figures from TI's datasheets."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 
 from socsim.data import limits
 from socsim.errors import InputError, located
-from socsim.runtimes.tiovx.board.model import Graph, Memory, Node, Times, unique_name
+from socsim.runtimes.tiovx.importer.model import Graph, Memory, Node, Times, unique_name
 
 _ESCAPES = re.compile(r"(?:\x1b|\^\[|\\033|\\e)\[[0-9;?]{0,20}[A-Za-z]|[\x00\u200b\ufeff]")
 _PLAIN = {0xA0: " ", 0x202F: " "}
 
 
 def _pattern(text: str, flags: int = 0) -> re.Pattern[str]:
-    """A blank stands for any spacing, as forums squeeze lines and terminals wrap them."""
+    """Compile a pattern in which a blank matches any white space, because forums and terminals change the spacing."""
     text = text.replace(" ", r"\s{0,60}+").replace("<n>", "([0-9]{1,15})").replace("<|>", r"[|\t]? ")
     return re.compile(text.replace(" ", r"\s{0,60}+"), flags)
 
@@ -67,12 +67,12 @@ class _Block:
 
     graph: Graph
     line: int
-    promised: int | None  # nodes
+    expected_nodes: int | None
     names: list[str] = field(default_factory=list)  # as printed, so with repeats
 
     @property
     def whole(self) -> bool:
-        return len(self.names) >= (self.promised or 0)
+        return len(self.names) >= (self.expected_nodes or 0)
 
 
 def recognises(text: str) -> bool:
@@ -80,7 +80,7 @@ def recognises(text: str) -> bool:
 
 
 def read_printout(text: str, name: str) -> Printout:
-    """The last printout of each graph: its figures cover the whole run."""
+    """Read the last printout of each graph, whose figures cover the whole run."""
     text, reader = _cleaned(text), _Reader()
     read, position = set(), 0
     for kind, found in sorted(_matches(text), key=lambda each: each[1].start()):
@@ -92,7 +92,7 @@ def read_printout(text: str, name: str) -> Printout:
     printout = reader.printout
     if garbled := [found.start() for found in _NODE_LIKE.finditer(text) if found.start() not in read]:
         line = text.count("\n", 0, garbled[0]) + 1
-        more = f", and so are {len(garbled) - 1} more" * (len(garbled) > 1)
+        more = f", and so are {len(garbled) - 1} more" if len(garbled) > 1 else ""
         printout.notes.append(f"{name}:{line}: this NODE line is garbled and left out{more}.")
     printout.graphs = _latest([block for block in reader.blocks if block.names], name, printout.notes)
     if reader.blocks and not printout.graphs:
@@ -134,7 +134,7 @@ class _Reader:
         *times_us, executions = (int(figure or 0) for figure in figures)
         mean_ns, min_ns, max_ns = (1000 * time_us for time_us in times_us)
         limits.check(mean_ns, limits.MAX_TIME_NS, "the node's time in nanoseconds", "Check the line")
-        if not self.blocks or self._is_over(self.blocks[-1], name.strip(), target):
+        if not self.blocks or self._is_finished(self.blocks[-1], name.strip(), target):
             self.graph("main", None)
         block = self.blocks[-1]
         block.names.append(name.strip())
@@ -143,8 +143,8 @@ class _Reader:
         nodes[unique_name(name, nodes)] = Node(target, printed=Times(mean_ns, min_ns, max_ns, executions))
 
     @staticmethod
-    def _is_over(block: _Block, name: str, target: str) -> bool:
-        if block.promised is not None:
+    def _is_finished(block: _Block, name: str, target: str) -> bool:
+        if block.expected_nodes is not None:
             return block.whole
         return len(block.names) > 1 and (name, target) == (
             block.names[0],
@@ -171,7 +171,7 @@ class _Reader:
         known[int(index)] = Memory(direction == "VX_INPUT", size_bytes, items, max(int(buffers), 1))
 
     def _times_loop(self, point: str | None) -> bool:
-        """A point without a name counts only until one is called TOTAL."""
+        """Whether a timing point measures the host's loop. An unnamed point counts only until one is called TOTAL."""
         self.has_total = self.has_total or bool(point)
         return bool(point) or not self.has_total
 
@@ -197,11 +197,13 @@ class _Reader:
 
 
 def _latest(blocks: list[_Block], name: str, notes: list[str]) -> list[Graph]:
+    """Choose one printout of each graph: the last complete one, or else the longest."""
     whole = {block.graph.name for block in blocks if block.whole}
     printouts: dict[tuple[object, ...], list[_Block]] = {}
     for block in blocks:
         if block.whole or block.graph.name not in whole:
-            printouts.setdefault((block.graph.name, *block.names * block.whole), []).append(block)
+            names = block.names if block.whole else []
+            printouts.setdefault((block.graph.name, *names), []).append(block)
         else:
             notes.append(f"{name}:{block.line}: this printout is cut short, so a whole one is used.")
     graphs = []
@@ -214,6 +216,6 @@ def _latest(blocks: list[_Block], name: str, notes: list[str]) -> list[Graph]:
             )
         if not block.whole:
             block.graph.notes.append(
-                f"{name}:{block.line}: the printout has only {len(block.names)} of the {block.promised} nodes."
+                f"{name}:{block.line}: the printout has only {len(block.names)} of the {block.expected_nodes} nodes."
             )
     return graphs

@@ -10,13 +10,13 @@ from socsim.data.units import format_time
 from socsim.data.validation import KeyPath
 from socsim.data.yaml_text import VARIABLE
 from socsim.data.yaml_writing import yaml_of
-from socsim.runtimes.tiovx.board.guesses import ASSUMED_TIME_NS, cycle_ns
-from socsim.runtimes.tiovx.board.model import Data, Graph, Node
+from socsim.runtimes.tiovx.importer.guesses import ASSUMED_TIME_NS, cycle_ns
+from socsim.runtimes.tiovx.importer.model import Data, Graph, Node
 from socsim.workload.nodes import Ref
 
-FRAMES_KEPT = 1_000  # of a log's times, for each node
-TIMES_KEPT = 12_000  # and for all nodes together, so that the file stays quick to load
-_FEWEST_FRAMES = 100
+FRAMES_KEPT = 1_000  # how many of a log's times are kept for each node
+TIMES_KEPT = 12_000  # the same for all nodes together, so that the file loads quickly
+_MIN_FRAMES = 100
 _FRAMES = 300  # without a log
 
 
@@ -38,7 +38,7 @@ def workload_tree(graphs: Sequence[Graph], name: str, soc: str, soc_settings: Tr
     kept = frames_kept(graphs)
     logged = [len(graph.timeline.posted_ns) for graph in graphs if graph.timeline]
     tree: Tree = {"name": name, "soc": soc} | ({"soc_settings": soc_settings} if soc_settings else {})
-    tree["frames"] = max(min(max(logged), kept), _FEWEST_FRAMES) if logged else _FRAMES
+    tree["frames"] = max(min(max(logged), kept), _MIN_FRAMES) if logged else _FRAMES
     trees = {graph.name: _graph(graph, kept) for graph in graphs}
     tree |= {"graphs": trees} if graphs[1:] else trees[graphs[0].name]
     if any(VARIABLE.search(text) for text in (name, *(each for graph in graphs for each in graph.data))):
@@ -89,7 +89,7 @@ def _data(data: Data, node_index: int | None) -> Remarked:
         "virtual": data.virtual or None,
     }
     indices = {"node_index": node_index, "graph_index": data.graph_index}
-    remark = data.remark or "size unknown" * (data.size_bytes is None)
+    remark = data.remark or ("size unknown" if data.size_bytes is None else "")
     return _remarked({"bytes": data.size_bytes or 0} | counts | indices, remark)
 
 
@@ -114,7 +114,7 @@ def _node(name: str, node: Node, graph: Graph, kept: int) -> Remarked:
 
 
 def pooled_inputs(node: Node, graph: Graph) -> list[Ref]:
-    """Without the constants, such as a device's configuration."""
+    """List the node's inputs without the constant ones, such as a device's configuration."""
     varying = {*graph.queues, *(ref.name for ref in graph.writers())}
     return [ref for ref in node.inputs if ref.name in varying]
 
@@ -123,9 +123,8 @@ def _time(name: str, node: Node, graph: Graph, kept: int) -> tuple[Any, str]:
     if graph.timeline and name in graph.timeline.start_ns:
         durations_ns = graph.timeline.durations_ns(name)
         times = [format_time(each) for each in _one_cycle(durations_ns[:kept].tolist())]
-        return times if times[1:] else times[
-            0
-        ], f"logged: {_spread(durations_ns.mean(), min(durations_ns), max(durations_ns))}"
+        remark = f"logged: {_spread(durations_ns.mean(), min(durations_ns), max(durations_ns))}"
+        return (times if len(times) > 1 else times[0]), remark
     if node.printed:
         times = [format_time(each) for each in cycle_ns(node.printed)]
         return times if times[1:] else times[0], f"printed: {_spread(*node.printed[:3])}"
@@ -133,11 +132,12 @@ def _time(name: str, node: Node, graph: Graph, kept: int) -> tuple[Any, str]:
 
 
 def _spread(mean_ns: float, min_ns: float, max_ns: float) -> str:
-    return f"{mean_ns / 1e6:.3f} ms" + f" ({min_ns / 1e6:.3f} to {max_ns / 1e6:.3f})" * bool(min_ns != max_ns)
+    mean = f"{mean_ns / 1e6:.3f} ms"
+    return mean if min_ns == max_ns else f"{mean} ({min_ns / 1e6:.3f} to {max_ns / 1e6:.3f})"
 
 
 def _one_cycle(times: list[int]) -> list[int]:
-    """A list of times is cycled, so one that repeats itself is written once."""
+    """Return the shortest cycle of a list of times. A workload repeats its list, so one cycle is enough."""
     lengths = (length for length in range(1, len(times) // 2 + 1) if times[length:] == times[:-length])
     return times[: next(lengths, len(times))]
 

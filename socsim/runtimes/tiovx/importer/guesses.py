@@ -1,4 +1,4 @@
-"""Fill in what the files leave open, and say so each time."""
+"""Fill in what the files do not give, with a note for each assumption."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from socsim.errors import listed
 from socsim.hardware.soc import spelling
-from socsim.runtimes.tiovx.board.from_timeline import wire_from_timeline
-from socsim.runtimes.tiovx.board.model import Data, Graph, Host, Node, Times
+from socsim.runtimes.tiovx.importer.from_timeline import wire_from_timeline
+from socsim.runtimes.tiovx.importer.model import Data, Graph, Host, Node, Times
 from socsim.runtimes.tiovx.soc import TiovxLimits
 
 ASSUMED_TIME_NS = 1_000_000
@@ -16,13 +16,13 @@ _ASSUMED_BUFFERS = 4
 
 
 def device_kind(node: Node) -> str | None:
-    """The kernel of a node whose target has nothing but a camera or a display."""
+    """Return "capture" or "display" if the node's target is one of those, and otherwise None."""
     kind = spelling(node.target or "").rstrip("0123456789").lower()
     return kind if kind in ("capture", "display") else None
 
 
 def cycle_ns(times: Times) -> list[int]:
-    """Times with the printed mean. A wide spread is kept, unless the mean shows that its ends are rare."""
+    """Return a cycle of times with the printed mean. A wide spread is kept, unless the mean shows that it is rare."""
     between_ns = 3 * times.mean_ns - times.min_ns - times.max_ns
     if times.max_ns - times.min_ns > times.mean_ns / 10 and times.min_ns <= between_ns <= times.max_ns:
         return [times.min_ns, times.max_ns, between_ns]
@@ -45,7 +45,7 @@ def complete(graph: Graph, graphs: Sequence[Graph]) -> None:
     if varying := [name for name in spread if name not in logged and not device_kind(graph.nodes[name])]:
         graph.notes.append(
             f"The times of {listed(varying)} vary, in an order that only the event log has. A cycle of three "
-            "is assumed, with the printed least, most and mean."
+            "is assumed, with the printed minimum, maximum and mean."
         )
     if graph.wired:
         _take_memory(graph)
@@ -69,7 +69,7 @@ def complete(graph: Graph, graphs: Sequence[Graph]) -> None:
 
 
 def _take_memory(graph: Graph) -> None:
-    """NODE_MEM lines have the sizes and the buffer counts that the first DOT file lacks."""
+    """Take the sizes and buffer counts that the first DOT file lacks from the NODE_MEM lines."""
     for node in graph.nodes.values():
         for index, memory in node.memory.items():
             if index in node.parameters:
@@ -107,7 +107,7 @@ def _size_outputs(graph: Graph) -> None:
 
 
 def _assume_chain(graph: Graph) -> None:
-    """Each node reads what the one before it writes."""
+    """Connect the nodes so that each reads what the one before it writes."""
     nodes = list(graph.nodes.items())
     for (name, node), following in zip(nodes, [*(node for _, node in nodes[1:]), None], strict=True):
         feeds = following is not None and device_kind(following) != "capture"

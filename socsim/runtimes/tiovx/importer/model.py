@@ -1,4 +1,4 @@
-"""What is known of a graph on a board. Each kind of file fills in a part, and guesses fill in the rest."""
+"""What is known of an imported graph. Each kind of file fills in a part, and assumptions fill in the rest."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from socsim.data.shapes import Array
 from socsim.workload.nodes import Ref
 
-_LONGEST_NAME = 128  # twice what TIOVX keeps
+_MAX_NAME_LENGTH = 128  # twice what TIOVX keeps
 
 
 class Times(NamedTuple):
@@ -33,7 +33,7 @@ class Memory(NamedTuple):
 class Device(NamedTuple):
     """A node that waits for a sensor or for vertical sync."""
 
-    kernel: str | None  # None: it is only paced, and takes at least `setup_ns`
+    kernel: str | None  # with None, the node only has a period, and takes at least `setup_ns`
     period_ns: int
     setup_ns: int
     assumed: bool  # its rate is a usual one, not a measured one
@@ -71,7 +71,7 @@ class Data:
 
 @dataclass
 class Timeline:
-    """A graph's whole frames in the event log. Every array has one entry for each frame."""
+    """A graph's complete frames in the event log. Every array has one entry for each frame."""
 
     posted_ns: Array
     start_ns: dict[str, Array]  # by node
@@ -93,7 +93,7 @@ class Graph:
     timeline: Timeline | None = None
     loop_ns: int | None = None  # the host's loop, as Vision Apps prints it
     wired: bool = False  # the edges were read, not guessed
-    pooled: bool = False  # and so were the buffer counts and the graph parameters
+    pooled: bool = False  # the buffer counts and the graph parameters were read, not guessed
     fitted: bool = False  # a setting was taken from the measured period, so that period is no prediction
     notes: list[str] = field(default_factory=list)
 
@@ -107,8 +107,8 @@ class Graph:
 
 
 def unique_name(name: str, taken: Container[str]) -> str:
-    """TIOVX lets names repeat, and a workload does not: the second `scaler` becomes `scaler_2`."""
-    name = name.strip()[:_LONGEST_NAME] or "unnamed"
+    """TIOVX allows repeated names and a workload does not, so a second `scaler` becomes `scaler_2`."""
+    name = name.strip()[:_MAX_NAME_LENGTH] or "unnamed"
     candidate, number = name, 1
     while candidate in taken or candidate == "<<":  # YAML's merge key
         number += 1

@@ -1,4 +1,4 @@
-"""Cameras and displays. Their measured times are mostly waiting, so they become clocks, not work."""
+"""Cameras and displays. Their measured times are mostly waiting, so they are imported as clocks, not as work."""
 
 from __future__ import annotations
 
@@ -9,19 +9,22 @@ import numpy as np
 from socsim.data.shapes import Array
 from socsim.data.units import NS_PER_S
 from socsim.errors import listed
-from socsim.runtimes.tiovx.board.comparison import relative_error
-from socsim.runtimes.tiovx.board.guesses import device_kind
-from socsim.runtimes.tiovx.board.model import Device, Graph, Node
-from socsim.runtimes.tiovx.board.workload_file import pooled_inputs
+from socsim.runtimes.tiovx.importer.comparison import relative_error
+from socsim.runtimes.tiovx.importer.guesses import device_kind
+from socsim.runtimes.tiovx.importer.model import Device, Graph, Node
+from socsim.runtimes.tiovx.importer.workload_file import pooled_inputs
 
-SENSOR_NS = 33_333_000  # assumed where nothing tells
+SENSOR_NS = 33_333_000  # assumed if the files give no rate
 _REFRESH_NS = 16_667_000
 _SETUP_NS = 100_000
-_NEAR = 0.03
+_TOLERANCE = 0.03
 
 
 def waits_for_device(name: str, node: Node, graph: Graph) -> bool:
-    """A wait for vertical sync varies, or else fills the frame. A steady short time is plain work."""
+    """Whether a node's time is mostly waiting for a camera or a display.
+
+    A wait for vertical sync either varies or lasts a whole refresh. A steady, short time is ordinary work.
+    """
     if device_kind(node) != "display":
         return device_kind(node) is not None
     if (durations_ns := _logged_ns(name, graph)) is not None:
@@ -30,26 +33,28 @@ def waits_for_device(name: str, node: Node, graph: Graph) -> bool:
         mean_ns, spread_ns = node.printed.mean_ns, node.printed.max_ns - node.printed.min_ns
     else:
         return True
-    return spread_ns > mean_ns / 4 or relative_error(mean_ns, _REFRESH_NS) < _NEAR
+    return spread_ns > mean_ns / 4 or relative_error(mean_ns, _REFRESH_NS) < _TOLERANCE
 
 
 def likely_devices(name: str, node: Node, graph: Graph, period_ns: int) -> list[Device]:
-    """The device's own kernel at each likely rate, and then a node that is only paced."""
+    """List the models to try: the device's own kernel at each likely rate, then a node that only has a period."""
     kind, setup_ns = device_kind(node), _SETUP_NS
     usual_ns = SENSOR_NS if kind == "capture" else _REFRESH_NS
     if graph.timeline and (durations_ns := _logged_ns(name, graph)) is not None:
         period_ns = _tick_ns(graph.timeline.end_ns[name]) or period_ns
-        # One that let a tick go by needed longer than was left until it.
+        # If the node missed a tick, its set-up took longer than the time that was left before that tick.
         steady_ns = durations_ns[len(durations_ns) // 5 :]
         if period_ns / 50 < (missed_ns := int(steady_ns.max()) - period_ns) < steady_ns.min():
             setup_ns = missed_ns + 1000
         ticks = period_ns / usual_ns
-        try_usual = kind == "display" and round(ticks) > 1 and abs(ticks - round(ticks)) < _NEAR
+        try_usual = kind == "display" and round(ticks) > 1 and abs(ticks - round(ticks)) < _TOLERANCE
     else:
         # If the graph is the limit, the sensor is faster than the measured period.
-        is_limit = period_ns > usual_ns and _busiest_ns(graph) > period_ns * (1 - _NEAR)
+        is_limit = period_ns > usual_ns and _busiest_ns(graph) > period_ns * (1 - _TOLERANCE)
         try_usual = kind == "display" or is_limit or not node.printed
-    rates = [(usual_ns, True)] * try_usual + [(max(round(period_ns, -3), 1000), False)]
+    rates = [(max(round(period_ns, -3), 1000), False)]  # each is a period, and whether it is assumed
+    if try_usual:
+        rates.insert(0, (usual_ns, True))
     fits = (len(pooled_inputs(node, graph)), bool(node.outputs)) == (
         (0, True) if kind == "capture" else (1, False)
     )
@@ -62,7 +67,7 @@ def _logged_ns(name: str, graph: Graph) -> Array | None:
 
 
 def _tick_ns(ends_ns: Array) -> int | None:
-    """The longest period of which every step between these ends is a multiple."""
+    """Find the longest period of which nearly all intervals between these ends are multiples."""
     steps_ns = np.diff(ends_ns[len(ends_ns) // 5 :])
     if len(steps_ns) < 2 or (shortest_ns := np.quantile(steps_ns, 0.05)) <= 0:
         return None
@@ -97,5 +102,5 @@ def note_devices(graph: Graph, devices: dict[str, Node]) -> None:
         graph.notes.append(f"'{name}' mostly waits, so it becomes {what}. The rate is {origin}.")
     if busy := [name for name, node in devices.items() if not node.device]:
         graph.notes.append(
-            f"No steady rate explains {listed(busy)}, so the measured time is kept, waits and all."
+            f"No steady rate explains {listed(busy)}, so the measured time is kept, including its waits."
         )

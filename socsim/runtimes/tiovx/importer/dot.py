@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from socsim.errors import InputError
 
-_LONGEST_LINE = 2_000  # TIOVX cuts its own at 1,024
+_MAX_LINE_LENGTH = 2_000  # TIOVX cuts its own at 1,024
 _OPENING = re.compile(r"^[ \t]{0,40}digraph\b([^\n]{0,300})\{[ \t]{0,40}$", re.M)
 _ATTRIBUTES = re.compile(r"\[(?= ?(?:label|shape|style|dir) ?=)")
 _LABEL = re.compile(r'label ?= ?"(.*)"')
@@ -20,7 +20,7 @@ _COLOUR = re.compile(r"color ?= ?(\w+)")
 _LEGEND = re.compile(r'bgcolor="(\w+)">([\w-]{1,64})<')
 _FIGURE = re.compile(r"(bufs|pipe|desc|size|in_nodes) ([0-9]{1,12})")
 _SLOT = re.compile(r"label ?= ?(?:0|-([0-9]{1,2})),")
-_SIGNS = re.compile(
+_TIOVX_MARKS = re.compile(
     r"/\* List of (?:Nodes \*/|nodes \( Pipeline)|\|bufs [0-9]+\|pipe |shape=box, color=\w+, style=f"
 )
 
@@ -43,7 +43,7 @@ class Edge(NamedTuple):
     dashed: bool
     replicated: bool
     both_ways: bool
-    age: int | None  # between a delay's slots: that of the head
+    age: int | None  # for an edge between a delay's slots: the age of the head
 
 
 @dataclass
@@ -65,13 +65,13 @@ class DotFile:
 
 
 def recognises(text: str) -> bool:
-    """A graph without pools has a third file with nothing in it."""
+    """Whether this is a DOT export of TIOVX. An empty graph counts: that is the third file of a graph without pools."""
     opening = _OPENING.search(text)
-    return bool(opening and (_SIGNS.search(text) or text[opening.end() :].strip() == "}"))
+    return bool(opening and (_TIOVX_MARKS.search(text) or text[opening.end() :].strip() == "}"))
 
 
 def read_dot(text: str, name: str) -> list[DotFile]:
-    """One for each `digraph`, as the files may have been pasted into one."""
+    """Read every `digraph` in the text, because several files may have been pasted into one."""
     before, *parts = _OPENING.split(text.replace("\xa0", " "))
     files, line = [], before.count("\n") + 1
     for prefix, body in zip(parts[::2], parts[1::2], strict=True):
@@ -83,7 +83,7 @@ def read_dot(text: str, name: str) -> list[DotFile]:
 def _read_graph(body: str, file: DotFile) -> DotFile:
     arrows: list[tuple[str, str]] = []
     for line in body.split("\n"):
-        if len(line) > _LONGEST_LINE:
+        if len(line) > _MAX_LINE_LENGTH:
             continue
         line = " ".join(line.split()).removesuffix(";")
         if line == "}":
@@ -124,7 +124,7 @@ def _vertex(label: str, attributes: str) -> Vertex:
 
 
 def _edge(subject: str, attributes: str, file: DotFile) -> Edge:
-    """A name may hold an arrow too, so the split is the one that gives known ends."""
+    """Parse an edge. A name may contain an arrow too, so split at the arrow that gives known vertices."""
     splits = [(subject[: at.start()], subject[at.end() :]) for at in re.finditer(" -> ", subject)]
     tail, head = max(splits, key=lambda ends: sum(end in file.vertices for end in ends))
     slot = _SLOT.search(attributes)

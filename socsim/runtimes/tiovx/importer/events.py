@@ -10,7 +10,7 @@ import numpy as np
 from socsim.data import limits
 from socsim.data.shapes import Array
 from socsim.errors import InputError, listed, located
-from socsim.runtimes.tiovx.board.model import Graph, Node, Timeline, unique_name
+from socsim.runtimes.tiovx.importer.model import Graph, Node, Timeline, unique_name
 
 _ENTRY = np.dtype([("id", "<u8"), ("kind", "<u2"), ("padding", "V6"), ("name", "S64")])
 _EVENT = np.dtype(
@@ -20,9 +20,9 @@ _ENTRIES = 128
 _INDEX_BYTES = _ENTRIES * _ENTRY.itemsize
 _NODE, _GRAPH, _TARGET, _KERNEL, _UNUSED = 0, 1, 2, 3, 0xFFFF
 _MAX_SUBJECTS = 1_024  # nodes, or instances of graphs, or targets
-_BACKWARDS_US = 100_000  # more than cores can disagree by
-_LONGEST_US = 10**12
-_SAMPLES = 200  # executions that a node's target is judged by
+_MAX_BACKWARDS_US = 100_000  # more than the clocks of two cores can differ
+_WRAP_US = 10**12
+_SAMPLES = 200  # the number of executions from which a node's target is found
 
 
 class Spans(NamedTuple):
@@ -40,7 +40,7 @@ class _Traced:
 
 
 def recognises(content: bytes) -> bool:
-    """There is no magic number, but nothing else looks like the index."""
+    """Whether this is an event log. It has no magic number, but no other file starts like its index."""
     if len(content) < _INDEX_BYTES:
         return False
     index = np.frombuffer(content, _ENTRY, _ENTRIES)
@@ -50,10 +50,10 @@ def recognises(content: bytes) -> bool:
 
 
 def read_events(content: bytes, name: str) -> tuple[list[Graph], list[str]]:
-    """Each graph with its whole frames, and notes."""
+    """Return each graph with its complete frames, and notes."""
     with located(name):
         log = _Log(content)
-        graphs = [graph for traced in log.graphs() if (graph := log.timed(traced))]
+        graphs = [graph for traced in log.graphs() if (graph := log.graph_of(traced))]
     if not graphs:
         fix = "Call tivxLogRtTraceEnable before the run, and export before tivxLogRtTraceDisable"
         raise InputError("the event log holds no whole frame of a graph", fix, name)
@@ -69,15 +69,15 @@ class _Log:
         ]
         self.names = {(kind, subject): name for kind, subject, name in self.index}
         count = (len(content) - _INDEX_BYTES) // _EVENT.itemsize
-        self.events = self._sound(np.frombuffer(content, _EVENT, count, _INDEX_BYTES))
-        # Time stays that of the board's clock, so that the logs of one run line up.
-        self.time_ns = self.events["time_us"].astype(np.int64) % _LONGEST_US * 1000
+        self.events = self._valid_part(np.frombuffer(content, _EVENT, count, _INDEX_BYTES))
+        # Keep the board's clock, so that several logs of one run line up.
+        self.time_ns = self.events["time_us"].astype(np.int64) % _WRAP_US * 1000
         self.nodes, self.targets = self._spans(_NODE), self._spans(_TARGET)
 
-    def _sound(self, events: Array) -> Array:
-        """TIOVX does not truncate the file that it writes, so a longer, older log may follow the new one."""
-        steps_us = np.diff((events["time_us"] % _LONGEST_US).astype(np.int64), prepend=0)
-        broken = (events["kind"] > _KERNEL) | (events["is_end"] > 1) | (steps_us < -_BACKWARDS_US)
+    def _valid_part(self, events: Array) -> Array:
+        """Cut the events at the first invalid one. TIOVX does not truncate its file, so an older log may follow."""
+        steps_us = np.diff((events["time_us"] % _WRAP_US).astype(np.int64), prepend=0)
+        broken = (events["kind"] > _KERNEL) | (events["is_end"] > 1) | (steps_us < -_MAX_BACKWARDS_US)
         if not broken.any():
             return events
         first = int(broken.argmax())
@@ -86,7 +86,7 @@ class _Log:
         return events[:first]
 
     def _spans(self, kind: int) -> dict[int, Spans]:
-        """A start without its end, or an end without its start, is where the ring was cut."""
+        """Pair starts with ends, by id. An event without its partner was cut off by the ring buffer, and is dropped."""
         positions = np.flatnonzero(self.events["kind"] == kind)
         positions = positions[self.events["id"][positions].argsort(kind="stable")]
         subjects, firsts = np.unique(self.events["id"][positions], return_index=True)
@@ -101,7 +101,10 @@ class _Log:
         return spans
 
     def graphs(self) -> list[_Traced]:
-        """The index has a graph's nodes just before the graph. It lacks any name that it already had."""
+        """Assign the nodes to graphs.
+
+        The index lists a graph's nodes just before the graph, but omits repeated names.
+        """
         graphs: dict[int, _Traced] = {}
         indexed: dict[int, int] = {}
         pending: list[int] = []
@@ -122,7 +125,7 @@ class _Log:
         # Nodes come from an array, so without an index their addresses give the order of creation.
         named = all(node in order for node in self.nodes)
         for node in sorted(self.nodes, key=order.__getitem__) if named else sorted(self.nodes):
-            fits = {first: self._fit(node, graph) for first, graph in reversed(running.items())}
+            fits = {first: self._match_share(node, graph) for first, graph in reversed(running.items())}
             if any(fits.values()):
                 best = max(fits, key=lambda first: fits[first] * (1.5 if first == indexed.get(node) else 1))
                 running[best].nodes.append(node)
@@ -134,13 +137,13 @@ class _Log:
                 )
         return list(graphs.values())
 
-    def _fit(self, node: int, graph: _Traced) -> float:
-        """The share of a node's executions, or of a graph's frames, that pair off."""
+    def _match_share(self, node: int, graph: _Traced) -> float:
+        """Return the share of the node's executions and the graph's frames that match one to one."""
         found = self._executions(node, graph)
         return int((found >= 0).sum()) / max(len(found), len(self.nodes[node].start))
 
     def _executions(self, node: int, graph: _Traced) -> Array:
-        """For each frame, instance by instance, the node's one execution in it, or -1."""
+        """For each frame of each instance, return the index of the node's one execution in it, or -1."""
         spans, found = self.nodes[node], []
         for instance, frames in graph.instances.items():
             own = np.flatnonzero(self.events["instance"][spans.start] == instance)
@@ -148,7 +151,7 @@ class _Log:
             found.append(np.where(beyond - first == 1, np.append(own, -1)[first], -1))
         return np.concatenate(found)
 
-    def timed(self, traced: _Traced) -> Graph | None:
+    def graph_of(self, traced: _Traced) -> Graph | None:
         found = {node: self._executions(node, traced) for node in traced.nodes}
         whole = np.flatnonzero(np.min(list(found.values()), axis=0) >= 0) if found else np.arange(0)
         if not len(whole):
@@ -166,11 +169,12 @@ class _Log:
                 self.time_ns[spans.start],
                 self.time_ns[spans.end],
             )
-            timeline.unnamed += (name,) * ((_NODE, node) not in self.names)
+            if (_NODE, node) not in self.names:
+                timeline.unnamed += (name,)
         return graph
 
     def _target(self, node: Spans) -> str | None:
-        """The target whose events enclose the node's most often, and then most closely."""
+        """Find the node's target: the one whose events enclose the node's most often, and then most tightly."""
         start, end = node.start[:_SAMPLES], node.end[:_SAMPLES]
         scores = {}
         for target, spans in self.targets.items():

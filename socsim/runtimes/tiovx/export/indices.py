@@ -1,4 +1,4 @@
-"""Where the outputs of the built-in kernels stand among their nodes' parameters, in TI's kernel signatures."""
+"""The parameter index of each built-in kernel's outputs, as in TI's kernel signatures."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _TIDL_FIRST_TENSOR = 6  # the input tensors come first
 
 
 def output_index(node: NodePlan, position: int) -> int | None:
-    """None for a kernel whose signature is the user's own."""
+    """Return the parameter index of one of a node's outputs, or None for a user's own kernel."""
     if not (node.kernel and node.call):
         return None
     name = node.kernel.name

@@ -1,4 +1,4 @@
-"""Find out what each of a board's files is, and join what they say of each graph."""
+"""Detect the kind of each of a board's files, and merge what the files say about each graph."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from socsim.data import limits
 from socsim.data.files import decode, read_bytes
 from socsim.errors import InputError, listed, located
 from socsim.runtimes.importing import FILE_BYTES
-from socsim.runtimes.tiovx.board import dot, events, printout
-from socsim.runtimes.tiovx.board.exports import read_exports
-from socsim.runtimes.tiovx.board.model import Graph, Timeline, unique_name
+from socsim.runtimes.tiovx.importer import dot, events, printout
+from socsim.runtimes.tiovx.importer.dot_graph import read_exports
+from socsim.runtimes.tiovx.importer.model import Graph, Timeline, unique_name
 
-GRAPHS = 32
-DOT_BYTES = 4_000_000
+MAX_GRAPHS = 32
+MAX_DOT_BYTES = 4_000_000
 
 
 @dataclass
@@ -54,7 +54,10 @@ def read_sources(paths: Sequence[Path]) -> Sources:
         if dot.recognises(text):
             with located(name):
                 limits.check(
-                    len(content), DOT_BYTES, "a DOT file's size in bytes", "Check that it is the right file"
+                    len(content),
+                    MAX_DOT_BYTES,
+                    "a DOT file's size in bytes",
+                    "Check that it is the right file",
                 )
             exports += [(str(path.parent), file) for file in dot.read_dot(text, name)]
             sources.read[path] = "DOT export"
@@ -68,10 +71,10 @@ def read_sources(paths: Sequence[Path]) -> Sources:
     kinds = _distinct(printed), read_exports(exports), _distinct(logged)
     with located(next(iter(sources.read), "")):
         for graphs in kinds:
-            limits.check(len(graphs), GRAPHS, "the number of graphs", "Import the files of one run")
+            limits.check(len(graphs), MAX_GRAPHS, "the number of graphs", "Import the files of one run")
             nodes = sum(len(graph.nodes) for graph in graphs)
             limits.check(nodes, limits.MAX_NODES, "the number of nodes", "Import fewer graphs")
-    sources.graphs = _joined(*kinds)
+    sources.graphs = _merged(*kinds)
     return sources
 
 
@@ -88,18 +91,19 @@ def _take(found: printout.Printout, sources: Sources) -> list[Graph]:
     return found.graphs
 
 
-def _joined(printed: list[Graph], exported: list[Graph], logged: list[Graph]) -> list[Graph]:
+def _merged(printed: list[Graph], exported: list[Graph], logged: list[Graph]) -> list[Graph]:
+    """Match the graphs of the three kinds of file by their similarity, and merge each match."""
     graphs: list[Graph] = []
     for kind in (printed, exported, logged):
         # An export is named by its file prefix, so the nodes say more than the name.
         pairs = [
-            (_likeness(old, new), at, own) for at, old in enumerate(graphs) for own, new in enumerate(kind)
+            (_similarity(old, new), at, own) for at, old in enumerate(graphs) for own, new in enumerate(kind)
         ]
         matched: dict[int, int] = {}
-        for likeness, at, own in sorted(pairs, key=lambda pair: -pair[0]):
-            if likeness >= 0.5 and own not in matched and at not in matched.values():
+        for similarity, at, own in sorted(pairs, key=lambda pair: -pair[0]):
+            if similarity >= 0.5 and own not in matched and at not in matched.values():
                 matched[own] = at
-                graphs[at] = _join(graphs[at], kind[own])
+                graphs[at] = _merge(graphs[at], kind[own])
         graphs += [new for own, new in enumerate(kind) if own not in matched]
     names: set[str] = set()
     for graph in graphs:
@@ -109,7 +113,7 @@ def _joined(printed: list[Graph], exported: list[Graph], logged: list[Graph]) ->
 
 
 def _distinct(graphs: list[Graph]) -> list[Graph]:
-    """Several files may have the same graph."""
+    """Keep only the last of the graphs that several files have in common."""
     kept: dict[tuple[str, ...], Graph] = {}
     for graph in graphs:
         if (key := (graph.name, *graph.nodes)) in kept:
@@ -118,7 +122,7 @@ def _distinct(graphs: list[Graph]) -> list[Graph]:
     return list(kept.values())
 
 
-def _likeness(old: Graph, new: Graph) -> float:
+def _similarity(old: Graph, new: Graph) -> float:
     shared = len({*map(_squeezed, old.nodes)} & {*map(_squeezed, new.nodes)})
     unnamed = len(new.timeline.unnamed) if new.timeline else 0
     alike = min((shared + 0.9 * unnamed) / max(len(old.nodes), len(new.nodes)), 1)
@@ -129,7 +133,7 @@ def _squeezed(name: str) -> str:
     return " ".join(name.split())
 
 
-def _join(old: Graph, new: Graph) -> Graph:
+def _merge(old: Graph, new: Graph) -> Graph:
     """`old` has a printout, an export or both, and `new` is an export or a log."""
     known = {_squeezed(name): name for name in old.nodes}
     names = {name: known.get(_squeezed(name), name) for name in new.nodes}

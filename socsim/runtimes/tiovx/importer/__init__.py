@@ -1,4 +1,4 @@
-"""From a board's files to a workload, and to a run of it beside the measurements."""
+"""Import the files that TIOVX writes on a board: performance printouts, DOT exports and event logs."""
 
 from __future__ import annotations
 
@@ -14,25 +14,25 @@ from socsim.analysis.steady import Frames
 from socsim.data.files import read_bytes
 from socsim.errors import InputError
 from socsim.runtimes.importing import FILE_BYTES, Draft, Importer, Simulator
-from socsim.runtimes.tiovx.board.comparison import compare, logged_frames
-from socsim.runtimes.tiovx.board.fitting import Fitter
-from socsim.runtimes.tiovx.board.guesses import complete
-from socsim.runtimes.tiovx.board.model import Timeline
-from socsim.runtimes.tiovx.board.socs import choose_soc
-from socsim.runtimes.tiovx.board.sources import Sources, read_sources, recognises
-from socsim.runtimes.tiovx.board.workload_file import frames_kept, graph_key, workload_text, workload_tree
 from socsim.runtimes.tiovx.edgeai import importer as edgeai
+from socsim.runtimes.tiovx.importer.comparison import compare, logged_frames
+from socsim.runtimes.tiovx.importer.fitting import Fitter
+from socsim.runtimes.tiovx.importer.guesses import complete
+from socsim.runtimes.tiovx.importer.model import Timeline
+from socsim.runtimes.tiovx.importer.socs import choose_soc
+from socsim.runtimes.tiovx.importer.sources import Sources, read_sources, recognises
+from socsim.runtimes.tiovx.importer.workload_file import frames_kept, graph_key, workload_text, workload_tree
 
 
 @dataclass
-class BoardDraft(Draft):
+class TiovxDraft(Draft):
     sources: Sources
 
     def compare(self, run: Run, summary: Summary) -> dict[str, Any]:
         return compare(self.sources, summary, logged_frames(self.sources.graphs))
 
     def timelines(self) -> dict[str, tuple[Timeline, Frames]]:
-        """By graph."""
+        """Return each logged graph's timeline and steady state, by name."""
         graphs, logged = self.sources.graphs, logged_frames(self.sources.graphs)
         return {
             key: (graph.timeline, logged[key])
@@ -48,7 +48,7 @@ class BoardDraft(Draft):
         return write_timelines(run, timelines, path)
 
 
-class BoardImporter(Importer):
+class TiovxImporter(Importer):
     kinds = "a TIOVX performance printout, DOT export or event log"
     example = "A printout has lines like ' NODE: DSP-1: my_node: avg = 900 usecs, min/max = 880 / 950 usecs'"
 
@@ -67,7 +67,7 @@ class BoardImporter(Importer):
             # The place is in a workload that was never written.
             place = f"{next(iter(sources.read))}: the imported {error.place}"
             raise InputError(error.cause, error.fix or "Check the files", place) from None
-        return BoardDraft(text, sources.read, notes, sources)
+        return TiovxDraft(text, sources.read, notes, sources)
 
 
 def _workload(
@@ -83,7 +83,7 @@ def _workload(
     name = out.stem if graphs[1:] or graphs[0].name == "main" else graphs[0].name
     Fitter(graphs, lambda: workload_tree(graphs, name, soc, settings), simulator).fit()
     notes = sources.notes + [
-        f"{graph.name}: " * (len(graphs) > 1) + note for graph in graphs for note in graph.notes
+        f"{graph.name}: {note}" if len(graphs) > 1 else note for graph in graphs for note in graph.notes
     ]
     if Path(soc).is_file():  # a workload finds its SoC from its own folder
         soc = os.path.relpath(soc, out.parent)

@@ -1,16 +1,16 @@
-"""The host loops that could have made a measurement."""
+"""The host loops that could explain a measurement."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from socsim.data.shapes import Array
-from socsim.runtimes.tiovx.board.guesses import device_kind
-from socsim.runtimes.tiovx.board.model import Data, Graph, Host, Timeline
+from socsim.runtimes.tiovx.importer.guesses import device_kind
+from socsim.runtimes.tiovx.importer.model import Data, Graph, Host, Timeline
 
 
 def likely_hosts(graph: Graph, timeline: Timeline, period_ns: int) -> list[Host]:
-    """The loops that could have made this log, the simplest first."""
+    """List the loops that could have produced this log, the simplest first."""
     if graph.host.loop == "stream":
         return []
     period_ns = max(round(period_ns, -3), 1000)
@@ -25,7 +25,7 @@ def likely_hosts(graph: Graph, timeline: Timeline, period_ns: int) -> list[Host]
 
 
 def _turnarounds_ns(graph: Graph, timeline: Timeline) -> Array:
-    """For each frame, from when the host has all its buffers back to when one of them is next in use."""
+    """For each frame, return the time from when the host has all its buffers back until one of them is used again."""
     frames = len(timeline.posted_ns)
     back_ns, used_ns = np.zeros(frames), np.full(frames, np.inf)
     for position, queue in enumerate(graph.queues or [None]):
@@ -49,7 +49,7 @@ def _turnarounds_ns(graph: Graph, timeline: Timeline) -> Array:
 
 
 def add_input(graph: Graph) -> None:
-    """A graph parameter, for the host to hold the graph back by."""
+    """Add a graph parameter, through which the host can slow the graph down."""
     head = next(iter(graph.nodes.values()))
     if device_kind(head) == "capture" and head.outputs:
         ref = head.outputs[0]

@@ -10,30 +10,30 @@ from socsim.errors import InputError, VerifyError, listed, located
 from socsim.hardware.loading import load_chip
 from socsim.hardware.soc import Soc, spelling
 from socsim.runtimes.importing import Simulator
-from socsim.runtimes.tiovx.board.comparison import engine_spelling
-from socsim.runtimes.tiovx.board.from_timeline import has_no_overheads
-from socsim.runtimes.tiovx.board.model import Graph
-from socsim.runtimes.tiovx.board.sources import Sources
-from socsim.runtimes.tiovx.board.workload_file import workload_tree
+from socsim.runtimes.tiovx.importer.comparison import engine_spelling
+from socsim.runtimes.tiovx.importer.from_timeline import has_no_overheads
+from socsim.runtimes.tiovx.importer.model import Graph
+from socsim.runtimes.tiovx.importer.sources import Sources
+from socsim.runtimes.tiovx.importer.workload_file import workload_tree
 from socsim.runtimes.tiovx.soc import Tiovx
 
 _IDEAL = "ideal"
-_COMMONEST = "j721e"
+_USUAL_SOC = "j721e"
 _RAISE = re.compile(r"raise the setting soc\.(tiovx\.limits\.\w+)")
 
 
 def choose_soc(sources: Sources, given: str | None, simulator: Simulator) -> tuple[str, Tree]:
-    """The SoC and its settings. It adds its reasons to the notes."""
+    """Return the SoC and its settings, and add the reasons to the notes."""
     targets = list(
         dict.fromkeys(node.target or "" for graph in sources.graphs for node in graph.nodes.values())
     )
-    name = given or _likeliest(sources, targets)
+    name = given or _most_likely(sources, targets)
     with located("--soc"):
         soc = load_chip(name).soc
     settings: Tree = {}
     if missing := list({spelling(each): each for each in targets if not soc.has_target(each)}.values()):
         if soc.name != _IDEAL:
-            fix = f"Leave --soc out, or use {', '.join([*_having(targets, sources), _IDEAL])}"
+            fix = f"Leave --soc out, or use {', '.join([*_socs_with(targets, sources), _IDEAL])}"
             raise InputError(f"{soc.name} has no target {listed(missing)}", fix, "--soc")
         settings = {f"targets.{re.sub(r'[.$]', '_', target)}": {"like": "core"} for target in missing}
         sources.notes.append(f"socsim does not know {listed(missing)}. Each is added as a core of its own.")
@@ -41,41 +41,41 @@ def choose_soc(sources: Sources, given: str | None, simulator: Simulator) -> tup
     return name, settings
 
 
-def _likeliest(sources: Sources, targets: list[str]) -> str:
-    able = _having(targets, sources)
-    if not able:
+def _most_likely(sources: Sources, targets: list[str]) -> str:
+    candidates = _socs_with(targets, sources)
+    if not candidates:
         reason = "no bundled chip has all the targets"
     elif has_no_overheads(sources.graphs):
         reason = "the log shows no time between one node and the next"
     elif sources.exported_on_pc and not any(graph.timeline for graph in sources.graphs):
         reason = "the DOT files lack the legend that a board writes and a PC does not"
     else:
-        others = f" So have {', '.join(able[1:])}." * bool(able[1:])
+        others = f" So do {', '.join(candidates[1:])}." if len(candidates) > 1 else ""
         sources.notes.append(
-            f"The SoC is assumed to be {able[0]}, which has the targets.{others} Name yours with --soc."
+            f"The SoC is assumed to be {candidates[0]}, which has the targets.{others} Name yours with --soc."
         )
-        return able[0]
-    others = f" The targets also exist on {', '.join(able)}." * bool(able)
+        return candidates[0]
+    others = f" The targets also exist on {', '.join(candidates)}." if candidates else ""
     sources.notes.append(f"The SoC is {_IDEAL}, as {reason}.{others} Name yours with --soc.")
     return _IDEAL
 
 
-def _having(targets: list[str], sources: Sources) -> list[str]:
-    """The bundled chips with all these targets, the likeliest first."""
+def _socs_with(targets: list[str], sources: Sources) -> list[str]:
+    """List the bundled chips that have all these targets, the most likely first."""
     chips = {name: load_chip(name) for name in bundled_names("hw_models") if name != _IDEAL}
     socs = {name: chip.soc for name, chip in chips.items() if Tiovx.KEY in chip.runtimes}
     # The load lines name the board's cores. MCU1 runs the system's firmware, and not every SoC file has it.
     printed = {name for name in map(engine_spelling, sources.loads) if not name.startswith("MCU1")}
     printed_dsps = _dsps(printed)
 
-    def unlikeness(soc: Soc) -> tuple[int, int, bool, int]:
+    def mismatch(soc: Soc) -> tuple[int, int, bool, int]:
         lacking = printed - set(map(engine_spelling, soc.engines))
         other_cores = len(lacking | (_dsps(soc.engines) - printed_dsps)) if printed_dsps else 0
         by_alias = sum(spelling(soc.target_name(target)) != spelling(target) for target in targets)
-        return other_cores, by_alias, soc.name != _COMMONEST, len(soc.targets)
+        return other_cores, by_alias, soc.name != _USUAL_SOC, len(soc.targets)
 
-    able = [name for name, soc in socs.items() if all(map(soc.has_target, targets))]
-    return sorted(able, key=lambda name: unlikeness(socs[name]))
+    candidates = [name for name, soc in socs.items() if all(map(soc.has_target, targets))]
+    return sorted(candidates, key=lambda name: mismatch(socs[name]))
 
 
 def _dsps(engines: Iterable[str]) -> set[str]:
@@ -85,7 +85,7 @@ def _dsps(engines: Iterable[str]) -> set[str]:
 def _raise_limits(
     graphs: Sequence[Graph], soc: str, settings: Tree, notes: list[str], simulator: Simulator
 ) -> None:
-    """The board ran the graph, so its TIOVX was built for it."""
+    """Raise each TIOVX limit that the graph exceeds. The board ran the graph, so its TIOVX was built for it."""
     while True:
         try:
             plan = simulator.verify(workload_tree(graphs, "import", soc, settings))

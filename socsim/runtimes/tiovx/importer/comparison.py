@@ -1,4 +1,4 @@
-"""Simulated beside measured."""
+"""Compare an imported workload's run with the board's measurements."""
 
 from __future__ import annotations
 
@@ -11,18 +11,21 @@ from socsim.analysis.figures import Summary, tidy
 from socsim.analysis.steady import Frames, middle_frames
 from socsim.data.units import NS_PER_MS
 from socsim.hardware.soc import spelling
-from socsim.runtimes.tiovx.board.model import Graph, Node
-from socsim.runtimes.tiovx.board.sources import Sources
-from socsim.runtimes.tiovx.board.workload_file import frames_kept, graph_key
+from socsim.runtimes.tiovx.importer.model import Graph, Node
+from socsim.runtimes.tiovx.importer.sources import Sources
+from socsim.runtimes.tiovx.importer.workload_file import frames_kept, graph_key
 
-_FEWEST_FRAMES = 3  # for a period
+_MIN_FRAMES = 3  # needed to measure a period
 
 
 def logged_frames(graphs: Sequence[Graph]) -> dict[str, Frames]:
-    """The steady state of the log, chosen just as that of a run is. By the graph's name in the workload."""
+    """Find the steady state of each graph's log, in the same way as for a run.
+
+    The keys are the workload's graph names.
+    """
     times_ns, kept = {}, frames_kept(graphs)
     for graph in graphs:
-        if (timeline := graph.timeline) and len(timeline.posted_ns) >= _FEWEST_FRAMES:
+        if (timeline := graph.timeline) and len(timeline.posted_ns) >= _MIN_FRAMES:
             start_ns = np.min([each[:kept] for each in timeline.start_ns.values()], axis=0)
             end_ns = np.max([each[:kept] for each in timeline.end_ns.values()], axis=0)
             times_ns[graph_key(graph, graphs)] = start_ns, end_ns
@@ -72,7 +75,7 @@ def compare(sources: Sources, summary: Summary, logged: dict[str, Frames]) -> di
 
 
 def engine_spelling(name: str) -> str:
-    """The same for a SoC file's name of a core and for that of Vision Apps."""
+    """Normalise a core's name, so that a SoC file's name and Vision Apps' name compare equal."""
     return spelling(name).replace("C66X", "C6X").replace("MPU10", "MPU")
 
 

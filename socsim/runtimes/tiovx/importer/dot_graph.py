@@ -1,7 +1,7 @@
-"""One graph from its DOT files.
+"""Build one graph from its DOT files.
 
-The first file knows objects by name. The others know them by descriptor (`d_34`), and have the pools.
-Both list each node's parameters in order, which ties the two together.
+The first file identifies objects by name. The others identify them by descriptor (`d_34`), and have the pools. Both
+kinds list each node's parameters in order, which is how they are matched.
 """
 
 from __future__ import annotations
@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from socsim.data import limits
 from socsim.errors import InputError, listed, located
-from socsim.runtimes.tiovx.board.dot import DotFile, Edge, Kind, Vertex
-from socsim.runtimes.tiovx.board.model import Data, Graph, Node, unique_name
+from socsim.runtimes.tiovx.importer.dot import DotFile, Edge, Kind, Vertex
+from socsim.runtimes.tiovx.importer.model import Data, Graph, Node, unique_name
 from socsim.workload.nodes import Ref
 
 _TARGET_OF_COLOUR = {
@@ -41,7 +41,7 @@ class _Listed:
 
 
 def read_exports(files: list[tuple[str, DotFile]]) -> list[Graph]:
-    """`files` has each file with its folder, which tells apart graphs that were exported with one prefix."""
+    """`files` has each file with its folder. The folder separates graphs that were exported with the same prefix."""
     kinds = Counter((file.prefix, file.kind) for _, file in files)
     clashing = {prefix for (prefix, _), count in kinds.items() if count > 1}
     groups: defaultdict[tuple[str, str], dict[Kind, DotFile]] = defaultdict(dict)
@@ -99,8 +99,8 @@ class _Export:
             raise InputError("the export has no nodes", "Export the graph after vxVerifyGraph")
         limits.check(len(nodes), limits.MAX_NODES, "the number of nodes", "Import a smaller graph")
         twins: list[list[Port]] = [each.ports for each in named] or [[] for _ in nodes]
-        indexed = [self._indexed(each.ports, twin) for each, twin in zip(nodes, twins, strict=True)]
-        self.twins = {self._whole(port.key): twin for ports in indexed for _, port, twin in ports if twin}
+        indexed = [self._with_indices(each.ports, twin) for each, twin in zip(nodes, twins, strict=True)]
+        self.twins = {self._container(port.key): twin for ports in indexed for _, port, twin in ports if twin}
         self._read_delays()
         for each, ports in zip(nodes, indexed, strict=True):
             node = Node(
@@ -108,9 +108,10 @@ class _Export:
             )
             self.graph.nodes[unique_name(each.vertex.name, self.graph.nodes)] = node
             for index, port, _ in ports:
-                ref = self._ref(self._whole(port.key))
+                ref = self._ref(self._container(port.key))
                 (node.inputs if port.is_input else node.outputs).append(ref)
-                node.in_place += [ref] * port.both_ways
+                if port.both_ways:
+                    node.in_place.append(ref)
                 if index is not None:
                     node.parameters[index] = ref.name
         _split_shared_outputs(self.graph, self._depth())
@@ -131,7 +132,7 @@ class _Export:
         return nodes
 
     def _named_nodes(self, port_counts: list[int]) -> list[_Listed]:
-        """Edges come node by node, which tells apart nodes of one name."""
+        """List the nodes of the first file. Its edges come node by node, which separates nodes that share a name."""
         if not self.by_name:
             return []
         keys = [key for key, _ in self.by_name.boxes]
@@ -148,38 +149,43 @@ class _Export:
         return nodes
 
     def _begins_a_node(self, key: str, is_input: bool, ports: list[Port], count: list[int]) -> bool:
-        """Between two nodes of one name. `count` has the first one's parameters, if another file knows them."""
+        """Whether this port starts the next node of the same name.
+
+        `count` has the number of parameters of the current node, if another file gives it.
+        """
         if f" {key}" not in self.vertices:  # an absent parameter, whose key ends in its index
             return not key.endswith(f"_{len(ports)}")
         if count:
             return sum(port.key in self.vertices for port in ports) >= count[0]
         return is_input and not ports[-1].is_input
 
-    def _indexed(self, ports: list[Port], named: list[Port]) -> list[tuple[int | None, Port, str | None]]:
-        """Each parameter with its index and its key in the first file, which alone lists the absent ones."""
+    def _with_indices(
+        self, ports: list[Port], named: list[Port]
+    ) -> list[tuple[int | None, Port, str | None]]:
+        """Give each parameter its index and its key in the first file. Only that file also lists absent parameters."""
         given = [(index, port) for index, port in enumerate(named) if port.key in self.vertices]
         if not self.by_descriptor:
             return [(index, port, None) for index, port in given]
         if [port.is_input for _, port in given] != [port.is_input for port in ports]:
             return [(None, port, None) for port in ports]
         return [
-            (index, port, self._whole(twin.key)) for port, (index, twin) in zip(ports, given, strict=True)
+            (index, port, self._container(twin.key)) for port, (index, twin) in zip(ports, given, strict=True)
         ]
 
-    def _whole(self, key: str) -> str:
-        """The pyramid or object array that a vertex is part of, or else itself."""
+    def _container(self, key: str) -> str:
+        """Return the pyramid or object array that a vertex is part of, or else the vertex itself."""
         vertex = self.vertices.get(key)
         return self.keys.get((key.startswith(" "), vertex.parent), key) if vertex and vertex.parent else key
 
     def _buffer(self, key: str) -> str:
-        """The first buffer of a pool, or else the object itself."""
+        """Return the first buffer of a pool, or else the object itself."""
         vertex = self.vertices.get(key)
         if vertex and "bufs" in vertex.figures:
             queues = (edge.tail for edge in self.tails[key] if edge.tail.startswith("queue_"))
             for holder in (f"d_{vertex.name}", *queues):
                 for edge in self.tails[holder]:
                     if (held := self.vertices.get(edge.tail)) and "bufs" not in held.figures:
-                        return self._whole(edge.tail)
+                        return self._container(edge.tail)
         return key
 
     def _ref(self, key: str) -> Ref:
@@ -193,7 +199,7 @@ class _Export:
         return ref
 
     def _size(self, key: str) -> tuple[int | None, int | None]:
-        """The bytes of one item, and the items of an object array. A pyramid's levels differ in size."""
+        """Return the bytes of one item, and the number of items. A pyramid's levels differ in size, and are summed."""
         if (vertex := self.vertices.get(key)) is None or "size" in vertex.figures:
             return vertex.figures["size"] if vertex else None, None
         parts = [self.vertices.get(edge.tail) for edge in self.tails[key] if edge.dashed and edge.age is None]
@@ -203,7 +209,10 @@ class _Export:
         return sum(size or 0 for size in sizes) or None, None
 
     def _read_delays(self) -> None:
-        """A dashed edge leads to each slot from the one before, and is labelled with its number."""
+        """Find the delays.
+
+        A dashed edge leads to each slot from the one before it, and is labelled with the slot's number.
+        """
         keys = {twin: key for key, twin in self.twins.items()}
         links = [edge for edge in self.edges if edge.age is not None]
         pooled = [edge for edge in links if not edge.head.startswith(" ") and self._is_first(edge.head)]
@@ -263,7 +272,7 @@ class _Export:
 
 
 def _split_shared_outputs(graph: Graph, depth: int) -> None:
-    """An object has one writer in a workload. Another, of a part or in place, gets an object of its own."""
+    """Give each further writer of an object an object of its own, because a workload allows only one writer."""
     written: dict[Ref, str] = {}
     nodes, split = list(graph.nodes.items()), []
     for position, (name, node) in enumerate(nodes):
@@ -273,10 +282,12 @@ def _split_shared_outputs(graph: Graph, depth: int) -> None:
             if written.setdefault(ref, name) != name:
                 data = Data(0, buffers=depth, remark=f"stands for the part of {ref.name} that it writes")
                 own = node.outputs[index] = graph.add_data(ref.name, data)
-                node.inputs += [ref] * (ref in node.in_place)
+                if ref in node.in_place:
+                    node.inputs.append(ref)
                 split.append(ref.name)
                 for _, later in nodes[position + 1 :]:
-                    later.inputs += [own] * (ref in later.inputs)
+                    if ref in later.inputs:
+                        later.inputs.append(own)
     if split:
         graph.notes.append(
             f"Several nodes write {listed(split)}. Each after the first has an object of its own."

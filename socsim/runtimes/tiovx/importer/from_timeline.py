@@ -1,7 +1,8 @@
-"""Edges and buffer counts, where only the event log speaks of them.
+"""Infer edges and buffer counts when there is only an event log.
 
-A node that always starts after another has ended is taken to follow it. A start that neither that nor its
-target explains, and that comes just as an earlier frame's node ends, is taken as a wait for a buffer.
+A node that always starts after another has ended is assumed to depend on it. Some starts are later than the node's
+inputs and its target explain. If such a start comes just as a node of an earlier frame ends, it is assumed to be a
+wait for a buffer.
 """
 
 from __future__ import annotations
@@ -11,15 +12,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from socsim.data.shapes import Array
-from socsim.runtimes.tiovx.board.model import Data, Graph, Timeline
+from socsim.runtimes.tiovx.importer.model import Data, Graph, Timeline
 from socsim.workload.nodes import Ref
 
-_FRAMES = 400  # that are looked at
-_HANDOVER_NS = 400_000  # the most that a board takes from one node's end to the next one's start
+_FRAMES = 400  # only this many frames are examined
+_HANDOVER_NS = 400_000  # the longest time on a board from one node's end to the next node's start
 
 
 def has_no_overheads(graphs: Sequence[Graph]) -> bool:
-    """Whether most nodes start in the very microsecond of what let them, as they do on a virtual clock."""
+    """Whether most nodes start in the same microsecond as their cause, as they do on a virtual clock."""
     timelines = [graph.timeline for graph in graphs if graph.timeline]
     if not timelines:
         return False
@@ -65,7 +66,7 @@ class _Evidence:
         }
 
     def join(self, writer: str) -> None:
-        """Give a node its outputs, one for each count of buffers, and whatever older frames it reads."""
+        """Give a node one output for each buffer count, and the delay inputs that its waits suggest."""
         graph = self.graph
         buffers = {reader: self.depth for reader, before in self.predecessors.items() if writer in before}
         for other, lag in self._waits(writer):
@@ -78,7 +79,7 @@ class _Evidence:
                 delay = graph.add_data(f"{other}_delay", data)
                 graph.nodes[other].outputs.append(delay)
                 graph.nodes[writer].inputs.append(Ref(delay.name, lag))
-        for reader in buffers:  # one that is done before another anyway can share its object
+        for reader in buffers:  # a reader that always ends before another can share that reader's object
             buffers[reader] = min(
                 own for other, own in buffers.items() if reader in (other, *self.earlier[other])
             )
@@ -90,13 +91,13 @@ class _Evidence:
                 graph.nodes[reader].inputs.append(ref)
 
     def _waits(self, name: str) -> list[tuple[str, int]]:
-        """The fewest nodes, each with how many frames back, whose ends explain this node's late starts."""
+        """Find the nodes, each with a lag in frames, whose ends explain this node's late starts (greedy set cover)."""
         start_ns = self.start_ns[name]
         ready_ns = np.max([self.posted_ns, *(self.end_ns[each] for each in self.predecessors[name])], axis=0)
         late = start_ns - np.maximum(ready_ns, self._target_free_ns(name)) > self.slack_ns
         explained = {
             (other, lag): np.concatenate([np.zeros(lag, bool), gaps_ns <= self.slack_ns])
-            for other, lag, gaps_ns in self._bounds(start_ns, self.depth - 1)
+            for other, lag, gaps_ns in self._latest_ends(start_ns, self.depth - 1)
             if other != name
         }
         waits = []
@@ -110,15 +111,18 @@ class _Evidence:
             late &= ~explained.pop(best)
         return waits
 
-    def _bounds(self, times_ns: Array, most_lag: int) -> list[tuple[str, int, Array]]:
-        """For each node, the nearest earlier frame whose end always comes before these times, and the gaps."""
-        bounds = []
+    def _latest_ends(self, times_ns: Array, max_lag: int) -> list[tuple[str, int, Array]]:
+        """For each node, find the smallest lag at which its end always comes before these times.
+
+        Also return the gaps.
+        """
+        ends = []
         for other, end_ns in self.end_ns.items():
-            for lag in range(1, min(most_lag + 1, len(end_ns))):
+            for lag in range(1, min(max_lag + 1, len(end_ns))):
                 if (gaps_ns := times_ns[lag:] - end_ns[:-lag]).min() >= 0:
-                    bounds.append((other, lag, gaps_ns))
+                    ends.append((other, lag, gaps_ns))
                     break
-        return bounds
+        return ends
 
     def _target_free_ns(self, name: str) -> Array:
         target = self.graph.nodes[name].target
@@ -133,11 +137,14 @@ class _Evidence:
         return ordered_ns[ordered_ns.searchsorted(self.start_ns[name], "right") - 1]
 
     def add_parameter(self) -> None:
-        """The host asks for a frame when an input comes back, so the steadiest gap shows who reads it last."""
+        """Add a graph input.
+
+        The host starts a frame when an input returns, so the steadiest gap shows its last reader.
+        """
         graph = self.graph
         readers, buffers = [name for name, before in self.predecessors.items() if not before], self.depth
-        if bounds := self._bounds(self.posted_ns, self.depth):
-            other, buffers, _ = min(bounds, key=lambda bound: self._unsteadiness(bound[2]))
+        if ends := self._latest_ends(self.posted_ns, self.depth):
+            other, buffers, _ = min(ends, key=lambda bound: self._unsteadiness(bound[2]))
             readers = list(dict.fromkeys([*readers, other]))
         remark = "inferred: a frame is asked for when one of these comes back"
         ref = graph.add_data("input", Data(buffers=buffers, remark=remark))
@@ -146,6 +153,7 @@ class _Evidence:
             graph.nodes[reader].inputs.insert(0, ref)
 
     def _unsteadiness(self, gaps_ns: Array) -> tuple[float, float]:
+        """Return a sort key: gaps that are mostly equal, and near zero, come first."""
         steady_ns = gaps_ns[len(gaps_ns) // 5 :]
         tight = (steady_ns <= steady_ns.min() + self.slack_ns).mean()
         return -round(float(tight), 1) - (steady_ns.min() <= self.slack_ns) * 0.5, float(steady_ns.mean())

@@ -7,7 +7,7 @@ import textwrap
 
 from socsim.hardware.soc import Soc
 from socsim.plan.refusals import in_force, is_vendor_target
-from socsim.runtimes.tiovx.board.indices import output_index
+from socsim.runtimes.tiovx.export.indices import output_index
 from socsim.runtimes.tiovx.plan.model import GraphPlan, TiovxPlan
 from socsim.runtimes.tiovx.plan.refusals import BUFFER_RULES, node_refusals
 from socsim.runtimes.tiovx.spec import GraphSpec
@@ -18,23 +18,23 @@ _HAS_MACRO = re.compile(
     r"|VPAC[123]?_(VISS1|LDC1|MSC[12]|NF|FC)|DMPAC_(DOF|SDE)"
 )
 _UNKNOWN = "SOCSIM_SET_THIS_INDEX"
-_LONGEST_NAME = 40
+_MAX_NAME_LENGTH = 40
 
 
 def c_settings(plan: TiovxPlan) -> str:
-    """One function for each graph, to call before vxVerifyGraph, and a macro for each queue's size."""
+    """Write one function per graph, to call before vxVerifyGraph, and a macro for each queue's size."""
     names: set[str] = set()
     parts = [
         _Writer(plan, graph, declared, names).text()
         for graph, (_, _, declared) in zip(plan.graphs, plan.spec.each_graph(), strict=True)
     ]
     lines = [
-        f"/* Settings for {_comment(plan.workload.name)} on {_comment(plan.chip.soc.name)}, from socsim. */",
+        f"/* Settings for {_quoted(plan.workload.name)} on {_quoted(plan.chip.soc.name)}, from socsim. */",
         "",
         "#include <TI/tivx.h>",
     ]
     for refusal in plan.refusals:
-        lines += ["", _paragraph(_harmless(refusal.note))]
+        lines += ["", _paragraph(_safe_in_comment(refusal.note))]
     if any(f" {_UNKNOWN} " in part for part in parts):
         lines += [
             "",
@@ -59,25 +59,29 @@ class _Writer:
         if in_force(soc, node_refusals(self.plan, self.graph, node)):
             return "a board would refuse it"
         if (target := self.plan.tasks[node.task].placed_on) not in soc.targets:
-            return "it only keeps time, which is the host's job"
+            return "it only waits for its period, which is the host's job"
         outside = soc.rules.outside.get(target)
         return outside and f"it stands for {outside}, outside TIOVX"
 
     def text(self) -> str:
         graph = self.graph
-        self._structure()
-        self._queues()
-        calls = [f"tivxSetGraphPipelineDepth(graph, {graph.depth}u)"] * (graph.host.loop != "process")
+        self._add_remarks()
+        self._add_queue_sizes()
+        calls, unused = [], []
+        if graph.host.loop == "process":
+            unused.append("    (void)graph; /* vxProcessGraph runs one frame at a time */")
+        else:
+            calls.append(f"tivxSetGraphPipelineDepth(graph, {graph.depth}u)")
         for name, node in graph.nodes.items():
             if name not in self.left_out:
                 target = _target(self.plan.chip.soc, self.plan.tasks[node.task].placed_on)
                 calls.append(f"vxSetNodeTarget({self.handles[name]}, VX_TARGET_STRING, {target})")
         if not any(each.rule in BUFFER_RULES for each in self.plan.refusals):
             calls += self._buffer_calls()
-        arguments = ["    vx_graph graph"] + [
-            f"    vx_node {handle}" + f" /* {_comment(name)} */" * (handle not in (name, f"{name}_node"))
-            for name, handle in self.handles.items()
-        ]
+        arguments = ["    vx_graph graph"]
+        for name, handle in self.handles.items():
+            remark = "" if handle in (name, f"{name}_node") else f" /* {_quoted(name)} */"
+            arguments.append(f"    vx_node {handle}{remark}")
         return "\n".join(
             [
                 *self.macros,
@@ -87,10 +91,9 @@ class _Writer:
                 "{",
                 "    vx_status status = VX_SUCCESS;",
                 "",
-                *["    (void)graph; /* vxProcessGraph runs one frame at a time */"]
-                * (graph.host.loop == "process"),
+                *unused,
                 *(
-                    f"    (void){self.handles[name]}; /* no settings: {_harmless(why)} */"
+                    f"    (void){self.handles[name]}; /* no settings: {_safe_in_comment(why)} */"
                     for name, why in self.left_out.items()
                 ),
                 *(f"    if (status == VX_SUCCESS) status = {call};" for call in calls),
@@ -99,8 +102,8 @@ class _Writer:
             ]
         )
 
-    def _structure(self) -> None:
-        """What the program itself must do, as no call sets it."""
+    def _add_remarks(self) -> None:
+        """Add comments on what the program must do itself, because no call can set it."""
         graph, remarks = self.graph, []
         for declared, spec in self.spec.nodes.items():
             parts = graph.parts(declared)
@@ -109,24 +112,24 @@ class _Writer:
                     f"{self.handles[part.name]} {_items(part.items or range(0))}" for part in parts
                 )
                 remarks.append(
-                    f"{_comment(declared)} is {len(parts)} nodes. Give each its own items of the object arrays, "
+                    f"{_quoted(declared)} is {len(parts)} nodes. Give each its own items of the object arrays, "
                     f"and replicate it over them: {shares}."
                 )
             if spec.every > 1:
                 remarks.append(
-                    f"{_comment(declared)} works on one frame in {spec.every}, and returns at once on the others."
+                    f"{_quoted(declared)} works on one frame in {spec.every}, and returns at once on the others."
                 )
         for link in graph.links:
             which = "the newest" if link.newest else "each one"
             among = f" of one frame in {link.every}" if link.every > 1 else ""
             remarks.append(
-                f"{_comment(link.name)} is {_comment(str(link))}, a parameter of both graphs. Dequeue its buffers "
+                f"{_quoted(link.name)} is {_quoted(str(link))}, a parameter of both graphs. Dequeue its buffers "
                 f"there, and enqueue {which}{among} here. Enqueue each there again when no graph holds it."
             )
         for remark in remarks:
             self.macros += [_paragraph(remark), ""]
 
-    def _queues(self) -> None:
+    def _add_queue_sizes(self) -> None:
         objects = self.graph.objects
         names = [*self.graph.host.queues, *(name for name, each in objects.items() if each.is_shared)]
         if not names:
@@ -138,11 +141,11 @@ class _Writer:
             known = self.spec.data[name].graph_index if name in self.spec.data else None
             where = f"graph parameter {known}" if known is not None else f"queue {position}"
             buffers = self.plan.owned(self.graph, name).buffers
-            self._define(name, "_QUEUE_SIZE", f"{buffers}u", f"{_comment(name)}, {where}")
+            self._define(name, "_QUEUE_SIZE", f"{buffers}u", f"{_quoted(name)}, {where}")
         self.macros.append("")
 
     def _buffer_calls(self) -> list[str]:
-        """One buffer is TIOVX's own default, but the call also replaces a count that the program set before."""
+        """List the calls that set buffer counts. A count of one is set too, to replace any earlier count."""
         graph, calls, defined = self.graph, [], len(self.macros)
         for node in graph.nodes.values():
             written = [ref.name for ref in node.outputs]
@@ -154,12 +157,13 @@ class _Writer:
                 index = self.spec.data[name].node_index if name in self.spec.data else None
                 if index is None:
                     index = output_index(node, written.index(name))
-                remark = f"{_comment(name)}, among the parameters of {_comment(node.name)}"
+                remark = f"{_quoted(name)}, among the parameters of {_quoted(node.name)}"
                 macro = self._define(name, "_INDEX", _UNKNOWN if index is None else f"{index}u", remark)
                 calls.append(
                     f"tivxSetNodeParameterNumBufByIndex({self.handles[node.name]}, {macro}, {each.buffers}u)"
                 )
-        self.macros += [""] * (len(self.macros) > defined)
+        if len(self.macros) > defined:
+            self.macros.append("")
         return calls
 
     def _define(self, name: str, ending: str, value: str, remark: str) -> str:
@@ -169,7 +173,8 @@ class _Writer:
 
 
 def _identifier(name: str, taken: set[str], ending: str) -> str:
-    stem = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[: 2 * _LONGEST_NAME].removesuffix(ending)
+    """Make a C identifier that is not in `taken`, and add it there."""
+    stem = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[: 2 * _MAX_NAME_LENGTH].removesuffix(ending)
     if not stem[:1].isalpha() or stem.lower() in ("vx", "tivx"):
         stem = f"n{stem}"
     candidate, number = stem + ending, 1
@@ -198,11 +203,11 @@ def _paragraph(text: str) -> str:
     return "/* " + "\n   ".join(textwrap.wrap(text, 110)) + " */"
 
 
-def _comment(name: str) -> str:
-    return f"'{_harmless(name[: 2 * _LONGEST_NAME])}'"
+def _quoted(name: str) -> str:
+    return f"'{_safe_in_comment(name[: 2 * _MAX_NAME_LENGTH])}'"
 
 
-def _harmless(text: str) -> str:
-    """Without what could end a comment, open one, join lines or make a trigraph."""
+def _safe_in_comment(text: str) -> str:
+    """Remove whatever could open or end a C comment, join lines or form a trigraph."""
     text = "".join(each if each.isprintable() and each != "\\" else " " for each in text)
     return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", text)

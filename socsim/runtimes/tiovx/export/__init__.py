@@ -1,0 +1,1 @@
+"""Write the settings of a plan as C for a TIOVX application."""
