@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import socsim
-from socsim.cli import showing
+from socsim.explore import showing
 from socsim.explore.advice import explain
 from socsim.views.report import diagram, timeline, write_report
 from tests.views.scenes import AWKWARD, awkward_names, dropping_camera, three_stages

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from socsim.runtimes.controls import OPTIONS, TARGETS, TIMES, Control, count_controls
 from socsim.runtimes.tiovx.plan.model import TiovxPlan
 from socsim.runtimes.tiovx.tuning.knobs import counts
-from socsim.runtimes.tiovx.tuning.moves import legal_targets, placings
+from socsim.runtimes.tiovx.tuning.moves import legal_targets, target_values
 
 _LOOPS = ("process", "lockstep", "eager", "stream")
 
@@ -20,7 +20,10 @@ def controls(plan: TiovxPlan) -> Iterator[Control]:
             parts = graph.parts(name)
             kernel, tasks = parts[0].kernel, [plan.tasks[part.task] for part in parts]
             label, path = prefix + name, plan.spec.setting(graph.name, f"nodes.{name}")
-            targets = (*placings(plan, spec, kernel, tasks), *legal_targets(plan, spec, kernel, tasks[0]))
+            targets = (
+                *target_values(plan, spec, kernel, tasks),
+                *legal_targets(plan, spec, kernel, tasks[0]),
+            )
             if len(choices := tuple(dict.fromkeys(targets))) > 1:
                 yield Control(TARGETS, label, f"{path}.target", choices[0], choices)
             if tasks[0].pace:
