@@ -9,8 +9,10 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from socsim.data import limits
+from socsim.data.channels import channels, combined
 from socsim.data.colour_spaces import RGB_TO_YUV
 from socsim.data.files import whole_file
+from socsim.data.formats import FORMATS
 from socsim.data.inputs import note_input
 from socsim.data.shapes import Array, Shape, Value
 from socsim.data.units import check_picture_size
@@ -132,37 +134,24 @@ def _channels_of(value: Value) -> Array:
     return np.dstack(value) if isinstance(value, list) else value
 
 
-def _stored(channels: Array, shape: Shape) -> Value:
+def _stored(samples: Array, shape: Shape) -> Value:
     """Store H x W x C channels in the layout of `shape`: interleaved, or one plane for each channel."""
     if len(shape.array_dims()) == 1:
-        return np.ascontiguousarray(channels)
-    return list(np.ascontiguousarray(np.moveaxis(channels, 2, 0)))
+        return np.ascontiguousarray(samples)
+    return list(np.ascontiguousarray(np.moveaxis(samples, 2, 0)))
 
 
 def _planes_of(yuv: Array, shape: Shape) -> Value:
     """Subsample and arrange H x W x 3 YUV in the format of `shape`."""
-    height, width = yuv.shape[:2]
-    luma = _bytes(yuv[..., 0])
-    if shape.format == "YUV4":
-        return [luma, _bytes(yuv[..., 1]), _bytes(yuv[..., 2])]
-    if shape.format in ("YUYV", "UYVY"):
-        chroma = _bytes(yuv[..., 1:].reshape(height, width // 2, 2, 2).mean(2)).reshape(height, width)
-        return np.dstack([luma, chroma] if shape.format == "YUYV" else [chroma, luma])
-    chroma = _bytes(yuv[..., 1:].reshape(shape.array_dims()[1][0], -1, width // 2, 2, 2).mean((1, 3)))
-    if shape.format in ("IYUV", "YUV422P"):
-        return [luma, chroma[..., 0], chroma[..., 1]]
-    return [luma, chroma if shape.format == "NV12" else chroma[..., ::-1]]
+    across, down = FORMATS[shape.format or ""].multiple
+    chroma = yuv[..., 1:].reshape(shape.height // down, down, shape.width // across, across, 2).mean((1, 3))
+    return combined([_bytes(each) for each in (yuv[..., 0], chroma[..., 0], chroma[..., 1])], shape)
 
 
 def _yuv_of(value: Value, shape: Shape) -> Array:
     """Expand an image in any YUV format to H x W x 3."""
-    if isinstance(value, list):
-        luma, chroma = value[0], np.dstack(value[1:])
-        if shape.format in ("NV21", "YUV422SP"):
-            chroma = chroma[..., ::-1]
-    else:
-        luma_at, chroma_at = (1, 0) if shape.format == "UYVY" else (0, 1)
-        luma, chroma = value[..., luma_at], value[..., chroma_at].reshape(len(value), -1, 2)
+    luma, *parts = channels(value, shape.format)
+    chroma = np.dstack(parts)
     for axis in (0, 1):
         chroma = chroma.repeat(luma.shape[axis] // chroma.shape[axis], axis)
     return np.dstack([luma, chroma]).astype(np.float32)

@@ -1,1 +1,1 @@
-"""Kernels: functions from arrays to arrays, each declared once, with no notion of time."""
+"""Kernels: functions from arrays to arrays. Each is declared once, and none deals with time."""

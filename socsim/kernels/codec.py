@@ -1,4 +1,4 @@
-"""Video and JPEG codecs. Each standard and direction is a kernel, as a chip may have one and lack another."""
+"""Video and JPEG codecs. There is one kernel for each standard and direction, because SoCs support different sets."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _QUALITIES = (85, 50, 20, 1)
 
 
 def _bitstream_shape(call: Call) -> Shape:
-    """A buffer has room for the largest frame, which is far more than the mean one."""
+    """A buffer must hold the largest coded frame, which is much larger than the mean."""
     stated = call.stated()
     return Shape.opaque(stated.width or call.inputs[0].pixels // 2 + _HEADER_BYTES)
 
@@ -40,7 +40,7 @@ def _picture_shape(call: Call) -> Shape:
 
 
 def _traffic(call: Call, picture: Shape) -> tuple[int, int]:
-    """The mean bytes of a coded frame, and of the reference frame that is read for it."""
+    """Return the mean bytes of a coded frame, and of the reference frame that is read for it."""
     coded_bytes = round(picture.pixels * call.params["bits_per_pixel"] / 8)
     gop = call.params.get("gop", 1)
     predicted_share = 1 - 1 / gop if gop else 1
@@ -52,7 +52,7 @@ def _units(picture: Shape, reference_bytes: int) -> dict[str, float]:
 
 
 def _encoding(call: Call) -> list[Pass]:
-    """It also writes each frame as a decoder will see it, to predict the next one from."""
+    """An encoder also writes the reconstructed frame, as the reference for the next one."""
     picture = call.inputs[0]
     coded_bytes, reference_bytes = _traffic(call, picture)
     units = _units(picture, reference_bytes)
@@ -91,8 +91,8 @@ def _decoder(standard: str) -> Callable[[Callable[..., Value]], Callable[..., Va
 def h264_encode(picture: Value, *, bits_per_pixel: BitsPerPixel = 0.1, gop: Gop = 30, call: Call) -> Array:
     """Encode a frame of H.264. The time and traffic are the encoder's, but the bytes are a JPEG picture.
 
-    `bits_per_pixel` is the mean bit rate: 0.1 is 6 Mbit/s at 1080p30. One frame in `gop` is coded by itself
-    (with 0, none), and each other one reads and writes a reference frame.
+    `bits_per_pixel` is the mean bit rate: 0.1 is 6 Mbit/s at 1080p30. One frame in `gop` is an intra frame
+    (with 0, none is). Every other frame reads and writes a reference frame.
     """
     return _compressed(picture, call)
 
@@ -147,16 +147,16 @@ def jpeg_decode(
 
 
 def _compressed(picture: Value, call: Call) -> Array:
-    """At the best quality that fits the buffer."""
+    """Encode a JPEG picture at the best quality that fits the buffer."""
     from PIL import Image
 
-    room_bytes = call.outputs[0].size_bytes
+    buffer_bytes = call.outputs[0].size_bytes
     rgb = Image.fromarray(viewable(picture, call.inputs[0]))
     for quality in _QUALITIES:
         rgb.save(coded := io.BytesIO(), "JPEG", quality=quality)
-        if coded.tell() <= room_bytes:
+        if coded.tell() <= buffer_bytes:
             break
-    return np.frombuffer(coded.getvalue()[:room_bytes].ljust(room_bytes, b"\0"), np.uint8)
+    return np.frombuffer(coded.getvalue()[:buffer_bytes].ljust(buffer_bytes, b"\0"), np.uint8)
 
 
 def _decompressed(bitstream: Array, shape: Shape) -> Value:

@@ -21,7 +21,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from socsim.data.formats import FORMATS
 from socsim.data.shapes import Array, Kind, Shape, check_size
 from socsim.data.validation import explain
-from socsim.errors import InputError, VerifyError, suggest
+from socsim.errors import InputError, VerifyError, counted, suggest
 
 Fidelity = Literal["bit-exact", "within tolerance", "same job"]
 
@@ -31,14 +31,14 @@ class Port:
     """An input or output. Only trailing ports are optional, and only the last may repeat."""
 
     name: str
-    kind: Kind | None = None  # None takes anything
-    formats: tuple[str, ...] = ()  # empty takes any
+    kind: Kind | None = None  # None accepts any kind
+    formats: tuple[str, ...] = ()  # empty accepts any format
     optional: bool = False
     repeats: bool = False
     gathers: bool = False  # takes every item of an object array, each as one more argument
 
-    def adopt(self, array: Array) -> Array:
-        """Plain Python numbers have no format, so they take the first of the port's that holds them."""
+    def cast(self, array: Array) -> Array:
+        """Cast plain Python numbers, which have no format, to the first of the port's formats that holds them."""
         if array.dtype.kind in "iuf":
             for name in self.formats:
                 with np.errstate(all="ignore"):
@@ -69,7 +69,7 @@ class Call:
 
     inputs: tuple[Shape, ...]
     params: Mapping[str, Any]  # every parameter, with defaults filled in
-    declared: tuple[Shape, ...]  # one for each output in use: what the user stated, which may be nothing
+    declared: tuple[Shape, ...]  # what the user declared of each output in use; it may be nothing
     outputs: tuple[Shape, ...] = ()  # empty until the shape rule has run
 
     def stated(self, index: int = 0) -> Shape:
@@ -83,11 +83,11 @@ class Pass:
     units: Mapping[str, float]  # such as {"pixel": 921600, "line": 720}
     read_bytes: int
     write_bytes: int
-    variant: str = ""  # picks among a SoC's prices for this kernel, such as "U8+U8=S16"
+    variant: str = ""  # selects one of the SoC's prices for this kernel, such as "U8+U8=S16"
 
 
 def one_pass(call: Call, variant: str = "", **units: float) -> list[Pass]:
-    """The usual work: read every input once, write every output once, and count the first one's pixels."""
+    """Return the default work: read each input once, and write each output once. The unit is the first one's pixels."""
     shapes = (*call.inputs, *call.outputs)
     read, written = (sum(shape.size_bytes for shape in side) for side in (call.inputs, call.outputs))
     return [Pass(units or {"pixel": shapes[0].pixels if shapes else 0}, read, written, variant)]
@@ -109,8 +109,8 @@ class Kernel:
     targets: Sequence[str] = ()
     cost: Callable[[Call], Any] | None = None  # of one call, as a node's `time` would give it
     files: Sequence[str] = ()  # parameters that name files, relative to the workload
-    refusal: str = ""  # the vendor's error name, put before each refusal that does not start with one
-    # By name, checks that raise VerifyError for a call that socsim plays and a board would refuse.
+    refusal: str = ""  # the vendor's error code, put before each error that does not start with one
+    # Checks by name. Each raises VerifyError for a call that socsim can simulate but a board would refuse.
     rules: Mapping[str, Callable[[Call], None]] = field(default_factory=dict)
 
     @property
@@ -124,7 +124,7 @@ class Kernel:
 
     @cached_property
     def parameters(self) -> type[BaseModel]:
-        """The parameters as a pydantic model. A trailing underscore lets one be a Python keyword."""
+        """The parameters as a pydantic model. A trailing underscore is dropped, so that `from_` gives `from`."""
         hints = typing.get_type_hints(self.function, include_extras=True)
         fields: dict[str, Any] = {
             name: (
@@ -142,7 +142,7 @@ class Kernel:
     def bind(
         self, inputs: Sequence[Shape], params: Mapping[str, Any], declared: Sequence[Shape] | None = None
     ) -> Call:
-        """Check a use of the kernel and infer its outputs. With no `declared`, the shape rule picks them."""
+        """Check a use of the kernel, and infer its outputs. Without `declared`, the shape rule decides how many."""
         try:
             return self._bind(inputs, params, declared)
         except InputError as error:
@@ -151,11 +151,11 @@ class Kernel:
             raise VerifyError(f"{self.refusal}: {error.cause}", error.fix, error.place) from None
 
     def run(self, call: Call, values: Sequence[Any], state: Any = None) -> tuple[Any, ...]:
-        """One value for each of the call's outputs. Kernels never change their inputs."""
+        """Return one value for each of the call's outputs. A kernel never changes its inputs."""
         return self.results(call, values, state)[: len(call.outputs)]
 
     def results(self, call: Call, values: Sequence[Any], state: Any) -> tuple[Any, ...]:
-        """All that the function returns, outputs that the node leaves unused included."""
+        """Return all of the function's results, including the outputs that the node does not use."""
         reserved = {
             name: value for name, value in (("call", call), ("state", state)) if name in self.keywords
         }
@@ -163,7 +163,7 @@ class Kernel:
         return result if isinstance(result, tuple) else (result,)
 
     def run_once(self, call: Call, values: Sequence[Any]) -> tuple[Any, ...]:
-        """As a node that lives for one frame."""
+        """Create the state, run one frame, and delete the state."""
         state = self.create(call) if self.create else None
         outputs = self.run(call, values, state)
         if self.delete:
@@ -179,7 +179,7 @@ class Kernel:
             check_size(shape)
         if declared is not None:
             self._check_count("output", self.outputs, len(declared))
-        call = Call(tuple(inputs), self._checked(params), tuple(declared or ()))
+        call = Call(tuple(inputs), self._checked_params(params), tuple(declared or ()))
         found = self.shapes(call)
         outputs = [found] if isinstance(found, Shape) else list(found)
         if declared is not None:
@@ -194,8 +194,8 @@ class Kernel:
             check_size(shape)
         return replace(call, outputs=tuple(outputs))
 
-    def _plain(self, key: str, given: Any) -> Any:
-        """A numpy number as Python's, and a choice spelt as in C (`VX_BORDER_REPLICATE`) by its own name."""
+    def _normalised(self, key: str, given: Any) -> Any:
+        """Convert a numpy number to Python's, and a C constant such as `VX_BORDER_REPLICATE` to `replicate`."""
         if isinstance(given, np.generic):
             given = given.item()
         if not (isinstance(given, str) and (known := self.parameters.model_fields.get(key))):
@@ -206,10 +206,10 @@ class Kernel:
             spelt = max((each for each in choices if spelt.endswith(f"_{each}")), key=len, default=spelt)
         return choices.get(spelt, given)
 
-    def _checked(self, params: Mapping[str, Any]) -> dict[str, Any]:
-        plain_numbers = {key: self._plain(key, each) for key, each in params.items()}
+    def _checked_params(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        normalised = {key: self._normalised(key, each) for key, each in params.items()}
         try:
-            return dict(self.parameters.model_validate(plain_numbers))
+            return dict(self.parameters.model_validate(normalised))
         except ValidationError as error:
             names = [each.alias or name for name, each in self.parameters.model_fields.items()]
             path, found = explain(error, lambda path: [] if path else names)
@@ -220,10 +220,10 @@ class Kernel:
             raise VerifyError(f"{where}: {found.cause}", found.fix) from None
 
     def _check_count(self, side: str, ports: Sequence[Port], given: int) -> None:
-        least = sum(not port.optional for port in ports)
-        if given < least or (given > len(ports) and not (ports and ports[-1].repeats)):
+        required = sum(not port.optional for port in ports)
+        if given < required or (given > len(ports) and not (ports and ports[-1].repeats)):
             names = ", ".join(f"[{port.name}]" if port.optional else port.name for port in ports) or "none"
-            cause = f"'{self.name}' was given {given} {side}{'s' * (given != 1)}"
+            cause = f"'{self.name}' was given {counted(given, side)}"
             raise VerifyError(cause, f"Its {side}s are: {names}")
 
     def _check_port(self, side: str, port: Port, shape: Shape) -> None:

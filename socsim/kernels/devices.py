@@ -1,4 +1,4 @@
-"""Capture and display. They compute nothing: the runtime paces them, and feeds the camera its pictures."""
+"""Capture and display. They compute nothing: the runtime paces them, and gives the camera its pictures."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def _as_declared(call: Call) -> tuple[Shape, ...]:
 
 
 def _set_up_only(call: Call) -> list[Pass]:
-    """Their pixels stream through DDR all the time, not while the node runs."""
+    """Their DDR traffic is continuous, so it is not part of the node's execution."""
     return [Pass({}, 0, 0)]
 
 

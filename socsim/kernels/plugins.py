@@ -19,7 +19,7 @@ ENTRY_POINT_GROUP = "socsim.kernels"
 def load_plugin(path: Path) -> None:
     """Run a user's Python file, which declares kernels. It may import the modules beside it."""
     source, file = read_text(path, limits.MAX_FILE_BYTES), path.resolve()
-    # Named by its path, so that two files can never pass for one.
+    # The module is named by its path, so two files with the same name do not clash.
     module = sys.modules[str(file)] = types.ModuleType(str(file))
     module.__file__ = str(file)
     if str(file.parent) not in sys.path:
@@ -32,16 +32,17 @@ def load_plugin(path: Path) -> None:
         place = f"{path}:{line}" if line else str(path)
         if isinstance(error, InputError):
             raise InputError(error.cause, error.fix, error.place or place) from error
-        raise InputError(f"the plugin raised {described(error)}", "Correct the Python file", place) from error
+        raise InputError(
+            f"the plugin raised {describe_error(error)}", "Correct the Python file", place
+        ) from error
     finally:
-        sys.modules.pop(
-            str(file), None
-        )  # a worker cannot import it, so its functions have to travel by value
+        # A worker process cannot import it. Without this entry, its functions are pickled by value.
+        sys.modules.pop(str(file), None)
 
 
 @cache
 def load_installed() -> tuple[str, ...]:
-    """Import every package that offers kernels. A broken one must not hide the rest, so it gives a sentence."""
+    """Import every package that offers kernels. Return a message for each one that fails, and go on."""
     from importlib.metadata import entry_points
 
     failures = []
@@ -49,11 +50,11 @@ def load_installed() -> tuple[str, ...]:
         try:
             entry.load()
         except Exception as error:
-            failures.append(f"The installed kernels '{entry.value}' failed to load: {described(error)}")
+            failures.append(f"The installed kernels '{entry.value}' failed to load: {describe_error(error)}")
             logging.getLogger(__name__).warning(failures[-1])
     return tuple(failures)
 
 
-def described(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     text = error.msg if isinstance(error, SyntaxError) else str(error)
-    return type(error).__name__ + f": {text}" * bool(text)
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__

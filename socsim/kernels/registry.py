@@ -1,4 +1,4 @@
-"""Every kernel by name. A family's module is imported when one of its kernels is first wanted."""
+"""Every kernel by name. A family's module is imported when one of its kernels is first needed."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def kernel(
 
 
 def add_user_kernel(new: Kernel) -> None:
-    """Only the function that has a name may declare it again, as when a notebook's cell is run twice."""
+    """Register a user's kernel. Only the same function may take a name again, as when a notebook cell is rerun."""
     if (old := _known(new.name)) and _owner(old) != _owner(new):
         whose = "a built-in kernel" if _is_built_in(old) else _owner(old)
         raise InputError(
@@ -46,12 +46,12 @@ def add_user_kernel(new: Kernel) -> None:
 
 
 def users_kernels() -> dict[str, Kernel]:
-    """Those declared outside socsim, without what they have cached, so that they can be sent to a worker."""
+    """Return the kernels that were declared outside socsim, without their caches, to send to a worker process."""
     return {name: replace(each) for name, each in _kernels.items() if not _is_built_in(each)}
 
 
 def adopt(kernels: Mapping[str, Kernel]) -> None:
-    """Take over another process's `users_kernels`."""
+    """Register the `users_kernels` of another process."""
     _kernels.update(kernels)
 
 
@@ -75,7 +75,7 @@ def find_kernel(name: str) -> Kernel:
 
 
 def file_parameters(name: str) -> Sequence[str]:
-    """Nothing for an unknown kernel, which verify refuses."""
+    """Return the parameters that name files. An unknown kernel has none: verify refuses it later."""
     found = _known(name) if name else None
     return found.files if found else ()
 
@@ -87,7 +87,7 @@ def all_kernels() -> dict[str, Kernel]:
 
 
 def _known(name: str) -> Kernel | None:
-    """Without asking the installed packages, which is slow and runs their code."""
+    """Look a kernel up without loading the installed packages, which is slow and runs their code."""
     if name not in _kernels:
         _import_family(name.rpartition(".")[0])
     return _kernels.get(name)
@@ -102,7 +102,7 @@ def _owner(each: Kernel) -> str:
 
 
 def _import_family(prefix: str | None) -> None:
-    """Importing a family declares its kernels. `prefix` stands before the dot of their names; None is all."""
+    """Import a family, which declares its kernels. `prefix` is the part of a name before the dot, or None for all."""
     if prefix in (None, ""):
         from socsim.kernels import devices, openvx  # noqa: F401
     if prefix in (None, "vpac"):

@@ -13,10 +13,10 @@ from socsim.kernels.registry import find_kernel
 
 
 def run_kernel(name: str, /, *inputs: Any, in_format: str | None = None, **params: Any) -> Any:
-    """Run a kernel. One output comes back bare, and several as a tuple.
+    """Run a kernel. Return its output, or a tuple if it has several.
 
     An image is an array, or a list of planes; a pyramid is a list of levels. Arrays that fit two formats
-    are taken as NV12 and YUYV: say `in_format="NV21"` or `"UYVY"` for the first input otherwise.
+    are taken as NV12 and YUYV: if the first input is not, pass `in_format="NV21"` or `"UYVY"`.
     """
     kernel = find_kernel(name)
     ports = [port_at(kernel.inputs or [Port("")], index) for index in range(len(inputs))]
@@ -35,13 +35,15 @@ def _as_value(given: Any, port: Port) -> Value:
         if port.kind == "pyramid":
             fix = "Pass a list of levels, as 'gaussian_pyramid' gives; socsim.dense_flow takes plain pictures"
             raise InputError(f"input '{port.name}' is one array, not a pyramid", fix)
-        # numpy's own default types say no more of a table's format than plain numbers do.
-        return port.adopt(given) if port.kind == "tensor" and given.dtype in (np.int64, np.float64) else given
-    planes = isinstance(given, list | tuple) and given and all(isinstance(part, np.ndarray) for part in given)
-    if planes and port.kind != "tensor":
+        # int64 and float64 are numpy's defaults, so they are cast like plain Python numbers.
+        return port.cast(given) if port.kind == "tensor" and given.dtype in (np.int64, np.float64) else given
+    is_planes = (
+        isinstance(given, list | tuple) and given and all(isinstance(part, np.ndarray) for part in given)
+    )
+    if is_planes and port.kind != "tensor":
         return list(given) if len(given) > 1 or port.kind == "pyramid" else given[0]
     try:
         array = np.asarray(given)
     except ValueError:
         raise InputError(f"input '{port.name}' is not an array", "Give rows of equal length") from None
-    return port.adopt(array)
+    return port.cast(array)

@@ -17,7 +17,7 @@ from socsim.data.validation import brief
 from socsim.data.values import checked_copy, read_only
 from socsim.errors import InputError, VerifyError
 from socsim.kernels.declaration import Call, Kernel, Port
-from socsim.kernels.plugins import described
+from socsim.kernels.plugins import describe_error
 from socsim.kernels.registry import Function, add_user_kernel
 
 Callback = Callable[..., Any]
@@ -48,17 +48,17 @@ def kernel(
     delete: Callback | None = None,
     control: Callback | None = None,
 ) -> Any:
-    """Declare a function as a kernel, by default under its own name. The function is left as it is.
+    """Declare a function as a kernel, by default under its own name. The function is not changed.
 
     Its positional arguments are the inputs and its keyword-only arguments the parameters. `validator`, `cost`
-    and `create` get the inputs' shapes, and those parameters that they name.
+    and `create` get the inputs' shapes, and the parameters that their signatures name.
 
     validator: gives the shape of each output, and raises to refuse. Without one, an output is as the
         workload declares it, or else like the first input.
     targets: where it can run, the default first.
     cost: a time such as "2ms" or "1.2M cycles", or a function that gives one.
     create: makes each node's state, which the kernel gets as its keyword `state`.
-    delete: `delete(state)`, when the node goes.
+    delete: `delete(state)`, called when the node is deleted.
     control: `control(state, command, **values)`, for a command from the host.
     """
 
@@ -71,15 +71,17 @@ def kernel(
             function,
             _ports(function),
             [Port("output", optional=True, repeats=True)],
-            partial(_validated, own, validator) if validator else partial(_like_first, own),
+            partial(_shapes_from_validator, own, validator) if validator else partial(_default_shapes, own),
             "same job",
-            create=create and partial(_ask, own, "create", create),
-            delete=delete and partial(_tell, own, "delete", delete),
-            control=control and partial(_command, own, control),
+            create=create and partial(_call_with_shapes, own, "create", create),
+            delete=delete and partial(_call_with_state, own, "delete", delete),
+            control=control and partial(_call_control, own, control),
             targets=(targets,) if isinstance(targets, str) else tuple(targets),
-            cost=partial(_ask, own, "cost", cost) if callable(cost) else cost and (lambda call: cost),
+            cost=partial(_call_with_shapes, own, "cost", cost)
+            if callable(cost)
+            else cost and (lambda call: cost),
         )
-        with _blamed(own, "signature"):
+        with _user_errors(own, "signature"):
             new.parameters  # noqa: B018 (an annotation that cannot be used fails here, and not at verify)
         if ("state" in new.keywords) != bool(create) and not (create and (delete or control)):
             cause = f"the kernel '{own}' has only one of create= and the keyword 'state'"
@@ -91,15 +93,15 @@ def kernel(
 
 
 class _UserKernel(Kernel):
-    """Guards both ways: the function cannot change its inputs, and what it returns is checked and copied."""
+    """A kernel whose inputs are read-only, and whose results are checked and copied."""
 
     def run(self, call: Call, values: Sequence[Any], state: Any = None) -> tuple[Any, ...]:
-        with _blamed(self.name, "function"):
+        with _user_errors(self.name, "function"):
             results = self.results(call, [read_only(value) for value in values], state)
         if len(results) < len(call.outputs):
             cause = f"the kernel '{self.name}' returned {len(results)} of its {len(call.outputs)} outputs"
             raise InputError(cause, "Return a tuple with one value for each")
-        if len(results) > len(call.outputs) > len(call.declared):  # alone, where the rest would be lost
+        if len(results) > len(call.outputs) > len(call.declared):  # in run_kernel, the rest would be lost
             cause = f"the kernel '{self.name}' returned {len(results)} outputs, not {len(call.outputs)}"
             raise InputError(cause, "Give it a validator that returns a shape for each")
         outputs = []
@@ -131,10 +133,10 @@ def _ports(function: Callback) -> list[Port]:
     ]
 
 
-def _like_first(name: str, call: Call) -> list[Shape]:
+def _default_shapes(name: str, call: Call) -> list[Shape]:
     first = call.inputs[0] if call.inputs else Shape()
     shapes = []
-    for stated in call.declared or [Shape()] * bool(call.inputs):
+    for stated in call.declared or ([Shape()] if call.inputs else []):
         if stated.dims is None:
             stated = replace(first, format=stated.format or first.format)
         elif stated.format is None:
@@ -147,10 +149,10 @@ def _like_first(name: str, call: Call) -> list[Shape]:
     return shapes
 
 
-def _validated(name: str, validator: Callback, call: Call) -> list[Shape]:
-    found = _ask(name, "validator", validator, call)
+def _shapes_from_validator(name: str, validator: Callback, call: Call) -> list[Shape]:
+    found = _call_with_shapes(name, "validator", validator, call)
     if found is None:  # it only checks
-        return _like_first(name, call)
+        return _default_shapes(name, call)
     shapes = list(found) if isinstance(found, list | tuple) else [found]
     if not all(isinstance(shape, Shape) and shape.complete for shape in shapes):
         fix = "Return a shape for each output, such as an input's, or socsim.Shape.image(640, 480, 'U8')"
@@ -162,9 +164,9 @@ def _validated(name: str, validator: Callback, call: Call) -> list[Shape]:
     return [shape.with_format(format_name(shape.format)) for shape in shapes]
 
 
-def _ask(name: str, role: str, callback: Callback, call: Call) -> Any:
-    """Call it with the inputs' shapes, and with the parameters that it names."""
-    with _blamed(name, role):
+def _call_with_shapes(name: str, role: str, callback: Callback, call: Call) -> Any:
+    """Call a callback with the inputs' shapes, and with the parameters that its signature names."""
+    with _user_errors(name, role):
         try:
             named = inspect.signature(callback).parameters
         except ValueError:  # a built-in type, as in create=dict
@@ -173,36 +175,38 @@ def _ask(name: str, role: str, callback: Callback, call: Call) -> Any:
         wants_all = inspect.Parameter.VAR_KEYWORD in kinds
         params = {key: value for key, value in call.params.items() if wants_all or key in named}
         free = [each for key, each in named.items() if each.kind < each.VAR_POSITIONAL and key not in params]
-        # A class, as in create=list, gets only what it cannot do without.
-        places = sum(each.default is each.empty or not isinstance(callback, type) for each in free)
-        shapes = call.inputs if inspect.Parameter.VAR_POSITIONAL in kinds else call.inputs[:places]
+        # A class, as in create=list, gets only its required arguments.
+        count = sum(each.default is each.empty or not isinstance(callback, type) for each in free)
+        shapes = call.inputs if inspect.Parameter.VAR_POSITIONAL in kinds else call.inputs[:count]
         return callback(*shapes, **params)
 
 
-def _tell(name: str, role: str, callback: Callback, state: Any) -> None:
-    with _blamed(name, role):
+def _call_with_state(name: str, role: str, callback: Callback, state: Any) -> None:
+    with _user_errors(name, role):
         callback(state)
 
 
-def _command(name: str, callback: Callback, state: Any, command: str, values: Mapping[str, Any]) -> Any:
-    with _blamed(name, "control"):
+def _call_control(name: str, callback: Callback, state: Any, command: str, values: Mapping[str, Any]) -> Any:
+    with _user_errors(name, "control"):
         return callback(state, command, **values)
 
 
 @contextmanager
-def _blamed(name: str, role: str) -> Iterator[None]:
-    """One error for whatever the user's code raises. In Python its traceback is still there, as the cause."""
+def _user_errors(name: str, role: str) -> Iterator[None]:
+    """Turn any exception from the user's code into one InputError. The original is kept as its cause."""
     try:
         yield
     except Exception as error:
         if role == "validator" and isinstance(error, ValueError | AssertionError | InputError) and str(error):
             raise VerifyError(f"'{name}' refuses this use: {error}") from error
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [at for at in frames if not at.filename.startswith(_OWN_FOLDER) and at.name != "__exit__"]
-        where = f" at {theirs[0].filename}:{theirs[0].lineno}" if theirs else ""
+        user_frames = [
+            at for at in frames if not at.filename.startswith(_OWN_FOLDER) and at.name != "__exit__"
+        ]
+        where = f" at {user_frames[0].filename}:{user_frames[0].lineno}" if user_frames else ""
         who = f"the kernel '{name}'" if role == "function" else f"the {role} of '{name}'"
         fix = "Inputs are shared, so change a .copy()" if "read-only" in str(error) else "Correct it"
-        raise InputError(f"{who} raised {described(error)}{where}", fix) from error
+        raise InputError(f"{who} raised {describe_error(error)}{where}", fix) from error
 
 
 _OWN_FOLDER = __file__.removesuffix("user.py")

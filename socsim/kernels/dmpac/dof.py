@@ -32,8 +32,8 @@ def _check_pyramid(shape: Shape) -> None:
     if shape.width > MAX_WIDTH or shape.height > MAX_HEIGHT:
         raise VerifyError(cause, f"Scale the picture to at most {MAX_WIDTH}x{MAX_HEIGHT}")
     if levels > MAX_LEVELS or shape.scale not in (None, 0.5):
-        raise VerifyError(cause, f"Use at most {MAX_LEVELS} levels, each half the last")
-    if shape.width % step or shape.height % step:  # so that each level is exactly half the last
+        raise VerifyError(cause, f"Use at most {MAX_LEVELS} levels, each half the size of the previous one")
+    if shape.width % step or shape.height % step:  # so that each level is exactly half
         raise VerifyError(cause, f"Make its width and height multiples of {step}, or use fewer levels")
     if top.width < MIN_TOP_WIDTH or top.height < MIN_TOP_HEIGHT:
         raise VerifyError(cause, f"Its top level must be at least {MIN_TOP_WIDTH}x{MIN_TOP_HEIGHT}")
@@ -43,7 +43,7 @@ def _check_search(search: Search) -> None:
     vertical = search.up + search.down
     if (search.horizontal == 191 and vertical > 112) or (vertical == 124 and search.horizontal > 170):
         fix = "With horizontal 191, up and down add to at most 112; with both 62, horizontal is at most 170"
-        raise VerifyError("the search range is more than the flow engine holds", fix)
+        raise VerifyError("the search range is too large for the flow engine", fix)
 
 
 def _check_top_is_even(call: Call) -> None:
@@ -68,23 +68,27 @@ def _flow_shape(call: Call, full: Shape, is_sparse: bool) -> Shape:
 def _shapes(call: Call) -> list[Shape]:
     current, reference = call.inputs[:2]
     if current != reference:
-        raise VerifyError(f"the pyramids differ: {current} and {reference}", "Make them alike")
+        raise VerifyError(
+            f"the pyramids differ: {current} and {reference}", "Give them the same size, format and levels"
+        )
     extras, levels = extras_of(call.inputs), levels_of(call.inputs)
     _check_pyramid(replace(current, dims=levels[0].dims, levels=len(levels)))
     _check_search(call.params["search"] or Search())
     flow = _flow_shape(call, levels[0], extras.sparse_map is not None)
-    last = call.inputs[extras.last_flow] if extras.last_flow else None
+    last = call.inputs[extras.previous_flow] if extras.previous_flow else None
     wants_histogram = len(call.declared) > 1 or call.params["histogram"]
     if flow.format == "U16" and (last or wants_histogram):
         raise VerifyError("U16 flow has no confidence, and cannot be a predictor", "Declare the flow as U32")
     if extras.sparse_map and last:
-        raise VerifyError("sparse flow cannot be a predictor", "Remove the last flow, or the sparse map")
+        raise VerifyError("sparse flow cannot be a predictor", "Remove the previous flow, or the sparse map")
     if extras.sparse_map and levels[0].height % 2:
         raise VerifyError("the sparse map has an odd height", "The engine takes rows in pairs: make it even")
     if last and last.dims != flow.dims:
-        raise VerifyError(f"the last flow is {last}, but the new one is {flow}", "Make them alike")
+        raise VerifyError(
+            f"the previous flow is {last}, but the new one is {flow}", "Give them the same size"
+        )
     if last and "temporal" not in call.params["predictors"]:
-        raise VerifyError("the last flow is given but not used", "Add 'temporal' to the predictors")
+        raise VerifyError("the previous flow is given but not used", "Add 'temporal' to the predictors")
     histogram = Shape.tensor((FLOW_CONFIDENCE_LEVELS,), "U32")
     return [flow, record_shape(call.stated(1), histogram)] if wants_histogram else [flow]
 
@@ -120,16 +124,16 @@ def dof(
 
     Vectors start in the first input: current[p] matches reference[p + flow[p]]. With `in: [pyr, pyr@-1]`
     they therefore point back to where each pixel was, and a scene that moves right has negative u.
-    `motion` is TI's hint of how the camera moves and never turns them; here only `neutral_7x7`, a wider
+    `motion` is TI's hint of how the camera moves, and never reverses them. Here only `neutral_7x7`, a wider
     census, changes the result. `search` is `{horizontal: 191, up: 48, down: 48}` by default. The predictors
-    are the vectors of neighbours on this level (`left`) and on the coarser one (`pyramid`), and
-    the last flow (`temporal`). `histogram` asks `run_kernel` for the 16 counts of confidence.
+    are the vectors of neighbours on this level (`left`) and on the coarser one (`pyramid`), and the previous
+    flow (`temporal`). With `histogram`, `run_kernel` also returns the 16 counts of confidence.
 
-    After the pyramids may come, in this order: two base images, current and reference, of twice the pyramids'
-    size, which are then the finest level; and a sparse map or the last flow (U32). The map is U8 and an eighth
-    as wide as the picture, with a bit for each pixel (the lowest first, which is assumed). With it, each row
-    of the flow has only the chosen vectors, from the left, and pairs of rows without any are left out. Such
-    flow is as large as it is declared, or as `sparse_size`. Its time is that of dense flow.
+    Optional inputs follow the pyramids, in this order. First, two base images, current and reference, of twice
+    the pyramids' size: they become the finest level. Then a sparse map or the previous flow (U32). The map is U8
+    and an eighth as wide as the picture, with a bit for each pixel (lowest bit first, which is assumed). With a
+    map, each row of the flow holds only the chosen vectors, from the left, and pairs of rows with none are left
+    out. Sparse flow has its declared size, or `sparse_size`. It takes as long as dense flow.
     """
     extras, given = extras_of(call.inputs), dict(enumerate(extra, 2))
     if extras.bases:
@@ -140,7 +144,7 @@ def dof(
         reference,
         search or Search(),
         predictors=predictors,
-        last_flow=unpack_flow(given[extras.last_flow])[0] if extras.last_flow else None,
+        previous_flow=unpack_flow(given[extras.previous_flow])[0] if extras.previous_flow else None,
         smoothness=smoothness,
         median_filter=median_filter,
         census_radius=3 if motion == "neutral_7x7" else 2,

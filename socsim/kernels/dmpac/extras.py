@@ -1,4 +1,4 @@
-"""The flow node's optional images, which their formats and sizes tell apart, and its sparse output."""
+"""The flow node's optional inputs, which are recognised by format and size, and its sparse output."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from socsim.errors import VerifyError
 
 
 class Extras(NamedTuple):
-    """Where each is among the node's inputs."""
+    """The index of each optional input among the node's inputs."""
 
     bases: list[int]  # the current picture's and the reference's, or none
-    last_flow: int | None
+    previous_flow: int | None
     sparse_map: int | None
 
 
@@ -34,16 +34,16 @@ def extras_of(inputs: Sequence[Shape]) -> Extras:
         if others[index] != mask or full.width % 8:
             fix = (
                 f"After the pyramids it takes two base images of {doubled[1]}x{doubled[0]}, "
-                f"a sparse map ({mask}), and the last flow (U32)"
+                f"a sparse map ({mask}), and the previous flow (U32)"
             )
-            raise VerifyError(f"the flow engine has no use for a {others[index]}", fix)
+            raise VerifyError(f"the flow engine cannot use a {others[index]}", fix)
     if flows[1:] or maps[1:]:
-        raise VerifyError("the last flow or the sparse map is given twice", "Give each once")
+        raise VerifyError("the previous flow or the sparse map is given twice", "Give each once")
     return Extras(bases, next(iter(flows), None), next(iter(maps), None))
 
 
 def levels_of(inputs: Sequence[Shape]) -> list[Shape]:
-    """From the largest, which is the base image if there is one."""
+    """Return the levels, largest first. If there is a base image, it is the first."""
     pyramid, bases = inputs[0], extras_of(inputs).bases
     return [*(inputs[index] for index in bases[:1]), *map(pyramid.level, range(pyramid.levels or 1))]
 

@@ -1,8 +1,8 @@
-"""Optical flow by coarse-to-fine census matching, as TI's engine does it in outline.
+"""Optical flow by coarse-to-fine census matching. In outline, it is the method of TI's engine.
 
-The top level is searched exhaustively. On each finer one, every pixel keeps the best of a few predictors
-and steps from there. Lucas-Kanade iterations then add the fraction, and doubtful vectors are filled in
-from their surroundings. Flow is held as 2 x H x W: u, then v.
+The top level is searched exhaustively. On each finer level, every pixel takes the best of a few predictors, and
+a local search goes on from there. Lucas-Kanade iterations then add the sub-pixel part. Vectors of low
+confidence are filled in from their surroundings. Flow is held as 2 x H x W: u, then v.
 """
 
 from __future__ import annotations
@@ -23,12 +23,12 @@ from socsim.kernels.vpac.resample import box_sum, correlate, resize, sample
 
 Predictor = Literal["left", "pyramid", "temporal"]
 PREDICTORS: tuple[Predictor, ...] = ("left", "pyramid", "temporal")
-_TOP_REACH = 12  # pixels of the top level
+_TOP_SEARCH_RANGE = 12  # pixels of the top level
 _RADIUS = 3  # of the window over which census distances are summed
 _AREA = (2 * _RADIUS + 1) ** 2
-_TRUSTED = 6  # the confidence under which a vector is replaced by its surroundings
-_DERIVATIVE = (1 / 12, -8 / 12, 0, 8 / 12, -1 / 12)  # three taps understate fine detail, and overshoot
-_AROUND = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_MIN_CONFIDENCE = 6  # below this, a vector is replaced by its surroundings
+_DERIVATIVE = (1 / 12, -8 / 12, 0, 8 / 12, -1 / 12)  # three taps underestimate it, so the steps overshoot
+_FOUR_NEIGHBOURS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
 class Search(Settings):
@@ -40,7 +40,7 @@ class Search(Settings):
 
 
 class _Level:
-    """One pyramid level, and the best whole vector found so far for each of its pixels."""
+    """One pyramid level, and the best integer vector found so far for each of its pixels."""
 
     def __init__(self, first: Array, second: Array, search: Search, scale: int, census_radius: int) -> None:
         self.first, self.second = census(first, census_radius), census(second, census_radius)
@@ -54,7 +54,7 @@ class _Level:
         self.expected, self.smoothness = self.flow, 0
 
     def distance(self, flow: Array) -> Array:
-        """Census bits that differ, summed over each pixel's window."""
+        """Return the Hamming distance of the census codes, summed over each pixel's window."""
         rows, columns = self.first.shape
         x, y = self.grid + flow
         matched = self.second.take(y.astype(np.int32) * columns + x, mode="clip")
@@ -64,32 +64,35 @@ class _Level:
         return box_sum(bits.astype(np.int16), _RADIUS)
 
     def start(self, flow: Array, smoothness: int) -> None:
-        """Begin from `flow`. Each pixel of departure from it will cost in proportion to `smoothness`."""
+        """Start from `flow`. A candidate is penalised by `smoothness` for each pixel that it differs from this."""
         self.expected = np.clip(flow, self.lowest, self.highest)
         self.flow, self.cost, self.smoothness = self.expected.copy(), self.distance(self.expected), smoothness
 
-    def offer(self, flow: Array) -> None:
+    def try_candidate(self, flow: Array) -> None:
         flow = np.clip(flow, self.lowest, self.highest)
-        departure = np.abs(flow - self.expected)
-        cost = self.distance(flow) + np.minimum(departure[0] + departure[1], 4) * self.smoothness
+        deviation = np.abs(flow - self.expected)
+        cost = self.distance(flow) + np.minimum(deviation[0] + deviation[1], 4) * self.smoothness
         self.flow += (flow - self.flow) * (cost < self.cost)
         np.minimum(cost, self.cost, out=self.cost)
 
     def search_all(self) -> None:
-        low, high = (np.clip(each.ravel(), -_TOP_REACH, _TOP_REACH) for each in (self.lowest, self.highest))
+        low, high = (
+            np.clip(each.ravel(), -_TOP_SEARCH_RANGE, _TOP_SEARCH_RANGE)
+            for each in (self.lowest, self.highest)
+        )
         vectors = itertools.product(range(low[0], high[0] + 1), range(low[1], high[1] + 1))
         for vector in sorted(vectors, key=lambda each: math.hypot(*each)):
-            self.offer(np.array(vector, np.int16).reshape(2, 1, 1))
+            self.try_candidate(np.array(vector, np.int16).reshape(2, 1, 1))
 
-    def borrow(self, flow: Array, distances: Sequence[int]) -> None:
-        for distance, (x, y) in itertools.product(distances, _AROUND):
-            self.offer(_shifted(flow, x * distance, y * distance))
+    def try_neighbours(self, flow: Array, distances: Sequence[int]) -> None:
+        for distance, (x, y) in itertools.product(distances, _FOUR_NEIGHBOURS):
+            self.try_candidate(_shifted(flow, x * distance, y * distance))
 
-    def step(self) -> None:
-        for axis in (_AROUND[:2], _AROUND[2:]):
+    def local_search(self) -> None:
+        for axis in (_FOUR_NEIGHBOURS[:2], _FOUR_NEIGHBOURS[2:]):
             centre = _smoothed(self.flow)
             for move in axis:
-                self.offer(centre + np.array(move, np.int16).reshape(2, 1, 1))
+                self.try_candidate(centre + np.array(move, np.int16).reshape(2, 1, 1))
 
 
 def estimate_flow(
@@ -98,7 +101,7 @@ def estimate_flow(
     search: Search,
     *,
     predictors: Sequence[str] = PREDICTORS,
-    last_flow: Array | None = None,
+    previous_flow: Array | None = None,
     smoothness: int = 12,
     median_filter: bool = True,
     census_radius: int = 2,
@@ -115,19 +118,19 @@ def estimate_flow(
             flow = np.rint(2 * flow).astype(np.int16).repeat(2, 1).repeat(2, 2)[:, :rows, :columns]
             level.start(flow, smoothness)
             if "pyramid" in predictors:
-                level.borrow(flow, (8, 24))
-        if index == 0 and last_flow is not None and "temporal" in predictors:
-            level.offer(np.rint(np.moveaxis(last_flow, -1, 0)).astype(np.int16))
+                level.try_neighbours(flow, (8, 24))
+        if index == 0 and previous_flow is not None and "temporal" in predictors:
+            level.try_candidate(np.rint(np.moveaxis(previous_flow, -1, 0)).astype(np.int16))
         for distance in (4,) if index == 0 else (16, 8, 4):
-            level.step()
+            level.local_search()
             if "left" in predictors:
-                level.borrow(_smoothed(level.flow), (distance,))
+                level.try_neighbours(_smoothed(level.flow), (distance,))
         flow = _smoothed(level.flow) if median_filter or index else level.flow
         flow = _refine(first[index], second[index], flow.astype(np.float32), level.grid)
         if median_filter or index:
             flow = _smoothed(flow)
         confidence = _confidence(level, flow)
-        flow = _filled(flow, confidence >= _TRUSTED)
+        flow = _filled(flow, confidence >= _MIN_CONFIDENCE)
     assert flow is not None
     reach = ((-search.horizontal, -search.up), (search.horizontal, search.down))
     allowed = np.clip(flow, *(np.reshape(each, (2, 1, 1)).astype(np.float32) for each in reach))
@@ -144,7 +147,7 @@ def _smoothed(flow: Array) -> Array:
 
 
 def _refine(first: Array, second: Array, flow: Array, grid: Array) -> Array:
-    """Lucas-Kanade on the pictures' fine detail, which a change of exposure leaves much the same."""
+    """Refine by Lucas-Kanade on high-pass filtered pictures, which hardly depend on the exposure."""
     first, second = _detail(first), _detail(second)
     start = flow
     for _ in range(2):
@@ -163,7 +166,7 @@ def _refine(first: Array, second: Array, flow: Array, grid: Array) -> Array:
 
 
 def _detail(plane: Array) -> Array:
-    """The picture less its local mean, over its local contrast."""
+    """Subtract the local mean, and divide by the local contrast."""
     plane = plane.astype(np.float32)
     detail = plane - box_sum(plane, 4) / 81
     contrast = box_sum(np.abs(detail), 4) / 81
@@ -171,28 +174,28 @@ def _detail(plane: Array) -> Array:
 
 
 def _confidence(level: _Level, flow: Array) -> Array:
-    """High where the match is clearly better than those two pixels away."""
+    """Confidence is high where the match is clearly better than the matches two pixels away."""
     whole = np.rint(flow).astype(np.int16)
     best = level.distance(whole)
-    rivals = np.minimum.reduce(
-        [level.distance(whole + 2 * np.array(m, np.int16).reshape(2, 1, 1)) for m in _AROUND]
+    second_best = np.minimum.reduce(
+        [level.distance(whole + 2 * np.array(m, np.int16).reshape(2, 1, 1)) for m in _FOUR_NEIGHBOURS]
     )
-    margin = (rivals - best) / (rivals + np.float32(_AREA))
+    margin = (second_best - best) / (second_best + np.float32(_AREA))
     score = np.sqrt(np.clip(margin * 2, 0, 1))
     return np.minimum(score * FLOW_CONFIDENCE_LEVELS, FLOW_CONFIDENCE_LEVELS - 1).astype(np.uint8)
 
 
 def _filled(flow: Array, trusted: Array) -> Array:
-    """Give flat, hidden and departing pixels the mean of the trusted vectors near them."""
+    """Fill in vectors that are not trusted, such as occluded ones, by normalised convolution of the trusted ones."""
     if not trusted.any():
         return flow
-    u, v, weight = (_spread(each * trusted) for each in (*flow, np.float32(1)))
+    u, v, weight = (_pull_push(each * trusted) for each in (*flow, np.float32(1)))
     return np.where(trusted, flow, np.stack([u, v]) / weight)
 
 
-def _spread(plane: Array) -> Array:
-    """A blur that reaches the whole plane, and falls off fast enough for the nearest values to rule."""
+def _pull_push(plane: Array) -> Array:
+    """Blur by a pull-push pyramid. It reaches the whole plane, but the nearest values dominate."""
     if plane.size == 1:
         return plane
-    coarse = _spread(resize(plane, [(length + 1) // 2 for length in plane.shape]))
+    coarse = _pull_push(resize(plane, [(length + 1) // 2 for length in plane.shape]))
     return plane + np.float32(0.2) * resize(coarse, plane.shape)

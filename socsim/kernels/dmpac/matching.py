@@ -20,7 +20,7 @@ def census(plane: Array, radius: int = 2) -> Array:
 
 
 def median(plane: Array) -> Array:
-    """A median of five down the columns, then along the rows: close to a 5x5 one, and far quicker."""
+    """A separable median of five, down the columns and then along the rows. It is close to 5x5, and much faster."""
     low, high = np.minimum, np.maximum
     for axis in (0, 1):
         a, b, c, d, e = neighbours(plane, axis, 2)

@@ -28,13 +28,17 @@ ConfidenceMap = Annotated[tuple[Annotated[int, Field(ge=0, le=127)], ...], Field
 def _shapes(call: Call) -> list[Shape]:
     left, right = call.inputs
     if left != right:
-        raise VerifyError(f"the left picture is {left}, but the right is {right}", "Make them alike")
-    least_width = max(MIN_WIDTH, call.params["disparities"])
-    if not (least_width <= left.width <= MAX_WIDTH and MIN_HEIGHT <= left.height <= MAX_HEIGHT):
-        fix = f"Use a size from {least_width}x{MIN_HEIGHT} to {MAX_WIDTH}x{MAX_HEIGHT}"
+        raise VerifyError(
+            f"the left picture is {left}, but the right is {right}", "Give them the same size and format"
+        )
+    min_width = max(MIN_WIDTH, call.params["disparities"])
+    if not (min_width <= left.width <= MAX_WIDTH and MIN_HEIGHT <= left.height <= MAX_HEIGHT):
+        fix = f"Use a size from {min_width}x{MIN_HEIGHT} to {MAX_WIDTH}x{MAX_HEIGHT}"
         raise VerifyError(f"the stereo engine cannot take a {left}", fix)
     if (np.diff(call.params["confidence_map"]) <= 0).any():
-        raise VerifyError("the confidence map does not rise", "Make each value greater than the last")
+        raise VerifyError(
+            "the confidence map is not increasing", "Make each value greater than the one before it"
+        )
     outputs = [Shape.image(left.width, left.height, "S16")]
     if len(call.declared) > 1 or call.params["histogram"]:
         outputs.append(record_shape(call.stated(1), Shape.tensor((DISPARITY_SCORES,), "U32")))
@@ -76,8 +80,8 @@ def sde(
     left[y, x] matches right[y, x - d]. `p1` and `p2` penalise a step of one pixel and a larger one. A pixel
     scores 0 to 127 by how clearly its disparity wins, and 0 if the right view disagrees by more than
     `left_right_threshold` pixels or its texture is under `texture_threshold` / 1024. Its confidence, 0 to 7,
-    is the first place in `confidence_map` above its score. `histogram` asks `run_kernel` for the 128 counts
-    of scores.
+    is the index of the first value in `confidence_map` above its score. With `histogram`, `run_kernel` also
+    returns the 128 counts of scores.
     """
     disparity, score = estimate_disparity(
         split(left, call.inputs[0].format)[0],

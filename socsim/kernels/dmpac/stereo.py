@@ -13,8 +13,8 @@ from socsim.kernels.dmpac.packing import DISPARITY_SCORES
 from socsim.kernels.vpac.resample import box_sum
 
 _CENSUS_RADIUS = 3
-_UNSEEN = 16  # the cost of a match outside the right picture: poor, but better than chance
-_HUGE = np.int16(2**14)
+_OUTSIDE_COST = 16  # the cost of a match outside the right picture: poor, but better than chance
+_INFINITE_COST = np.int16(2**14)
 
 
 def estimate_disparity(
@@ -35,21 +35,22 @@ def estimate_disparity(
     best, lowest = _winners(total)
     columns = np.arange(left.shape[1]) - best - min_disparity
     seen_from_right = np.take_along_axis(_right_winners(total, shifts), columns.clip(0, left.shape[1] - 1), 1)
-    sure = (
+    consistent = (
         (np.abs(seen_from_right - best) <= left_right_threshold) & (columns >= 0) & (columns < left.shape[1])
     )
     if texture_threshold:
-        sure &= _texture(left) * 1024 >= texture_threshold
+        consistent &= _texture(left) * 1024 >= texture_threshold
 
     around = np.clip(best[:, None] + np.array([[-1], [0], [1]]), 0, disparities - 1)
     before, _, after = np.moveaxis(np.take_along_axis(total, around, 1).astype(np.float32), 1, 0)
+    # The sub-pixel part is the vertex of a parabola through three costs.
     fraction = (before - after) / np.maximum(2 * (before + after - 2 * lowest), 1)
     disparity = (best + min_disparity + fraction * ((best > 0) & (best < disparities - 1))).astype(np.float32)
 
-    np.put_along_axis(total, around, _HUGE, 1)
-    rival = total.min(axis=1)
-    score = (DISPARITY_SCORES - 1) * (rival - lowest).astype(np.float32) / np.maximum(rival, 1)
-    return median(disparity) if median_filter else disparity, (score * sure).astype(np.uint8)
+    np.put_along_axis(total, around, _INFINITE_COST, 1)
+    second_best = total.min(axis=1)
+    score = (DISPARITY_SCORES - 1) * (second_best - lowest).astype(np.float32) / np.maximum(second_best, 1)
+    return median(disparity) if median_filter else disparity, (score * consistent).astype(np.uint8)
 
 
 def _overlap(shift: int, width: int) -> tuple[slice, slice]:
@@ -60,7 +61,7 @@ def _overlap(shift: int, width: int) -> tuple[slice, slice]:
 
 def _costs(left: Array, right: Array, shifts: range) -> Array:
     left, right = census(left, _CENSUS_RADIUS), census(right, _CENSUS_RADIUS)
-    costs = np.full((len(left), len(shifts), left.shape[1]), _UNSEEN, np.uint8)
+    costs = np.full((len(left), len(shifts), left.shape[1]), _OUTSIDE_COST, np.uint8)
     for index, shift in enumerate(shifts):
         in_left, in_right = _overlap(shift, left.shape[1])
         costs[:, index, in_left] = np.bitwise_count(left[:, in_left] ^ right[:, in_right])
@@ -68,24 +69,24 @@ def _costs(left: Array, right: Array, shifts: range) -> Array:
 
 
 def _aggregate(costs: Array, p1: int, p2: int) -> Array:
-    """The sum over eight paths."""
+    """Sum the path costs of eight directions."""
     across = np.ascontiguousarray(costs.transpose(2, 1, 0))
     total = np.zeros(across.shape, np.int16)
     for direction in (1, -1):
         _add_path(across[::direction], total[::direction], 0, p1, p2)
     total = np.ascontiguousarray(total.transpose(2, 1, 0))
     for direction in (1, -1):
-        for slant in (-1, 0, 1):
-            _add_path(costs[::direction], total[::direction], slant, p1, p2)
+        for column_step in (-1, 0, 1):
+            _add_path(costs[::direction], total[::direction], column_step, p1, p2)
     return total
 
 
-def _add_path(costs: Array, total: Array, slant: int, p1: int, p2: int) -> None:
+def _add_path(costs: Array, total: Array, column_step: int, p1: int, p2: int) -> None:
     path = np.zeros(costs.shape[1:], np.int16)
     for cost, summed in zip(costs, total, strict=True):
-        if slant:
-            path = np.roll(path, slant, 1)
-            path[:, 0 if slant > 0 else -1] = 0  # a new path enters at the border
+        if column_step:
+            path = np.roll(path, column_step, 1)
+            path[:, 0 if column_step > 0 else -1] = 0  # a new path enters at the border
         path -= path.min(axis=0)
         stepped = path + p1
         np.minimum(path, p2, out=path)
@@ -96,12 +97,13 @@ def _add_path(costs: Array, total: Array, slant: int, p1: int, p2: int) -> None:
 
 
 def _winners(total: Array) -> tuple[Array, Array]:
+    """Winner takes all: return each pixel's best disparity index, and its cost."""
     return np.array([row.argmin(axis=0) for row in total]), total.min(axis=1)
 
 
 def _right_winners(total: Array, shifts: range) -> Array:
     """The best disparity index for each pixel of the right picture."""
-    lowest = np.full(total[:, 0].shape, _HUGE)
+    lowest = np.full(total[:, 0].shape, _INFINITE_COST)
     best = np.zeros_like(lowest)
     for index, shift in enumerate(shifts):
         in_left, in_right = _overlap(shift, total.shape[2])

@@ -39,7 +39,7 @@ def disparity(left: ArrayLike, right: ArrayLike, disparities: int = 64) -> tuple
     runs from 0 to 7, is 0.
     """
     if not isinstance(disparities, Integral) or not 4 <= disparities <= MAX_DISPARITIES:
-        fix = f"Give a whole number from 4 to {MAX_DISPARITIES}; the silicon has 64, 128 and 192"
+        fix = f"Give a whole number from 4 to {MAX_DISPARITIES}; the hardware has 64, 128 and 192"
         raise InputError(f"cannot search {disparities!r} disparities", fix)
     found = estimate_disparity(*_grey_pair(left, right), disparities=int(disparities))
     pixels, confidence = unpack_disparity(packed_disparity(*found))

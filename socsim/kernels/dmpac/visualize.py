@@ -45,7 +45,7 @@ def visualize_flow(
     out_format: FormatName | None = None,
     call: Call,
 ) -> tuple[Value, Array]:
-    """Flow as colour, and its confidence as grey with 255 the highest.
+    """Flow as colour, and its confidence as grey from 0 to 255.
 
     Hue is the direction: red to the right, yellow-green down, cyan to the left, violet up. Colour deepens
     from white at rest to full at `max_flow` pixels, by default about the frame's longest vector. Vectors

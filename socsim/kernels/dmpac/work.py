@@ -1,22 +1,22 @@
-"""What each DMPAC kernel asks of its engine and of DDR: one Pass for each submission to the hardware."""
+"""The work and DDR traffic of each DMPAC kernel: one Pass for each submission to the hardware."""
 
 from __future__ import annotations
 
 from socsim.kernels.declaration import Call, Pass
 from socsim.kernels.dmpac.extras import extras_of, levels_of
 
-_VECTOR_BYTES = 2  # the upper levels hand down whole vectors, in the 16-bit packing
+_VECTOR_BYTES = 2  # the upper levels pass on integer vectors, in the 16-bit packing
 
 
 def dof(call: Call) -> list[Pass]:
-    """One pass a level, from the top. Each reads both pictures and the vectors of the level above."""
+    """There is one pass for each level, from the top. Each reads both pictures and the vectors of the level above."""
     extras = extras_of(call.inputs)
     passes: list[Pass] = []
     for index, level in reversed(list(enumerate(levels_of(call.inputs)))):
         read = 2 * level.size_bytes + (passes[-1].write_bytes if passes else 0)
         written = level.pixels * _VECTOR_BYTES
         if index == 0:
-            read += sum(call.inputs[at].size_bytes for at in (extras.last_flow, extras.sparse_map) if at)
+            read += sum(call.inputs[at].size_bytes for at in (extras.previous_flow, extras.sparse_map) if at)
             written = sum(output.size_bytes for output in call.outputs)
         passes.append(Pass({"pixel": level.pixels, "line": level.height}, read, written))
     return passes

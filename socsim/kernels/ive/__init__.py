@@ -24,9 +24,9 @@ from socsim.kernels.ive import (  # noqa: F401  (importing a module declares its
     thresholds,
 )
 
-# The halves of an algorithm that the SDK's library runs on the CPU. They return no handle.
+# The steps that the SDK's library runs on the CPU. They return no handle.
 CPU_KERNELS = frozenset({"ive.canny_edge", "ive.st_corner", "ive.cnn_get_result"})
-# Kernels that are not the engine's own, and the operators that their tasks are. Each pass's variant names its own.
+# Kernels that are built from the engine's operators, with those operators. A pass's variant names its operator.
 COMPOSITES = {"ive.pyramid": ("ive.dma", "ive.filter"), "ive.md_background": ("ive.add",)}
 
 __all__ = ["COMPOSITES", "CPU_KERNELS"]

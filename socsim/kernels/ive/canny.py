@@ -1,4 +1,4 @@
-"""Canny's edge detector (1986) in two halves: the engine finds ridges, and the CPU links them."""
+"""Canny's edge detector (1986) in two steps: non-maximum suppression on the engine, hysteresis on the CPU."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def _hys_shapes(call: Call) -> list[Shape]:
 
 
 def _hys_work(call: Call) -> list[Pass]:
-    """Magnitude and angle, 3 bytes a pixel, go out to the SDK's scratch memory and come back."""
+    """Magnitude and angle, 3 bytes per pixel, are written to the SDK's scratch memory and read back."""
     pixels = call.inputs[0].pixels
     return [
         Pass({"pixel": pixels}, pixels, 3 * pixels),
@@ -42,16 +42,16 @@ def _hys_work(call: Call) -> list[Pass]:
 def canny_hys_edge(
     src: Array, *, low_thr: U16 = 50, high_thr: U16 = 150, mask: Mask = SOBEL
 ) -> tuple[Array, Array]:
-    """Canny's first half: a map of weak (0), absent (1) and strong (2) edges, and the strong ones' x, y."""
+    """Canny's first step: a map of weak (0), absent (1) and strong (2) edges, and the strong ones' x, y."""
     hor, ver = gradients(src, mask)
     magnitude = np.abs(hor) + np.abs(ver)
-    ridge = _ridges(magnitude, hor, ver) & (magnitude > low_thr)
-    edge = np.where(ridge, np.where(magnitude > high_thr, _STRONG, _WEAK), _NO_EDGE).astype(np.uint8)
+    candidate = _local_maxima(magnitude, hor, ver) & (magnitude > low_thr)
+    edge = np.where(candidate, np.where(magnitude > high_thr, _STRONG, _WEAK), _NO_EDGE).astype(np.uint8)
     return edge, np.argwhere(edge == _STRONG)[:, ::-1].astype(np.uint16)
 
 
-def _ridges(magnitude: Array, hor: Array, ver: Array) -> Array:
-    """Where the magnitude peaks along the gradient. Of two equals in a row or column, the first wins."""
+def _local_maxima(magnitude: Array, hor: Array, ver: Array) -> Array:
+    """Mark where the magnitude peaks along the gradient. Of two equal pixels in a row or column, the first wins."""
     height, width = magnitude.shape
     padded = np.pad(magnitude, 1)
 
@@ -90,7 +90,7 @@ def _link_work(call: Call) -> list[Pass]:
     work=_link_work,
 )
 def canny_edge(edge: Array, stack: Array) -> Array:
-    """Canny's second half, on the CPU: 255 at strong edges and at weak ones that connect to the stack."""
+    """Canny's second step, on the CPU: 255 at strong edges and at weak ones that connect to the stack."""
     from scipy import ndimage
 
     if (stack >= edge.shape[::-1]).any():

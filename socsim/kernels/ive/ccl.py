@@ -43,7 +43,7 @@ def ccl(
     step: PositiveU16 = 2,
     label_status: bool = False,
 ) -> tuple[Array, Array, Array, Array]:
-    """Label up to 254 regions, each listed as area, left, right, top, bottom; if more, drop the smallest."""
+    """Label up to 254 regions, and list each as area, left, right, top, bottom. Of more, the smallest are dropped."""
     from scipy import ndimage
 
     found, count = ndimage.label(src, np.ones((3, 3), bool) if mode == "8c" else None)
@@ -59,6 +59,6 @@ def ccl(
         (area, columns.start, columns.stop - 1, rows.start, rows.stop - 1)
         for area, (rows, columns) in zip(areas[kept], ndimage.find_objects(labels), strict=True)
     ]
-    # The reference does not say when labelling fails. Assumed: when the engine runs out of labels.
+    # The SDK's manual does not say when labelling fails. Assumed: when the engine runs out of labels.
     status = np.array(-1 if count > _MAX_REGIONS else 0, np.int8)
     return labels, np.array(regions, np.uint32).reshape(-1, 5), np.array(area_thr, np.uint16), status

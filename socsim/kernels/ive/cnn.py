@@ -1,4 +1,4 @@
-"""A small convolutional classifier in two halves: the engine runs the layers, and the CPU the softmax."""
+"""A small convolutional classifier in two steps: the engine runs the layers, and the CPU the softmax."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from socsim.kernels.ive.fixed import round_shift, saturate, to_fixed
 from socsim.kernels.ive.weights import Layer, Weights, dense_layers, load
 
 _FRACTION_BITS = 14
-_WEIGHT_BITS, _MAX_MAPS, _MAX_PICTURES, _CONFIDENCE_BITS = 20, 50, 64, 15  # the bits are assumed
+_WEIGHT_BITS, _MAX_MAPS, _MAX_PICTURES, _CONFIDENCE_BITS = 20, 50, 64, 15  # the bit counts are assumed
 
 
 class _Stage(NamedTuple):
@@ -60,8 +60,8 @@ def _build(weights: Weights) -> _Cnn:
     return _Cnn(stages, dense, weights.number("input_scale", 1))
 
 
-def _walk(cnn: _Cnn, picture: Shape) -> tuple[int, int, int]:
-    """For one picture: the convolutions' MACs, the values that they write, and the values left at the end."""
+def _sizes(cnn: _Cnn, picture: Shape) -> tuple[int, int, int]:
+    """Return, for one picture: the convolutions' MACs, the values that they write, and the last stage's values."""
     width, height, macs, written, left = picture.width, picture.height, 0, 0, 0
     for stage in cnn.stages:
         width, height = max(width - 2, 0), max(height - 2, 0)
@@ -82,7 +82,7 @@ def _shape(call: Call) -> Shape:
         if len(each.array_dims()) != channels:
             fix = "Give U8 pictures to a model of 1, and U8C3_PLANAR to a model of 3"
             raise VerifyError(f"{each} does not have the model's number of channels, {channels}", fix)
-    if (left := _walk(cnn, picture)[2]) != (wanted := len(cnn.dense[0].weights)):
+    if (left := _sizes(cnn, picture)[2]) != (wanted := len(cnn.dense[0].weights)):
         raise VerifyError(
             f"{picture} leaves {left} values after the convolutions, but 'fc_weight_0' takes {wanted}",
             "Scale it to the size that the model was trained on",
@@ -91,9 +91,9 @@ def _shape(call: Call) -> Shape:
 
 
 def _work(call: Call) -> list[Pass]:
-    """Assumed: feature maps go through DDR at 4 bytes a value, and weights are fetched for each picture."""
+    """Assumed: feature maps go through DDR at 4 bytes per value, and weights are fetched for each picture."""
     cnn, picture, count = load(call.params["model"], _build), call.inputs[0], len(call.inputs)
-    macs, values, _ = _walk(cnn, picture)
+    macs, values, _ = _sizes(cnn, picture)
     dense = sum(layer.weights.size for layer in cnn.dense)
     weight_bytes = (dense + sum(stage.layer.weights.size for stage in cnn.stages)) * _WEIGHT_BITS // 8
     read = count * (picture.size_bytes + weight_bytes + 4 * values)
@@ -140,7 +140,7 @@ def _result_shape(call: Call) -> Shape:
     work=lambda call: one_pass(call, point=call.inputs[0].pixels),
 )
 def cnn_get_result(src: Array) -> Array:
-    """On the CPU, each picture's likeliest class and its softmax confidence, where 32768 is certainty."""
+    """On the CPU, each picture's most probable class and its softmax probability, where 32768 is 1."""
     scores = src / 2**_FRACTION_BITS
     confidence = 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
     return np.column_stack([src.argmax(axis=1), to_fixed(confidence, _CONFIDENCE_BITS)]).astype(np.int32)

@@ -13,7 +13,15 @@ from pydantic import Field
 
 from socsim.data.shapes import Array, Shape
 from socsim.kernels.declaration import Call, Pass, image, tensor
-from socsim.kernels.ive.declare import U32, PositiveU8, check_input, check_order, operator, rising, sized_as
+from socsim.kernels.ive.declare import (
+    U32,
+    PositiveU8,
+    check_input,
+    check_order,
+    not_equal,
+    operator,
+    sized_as,
+)
 from socsim.kernels.ive.fixed import round_shift, saturate
 
 Fields = dict[str, Array]
@@ -35,7 +43,7 @@ _RECORD = np.dtype(
         ("candidate_seen", "<u2"),  # 0 if there is none
         ("candidate_idle", "<u2"),
         ("changed", "u1"),
-        ("candidate_credit", "u1"),  # how many other foreground frames it will outlast
+        ("candidate_credit", "u1"),  # it is replaced after this many foreground frames that do not match
         ("dynamic_life_s", "u1", 3),
         ("clock", "u1"),  # frames towards the next second
     ]
@@ -80,7 +88,7 @@ def _match_shapes(call: Call) -> list[Shape]:
 
 
 def _match_work(call: Call) -> list[Pass]:
-    """The engine moves the model, the flags and both differences, whether or not the graph names them."""
+    """The engine reads and writes the model, the flags and both differences, whether or not the graph names them."""
     pixels = call.inputs[0].pixels
     return [Pass({"pixel": pixels}, (_RECORD.itemsize + 2) * pixels, (_RECORD.itemsize + 3) * pixels)]
 
@@ -98,7 +106,7 @@ def _match_work(call: Call) -> list[Pass]:
     _match_shapes,
     "same job",
     work=_match_work,
-    rules={"frame_numbers": rising("pre_frm_num", "cur_frm_num")},
+    rules={"frame_numbers": not_equal("pre_frm_num", "cur_frm_num")},
 )
 def match_bg_model(
     cur_img: Array,
@@ -129,7 +137,7 @@ def match_bg_model(
     dynamic_hits = np.packbits(near & (model["dynamic_life_s"] > 0), axis=-1, bitorder="little")[..., 0]
     foreground = ~steady & (dynamic_hits == 0)
 
-    # The threshold drifts, an eighth of a level a frame, towards four times the usual difference.
+    # The threshold moves towards four times the usual difference, by an eighth of a level per frame.
     drift = np.sign((np.abs(offset) >> 3) - model["diff_thr"])
     _put(
         model,
@@ -138,8 +146,8 @@ def match_bg_model(
         seen=model["seen"] + elapsed,
         diff_thr=np.clip(model["diff_thr"] + drift, diff_min_thr << 3, diff_max_thr << 3),
     )
-    resting = _follow_candidate(model, grey, foreground, thr, elapsed, time_thr)
-    changed = resting & (model["changed"] > 0) & det_chg_region
+    stationary = _update_candidate(model, grey, foreground, thr, elapsed, time_thr)
+    changed = stationary & (model["changed"] > 0) & det_chg_region
     flags = np.where(changed, _FOREGROUND, _FOREGROUND | _MOVING)
     if fg_flag is not None:
         flags |= fg_flag & (_HOLD_SHORT | _HOLD_LONG)
@@ -156,27 +164,27 @@ def match_bg_model(
     )
 
 
-def _follow_candidate(
+def _update_candidate(
     model: Fields, grey: Array, foreground: Array, thr: Array, elapsed: int, time_thr: int
 ) -> Array:
-    """Credit the candidate where the foreground matches it, and say where. Elsewhere wear it out."""
+    """Add credit where the foreground matches the candidate, and take credit elsewhere. Return where it matches."""
     offset = (grey << 8) - model["candidate"]
-    resting = foreground & (model["candidate_seen"] > 0) & (np.abs(offset) <= thr << 8)
+    stationary = foreground & (model["candidate_seen"] > 0) & (np.abs(offset) <= thr << 8)
     model["candidate_age"] += elapsed
     model["candidate_idle"] += elapsed
-    model["candidate_credit"] -= elapsed * (foreground & ~resting)
+    model["candidate_credit"] -= elapsed * (foreground & ~stationary)
     _put(
         model,
-        resting,
+        stationary,
         candidate=model["candidate"] + round_shift(offset, 3),
         candidate_seen=model["candidate_seen"] + elapsed,
         candidate_credit=np.minimum(model["candidate_credit"] + elapsed, time_thr),
         candidate_idle=0,
     )
-    worn_out = foreground & ~resting & (model["candidate_credit"] <= 0)
-    _put(model, worn_out, candidate=grey << 8, candidate_age=1, candidate_seen=1, candidate_credit=1)
-    _put(model, worn_out, candidate_idle=0, changed=0)
-    return resting
+    replaced = foreground & ~stationary & (model["candidate_credit"] <= 0)
+    _put(model, replaced, candidate=grey << 8, candidate_age=1, candidate_seen=1, candidate_credit=1)
+    _put(model, replaced, candidate_idle=0, changed=0)
+    return stationary
 
 
 def _update_shapes(call: Call) -> list[Shape]:
@@ -231,7 +239,7 @@ def update_bg_model(
     acce_bg_learn: bool = False,
     det_chg_region: bool = False,
 ) -> tuple[Array, ...]:
-    """Blend lasting foreground into the codebook, forget what has gone, and report what has stopped."""
+    """Blend persistent foreground into the codebook, remove old entries, and report objects that have stopped."""
     model = _unpack(bg_model)
     due = cur_frm_num is None or cur_frm_num - pre_chk_time >= frm_chk_period
     seen, age = model["candidate_seen"], model["candidate_age"]

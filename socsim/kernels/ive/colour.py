@@ -6,13 +6,13 @@ from typing import Literal
 
 import numpy as np
 
+from socsim.data.channels import channels, combined
 from socsim.data.colour_spaces import RGB_TO_YUV
 from socsim.data.formats import format_name
 from socsim.data.shapes import Array, Shape, Value
 from socsim.errors import VerifyError
 from socsim.kernels.declaration import Call, image
-from socsim.kernels.ive import yuv
-from socsim.kernels.ive.declare import PACKED_COLOUR, PLANAR_COLOUR, operator, sized_as
+from socsim.kernels.ive.declare import PACKED_COLOUR, PLANAR_COLOUR, YUV_FORMATS, operator, sized_as
 from socsim.kernels.ive.filters import Norm, filter_, filter_work
 from socsim.kernels.ive.fixed import round_shift, saturate, to_fixed
 from socsim.kernels.ive.window import GAUSSIAN, Mask
@@ -31,7 +31,7 @@ Mode = Literal[
 ]
 
 _THREE_CHANNELS = (*PACKED_COLOUR, *PLANAR_COLOUR)
-_SRC, _DST = ([image(name, *yuv.YUV_FORMATS, *_THREE_CHANNELS)] for name in ("src", "dst"))
+_SRC, _DST = ([image(name, *YUV_FORMATS, *_THREE_CHANNELS)] for name in ("src", "dst"))
 _RED_AND_BLUE_IN_LUMA = {space: matrix[0][::2] for space, matrix in RGB_TO_YUV.items()}
 _MATRIX_BITS = 10  # assumed
 _SRGB_TO_XYZ = (
@@ -43,7 +43,7 @@ _SRGB_TO_XYZ = (
 
 def _shape(call: Call) -> Shape:
     mode = call.params["mode"]
-    sides = (_THREE_CHANNELS, yuv.YUV_FORMATS)
+    sides = (_THREE_CHANNELS, YUV_FORMATS)
     sources, results = sides if mode.endswith("2yuv") else sides[::-1]
     format = format_name(call.params["out_format"] or call.stated().format or results[0])
     for side, given, allowed in (("read", call.inputs[0].format, sources), ("write", format, results)):
@@ -61,9 +61,11 @@ def csc(src: Value, *, call: Call, mode: Mode = "pic_bt601_yuv2rgb", out_format:
     if direction == "rgb2yuv":
         bgr = np.stack(src) if isinstance(src, list) else np.moveaxis(src, -1, 0)
         luma, *chroma = saturate(_transform(matrix, bgr[::-1]) + offsets, np.uint8)
-        return yuv.join([luma, *(_subsample(plane, yuv.chroma_rows(result)) for plane in chroma)], result)
-    luma, *chroma = yuv.split(src, source)
-    full = np.stack([luma, *(plane.repeat(yuv.chroma_rows(source), 0).repeat(2, 1) for plane in chroma)])
+        return combined(
+            [luma, *(_subsample(plane, _chroma_rows(result)) for plane in chroma)], call.outputs[0]
+        )
+    luma, *chroma = channels(src, source)
+    full = np.stack([luma, *(plane.repeat(_chroma_rows(source), 0).repeat(2, 1) for plane in chroma)])
     planes = saturate(_transform(np.linalg.inv(matrix), full - offsets), np.uint8)
     if direction == "yuv2rgb":
         planes = planes[::-1]
@@ -102,6 +104,11 @@ def _transform(matrix: Array, planes: Array) -> Array:
     return round_shift(np.einsum("ij,jyx->iyx", weights, planes.astype(np.int32)), _MATRIX_BITS)
 
 
+def _chroma_rows(format: str | None) -> int:
+    """Return how many rows share a chroma sample. Two columns always do."""
+    return 2 if format in ("NV12", "NV21") else 1
+
+
 def _subsample(plane: Array, rows: int) -> Array:
     blocks = plane.reshape(plane.shape[0] // rows, rows, -1, 2)
     return ((blocks.sum(axis=(1, 3), dtype=np.int32) + rows) // (2 * rows)).astype(np.uint8)
@@ -118,7 +125,7 @@ def _hsv(rgb: Array) -> Array:
 
 
 def _lab(rgb: Array) -> Array:
-    """CIE Lab of sRGB under D65, with L stretched to 255 and 128 added to a and b."""
+    """CIE Lab of sRGB under D65, with L scaled to 255 and 128 added to a and b."""
     level = np.arange(256) / 255
     linear = np.where(level > 0.04045, ((level + 0.055) / 1.055) ** 2.4, level / 12.92)[rgb]
     matrix = np.array(_SRGB_TO_XYZ)

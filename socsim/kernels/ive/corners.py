@@ -1,4 +1,4 @@
-"""Shi and Tomasi's corners (1994) in two halves: the engine finds candidates, and the CPU picks."""
+"""Shi and Tomasi's corners (1994) in two steps: the engine finds candidates, and the CPU selects."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from socsim.kernels.ive.window import SOBEL, gradients, neighbours
 
 
 def _candidate_work(call: Call) -> list[Pass]:
-    """Assumed from the 4 bytes a pixel of scratch memory: packed gradients, then 16-bit eigenvalues."""
+    """Assumed from the 4 bytes per pixel of scratch memory: packed gradients, then 16-bit eigenvalues."""
     pixels = call.inputs[0].pixels
     return [
         Pass({"pixel": pixels}, read * pixels, write * pixels) for read, write in ((1, 2), (2, 2), (2, 1))
@@ -62,10 +62,10 @@ def st_corner(
     min_dist: PositiveU16 = 5,
 ) -> Array:
     """On the CPU, list the x, y of the strongest candidates that are at least `min_dist` apart."""
-    left = np.argwhere(candi_corner)[:, ::-1]
-    left = left[np.argsort(255 - candi_corner[left[:, 1], left[:, 0]], kind="stable")]
+    remaining = np.argwhere(candi_corner)[:, ::-1]
+    remaining = remaining[np.argsort(255 - candi_corner[remaining[:, 1], remaining[:, 0]], kind="stable")]
     corners: list[list[int]] = []
-    while len(left) and len(corners) < max_corner_num:
-        corners.append(left[0].tolist())
-        left = left[((left - left[0]) ** 2).sum(axis=1) >= min_dist**2]
+    while len(remaining) and len(corners) < max_corner_num:
+        corners.append(remaining[0].tolist())
+        remaining = remaining[((remaining - remaining[0]) ** 2).sum(axis=1) >= min_dist**2]
     return np.array(corners, np.uint16).reshape(-1, 2)

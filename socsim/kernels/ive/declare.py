@@ -28,6 +28,8 @@ BoardRule = Callable[[Call], None]
 # The engine knows only that a picture has three channels: it takes the first as blue, whatever the name.
 PACKED_COLOUR = ("BGR", "RGB")
 PLANAR_COLOUR = ("U8C3_PLANAR", "YUV4")
+# The engine has YUV420SP, which is NV21, and YUV422SP. The others hold the same samples in another order.
+YUV_FORMATS = ("NV12", "NV21", "YUV422SP", "YUYV", "UYVY")
 
 
 def operator(
@@ -42,7 +44,7 @@ def operator(
     rules: Mapping[str, BoardRule] | None = None,
     **more: Any,
 ) -> Callable[[Function], Function]:
-    """Declare a kernel whose input pictures are held to its limits, and to one size if `same_size`."""
+    """Declare a kernel whose input pictures must be within its limits, and all of one size if `same_size`."""
 
     def checked_shapes(call: Call) -> Shape | Sequence[Shape]:
         pictures = [shape for shape in call.inputs if shape.kind in ("image", "pyramid")]
@@ -77,8 +79,8 @@ def _check_even_sides(call: Call) -> None:
                 )
 
 
-def rising(lower: str, upper: str) -> BoardRule:
-    """The rule of two parameters that the driver does not let be equal."""
+def not_equal(lower: str, upper: str) -> BoardRule:
+    """Return a rule that refuses equal values for two parameters, as the driver does."""
 
     def check(call: Call) -> None:
         if call.params[lower] is not None and call.params[lower] == call.params[upper]:
@@ -90,21 +92,21 @@ def rising(lower: str, upper: str) -> BoardRule:
 
 
 def check_picture(name: str, shape: Shape) -> None:
-    least, most = PICTURE_SIZES[name]
-    if not (least[0] <= shape.width <= most[0] and least[1] <= shape.height <= most[1]):
+    low, high = PICTURE_SIZES[name]
+    if not (low[0] <= shape.width <= high[0] and low[1] <= shape.height <= high[1]):
         raise VerifyError(
             f"'{name}' cannot take {shape}",
-            f"Scale, crop or pad it to between {least[0]}x{least[1]} and {most[0]}x{most[1]}",
+            f"Scale, crop or pad it to between {low[0]}x{low[1]} and {high[0]}x{high[1]}",
         )
 
 
-def check_range(what: str, value: int, least: int, most: int, when: str = "") -> None:
-    if not least <= value <= most:
-        raise VerifyError(f"{what} is {value}", f"It must be from {least} to {most} {when}".strip())
+def check_range(what: str, value: int, low: int, high: int, when: str = "") -> None:
+    if not low <= value <= high:
+        raise VerifyError(f"{what} is {value}", f"It must be from {low} to {high} {when}".strip())
 
 
 def check_order(call: Call, *names: str) -> None:
-    """Refuse parameters that do not rise, or stay level, in the order named."""
+    """Check that each of the named parameters is at most the next one."""
     for lower, upper in pairwise(names):
         if call.params[lower] > call.params[upper]:
             cause = f"{lower} ({call.params[lower]}) is above {upper} ({call.params[upper]})"

@@ -25,7 +25,7 @@ _FORMATS = ("U8", "S8", "NV12", "NV21", "IYUV", "YUV422SP", "YUV422P", "S8C2_PLA
 
 
 def _plane(call: Call) -> Shape:
-    """The engine is handed rows of bytes, and knows nothing of their format."""
+    """The engine sees only rows of bytes, with no format."""
     planes = call.inputs[0].array_dims()
     check_range("plane", call.params["plane"], 0, len(planes) - 1, f"for a {call.inputs[0]}")
     rows, *row = planes[call.params["plane"]]
@@ -68,7 +68,7 @@ def dma(
     ver_seg_rows: PositiveU8 = 2,
     plane: int = 0,
 ) -> Array:
-    """Copy, decimate or fill a plane of bytes; of a video frame, the luma unless `plane` says another."""
+    """Copy, decimate or fill a plane of bytes. For a YUV picture it is the luma, unless `plane` gives another."""
     chosen = src[plane] if isinstance(src, list) else src
     rows = chosen.reshape(len(chosen), -1).view(np.uint8)
     if mode == "direct_copy":

@@ -37,7 +37,7 @@ class _Tracks(NamedTuple):
 
 
 def _patches(picture: Array, centres: Array, size: int) -> Array:
-    """Bilinear samples of a square round each centre."""
+    """Bilinear samples of a square around each centre."""
     corner = np.floor(centres).astype(np.int64)
     right, down = (centres - corner).T[..., None, None]
     places = corner[:, :, None] + np.arange(size + 1) - size // 2
@@ -79,14 +79,14 @@ def _in_pixels(points: Array) -> Array:
     return points / (1 if points.dtype == np.uint16 else 1 << _FRACTION_BITS)
 
 
-def _point_count(call: Call, parameter: str, most: int) -> int:
+def _point_count(call: Call, parameter: str, max_points: int) -> int:
     """How many of the third input's points are tracked."""
     points = call.inputs[2]
     if (points.dims or ())[1:] != (2,):
         raise VerifyError(f"the points are {points}", "Give one row of x, y for each")
     count = min(points.height, call.params[parameter] or points.height)
-    if count > most:
-        raise VerifyError(f"{count} points are too many", f"Give at most {most}, or set {parameter}")
+    if count > max_points:
+        raise VerifyError(f"{count} points are too many", f"Give at most {max_points}, or set {parameter}")
     return count
 
 
@@ -99,7 +99,7 @@ def _guesses(given: Array, points: Array, name: str) -> Array:
 
 
 def _work(call: Call, levels: int) -> list[Pass]:
-    """Assumed: on each level a point fetches one block, twice the window's side, from either picture."""
+    """Assumed: on each level a point fetches one block, twice the window's side, from each picture."""
     tracked = call.outputs[0].height * levels
     lists = sum(shape.size_bytes for shape in call.inputs[2:])
     written = sum(shape.size_bytes for shape in call.outputs)
@@ -154,11 +154,13 @@ def _pyramid_flow_shapes(call: Call) -> list[Shape]:
     check_range("max_level", levels - 1, 0, min(prev.levels or 1, 4) - 1, "for this pyramid")
     check_multiple(prev, 1 << (levels - 1), f"{levels} levels")
     if (prev.scale or 0.5) != 0.5:
-        raise VerifyError("the pyramid's levels are not each half the last", "Use scale: half")
+        raise VerifyError(
+            "the pyramid's levels are not each half the size of the previous one", "Use scale: half"
+        )
     check_input(call, 1, "next_pyr", prev)
     count = _point_count(call, "pts_num", 500)
     if call.params["use_init_flow"] != (len(call.inputs) > 3):
-        raise VerifyError("use_init_flow and the input 'next_pts' go together", "Give both or neither")
+        raise VerifyError("use_init_flow and the input 'next_pts' need each other", "Give both or neither")
     if call.params["use_init_flow"] and (call.inputs[3].dims or ())[1:] != (2,):
         raise VerifyError(f"input 'next_pts' is {call.inputs[3]}", "Give one row of x, y for each point")
     outputs = [Shape.tensor((count, 2), "S32"), Shape.tensor((count,), "U8"), Shape.tensor((count,), "U16")]
@@ -193,7 +195,7 @@ def lk_optical_flow_pyr(
     iter_cnt: Iterations = 10,
     eps: PositiveU8 = 2,
 ) -> tuple[Array, Array, Array]:
-    """Track up to 500 points down a pyramid: their new places in S25Q7, 1 if found, and an error in U9Q7."""
+    """Track up to 500 points down a pyramid: their new positions in S25Q7, 1 if found, and an error in U9Q7."""
     points = _in_pixels(prev_pts[:pts_num])
     motion = (points if next_pts is None else _in_pixels(_guesses(next_pts, points, "next_pts"))) - points
     for level in reversed(range(_levels(call))):

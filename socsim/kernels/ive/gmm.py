@@ -16,8 +16,8 @@ from socsim.kernels.ive.declare import (
     PositiveU16,
     check_input,
     check_order,
+    not_equal,
     operator,
-    rising,
     sized_as,
 )
 from socsim.kernels.ive.fixed import round_shift
@@ -43,7 +43,7 @@ def _shapes(call: Call) -> list[Shape]:
     [image("fg"), image("bg"), tensor("model")],
     _shapes,
     "same job",
-    rules={"variances": rising("min_var", "max_var")},
+    rules={"variances": not_equal("min_var", "max_var")},
     work=lambda call: mixture.work(call, call.outputs[2], list(call.outputs)),
 )
 def gmm(
@@ -60,13 +60,13 @@ def gmm(
     init_weight: PositiveU16 = 3276,
     model_num: int = 3,
 ) -> tuple[Array, Array, Array]:
-    """Split foreground (255) from background with 3 or 5 Gaussians a pixel, and update the model."""
+    """Split foreground (255) from background with 3 or 5 Gaussians per pixel, and update the model."""
     dims = call.outputs[2].array_dims()[0]
     weight, mean, var = _unpack(np.zeros(dims, np.uint8) if model is None else model)
     pixels = mixture.as_means(src)
     distance = mixture.distances(pixels, mean) >> 6  # to Q10
     hit = mixture.first((weight > 0) & (distance << 8 < var_thr * var))
-    # The leading components, which together first pass bg_ratio, are the background.
+    # The background is the fewest leading components whose weights add up to more than bg_ratio.
     in_background = weight.cumsum(axis=0) - weight <= bg_ratio
     foreground = ~(hit & in_background).any(axis=0) & (weight[0] > 0)
 

@@ -1,4 +1,4 @@
-"""A background of Gaussian mixtures in which a component has a frequency and a life, not a weight."""
+"""A background of Gaussian mixtures in which a component has a frequency and a lifetime, not a weight."""
 
 from __future__ import annotations
 
@@ -18,8 +18,8 @@ from socsim.kernels.ive.declare import (
     PositiveU16,
     check_input,
     check_order,
+    not_equal,
     operator,
-    rising,
     sized_as,
 )
 from socsim.kernels.ive.fixed import round_shift, saturate
@@ -31,7 +31,9 @@ def _shapes(call: Call) -> list[Shape]:
     model = Shape.tensor((src.height, src.width, params["model_num"], 3 + mixture.channels(src)), "U16")
     check_input(call, 1, "model", model)
     if ("pix" in (params["sns_factor_mode"], params["life_update_factor_mode"])) != (len(call.inputs) > 2):
-        raise VerifyError("a factor mode of 'pix' and the input 'factor' go together", "Give both or neither")
+        raise VerifyError(
+            "a factor mode of 'pix' and the input 'factor' need each other", "Give both or neither"
+        )
     return [sized_as(call), sized_as(call, src.format or "U8"), sized_as(call), model]
 
 
@@ -45,7 +47,7 @@ def _shapes(call: Call) -> list[Shape]:
     [image("fg"), image("bg"), image("match_model_info"), tensor("model")],
     _shapes,
     "same job",
-    rules={"variances": rising("min_var", "max_var")},
+    rules={"variances": not_equal("min_var", "max_var")},
     work=lambda call: mixture.work(call, call.outputs[3], list(call.outputs)),
 )
 def gmm2(
@@ -68,7 +70,7 @@ def gmm2(
     glb_sns_factor: U8 = 8,
     model_num: Annotated[int, Field(ge=1, le=5)] = 3,
 ) -> tuple[Array, Array, Array, Array]:
-    """Split foreground (255) from background with 1 to 5 Gaussians a pixel, and update the model."""
+    """Split foreground (255) from background with 1 to 5 Gaussians per pixel, and update the model."""
     dims = call.outputs[3].array_dims()[0]
     stored = np.zeros(dims, np.uint16) if model is None else model
     fields = stored.reshape(-1, *dims[2:]).transpose(1, 2, 0).astype(np.int64, order="C")
@@ -93,7 +95,7 @@ def gmm2(
     mean[-1][:, missed], var[-1, missed], freq[-1, missed] = pixels[:, missed], max_var, freq_init_val
     life[-1, missed] = life_thr * fresh[missed]  # the first picture is taken as background
 
-    # Keeping the background first makes a newcomer replace another newcomer, never the background.
+    # Sort the background first. A new component then replaces another new one, and never the background.
     (fields,) = mixture.ranked(freq + ((freq > 0) & (life >= life_thr)) * 0x10000, fields)
     return (
         foreground.reshape(dims[:2]) * np.uint8(255),

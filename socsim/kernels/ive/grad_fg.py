@@ -42,7 +42,7 @@ def grad_fg(
     noise_val: Annotated[int, Field(ge=1, le=8)] = 1,
     edw_dark: bool = True,
 ) -> Array:
-    """Mark (255) foreground pixels whose edges differ from the background's, which a shadow's do not."""
+    """Mark (255) the foreground pixels whose gradients differ from the background's. This removes shadows."""
     current, background = cur_grad.astype(np.int64), bg_grad.astype(np.int64)
     cur_mag, bg_mag = np.abs(current).sum(axis=-1), np.abs(background).sum(axis=-1)
     strength = cur_mag
@@ -50,7 +50,7 @@ def grad_fg(
         strength = np.minimum(cur_mag, np.abs(current - background).sum(axis=-1))
     lengths = np.sqrt((current**2).sum(axis=-1) * (background**2).sum(axis=-1))
     turned = 100 * (current * background).sum(axis=-1) < crl_coef_thr * lengths
-    # A weak gradient's direction is mostly noise, so there only a gain in size counts.
+    # A weak gradient's direction is mostly noise, so there only a rise in magnitude counts.
     differs = np.where(np.minimum(cur_mag, bg_mag) > mag_crl_thr, turned, cur_mag - bg_mag >= min_mag_diff)
     foreground = bg_diff_fg != 0 if edw_dark else bg_diff_fg > 0
     return (foreground & differs & (strength * edw_factor > 1000 * noise_val)) * np.uint8(255)

@@ -17,7 +17,7 @@ _SRC = [image("src", "U8")]
 
 
 def packed_gradient(picture: Shape, like: Shape) -> Shape:
-    """A horizontal and a vertical gradient for each pixel. A tensor `like` holds the same array."""
+    """Return the shape of two gradients per pixel. It is a tensor if `like` is one; the array is the same."""
     if like.kind == "tensor" or like.format == "S8":
         return Shape.tensor((picture.height, picture.width, 2), "S8")
     return Shape.image(picture.width, picture.height, "S8C2_PACKAGE")
@@ -48,7 +48,7 @@ def sobel(
 def mag_and_ang(
     src: Array, *, out_ctrl: Literal["mag", "mag_and_ang"] = "mag_and_ang", thr: U16 = 0, mask: Mask = SOBEL
 ) -> tuple[Array, ...]:
-    """The gradient's size |H| + |V|, zero below `thr`, and its direction in eighths of a turn."""
+    """The gradient's magnitude |H| + |V|, zero below `thr`, and its direction in eighths of a turn."""
     hor, ver = gradients(src, mask)
     magnitude = saturate(np.abs(hor) + np.abs(ver), np.uint16)
     magnitude[magnitude < thr] = 0
@@ -73,7 +73,7 @@ def norm_grad(
     mask: Mask = SOBEL,
     norm: Norm = 3,
 ) -> tuple[Array, ...]:
-    """Gradients divided by 2**`norm` and saturated to S8, apart or packed in pairs."""
+    """Gradients divided by 2**`norm` and saturated to S8, separate or packed in pairs."""
     hor, ver = (saturate(round_shift(gradient, norm), np.int8) for gradient in gradients(src, mask))
     if out_ctrl == "combine":
         return (np.stack([hor, ver], axis=-1),)

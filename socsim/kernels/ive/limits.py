@@ -1,4 +1,4 @@
-"""The picture sizes that each operator takes on some chip, by the checks in the SDKs' drivers.
+"""The widest range of picture sizes that each operator takes on any SoC, from the checks in the SDKs' drivers.
 
 A SoC file narrows them in its `rules`.
 """
@@ -9,8 +9,8 @@ from typing import NamedTuple
 class Sizes(NamedTuple):
     """Each is (width, height)."""
 
-    least: tuple[int, int]
-    most: tuple[int, int]
+    smallest: tuple[int, int]
+    largest: tuple[int, int]
 
 
 _GROUPS = {

@@ -1,4 +1,4 @@
-"""What the two Gaussian mixture operators share. Their arrays run component, channel, pixel."""
+"""What the two Gaussian mixture operators share. The axes are component, channel and pixel."""
 
 from __future__ import annotations
 
@@ -30,12 +30,12 @@ def distances(pixels: Array, means: Array) -> Array:
 
 
 def first(candidates: Array) -> Array:
-    """Of each pixel's components that are candidates, only the first."""
+    """Keep only the first candidate among each pixel's components."""
     return candidates & (candidates.cumsum(axis=0, dtype=np.int8) == 1)
 
 
 def ranked(keys: Array, *fields: Array) -> list[Array]:
-    """The fields with each pixel's components in falling order of key."""
+    """Sort each pixel's components by descending key, in all the fields."""
     order = np.argsort(-keys, axis=0, kind="stable")
     return [np.take_along_axis(field, order if field.ndim == 2 else order[:, None], 0) for field in fields]
 

@@ -15,8 +15,8 @@ from socsim.kernels.ive.fixed import saturate, to_fixed
 from socsim.kernels.ive.tables import MAX_ENTRIES, OutNorm, Precision, Table, check_table
 from socsim.kernels.ive.weights import Layer, Weights, clip_samples, dense_layers, load, sample_dims
 
-_BITS = {"src16_wgt16": (16, 16), "src14_wgt20": (14, 20)}  # a sample's fraction, and a whole weight
-_PRECISION = 8  # of socsim's own table, which then ends at 16, where both curves have settled
+_BITS = {"src16_wgt16": (16, 16), "src14_wgt20": (14, 20)}  # a sample's fraction bits, and a weight's bits
+_PRECISION = 8  # of socsim's own table, which then ends at 16, where both curves are flat
 
 
 class _Mlp(NamedTuple):

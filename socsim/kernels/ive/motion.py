@@ -1,4 +1,4 @@
-"""How the SDK's motion detector learns its background. The engine has no such operator."""
+"""The background update of the SDK's motion detector. It is library code, not an operator of the engine."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def _shape(call: Call) -> Shape:
 
 
 def _work(call: Call) -> list[Pass]:
-    """One Add task. The library's copy of each region depends on the picture, and is not charged."""
+    """It is one Add task. The library's copy of each region depends on the picture, and is not counted."""
     pixels = call.inputs[0].pixels
     return [Pass({"pixel": pixels}, 2 * pixels, pixels, "add")]
 
@@ -40,7 +40,7 @@ def md_background(
     y: PositiveU16 | None = None,
     sad_mode: SadMode = "mb_4x4",
 ) -> Array:
-    """Blend a picture into a background with an Add task, but keep the old one in the box of each region of blocks."""
+    """Blend a picture into a background with an Add task, except inside the bounding box of each moving region."""
     blended, block = add(src1, src2, x=x, y=y), BLOCKS[sad_mode]
     for _, left, right, top, bottom in regions[regions[:, 0] > 0].tolist():
         box = slice(top * block, (bottom + 1) * block), slice(left * block, (right + 1) * block)

@@ -42,7 +42,7 @@ def build_pyramid(
     mask: Mask = GAUSSIAN,
     norm: Norm = 8,
 ) -> list[Array]:
-    """Build the tracker's pyramid, of 3 levels unless told: a Filter and a decimating DMA task for each."""
+    """Build the tracker's pyramid (3 levels by default), with a Filter task and a decimating DMA task for each."""
     built = [src.copy()]
     while len(built) < (call.outputs[0].levels or 1):
         built.append(filter_plane(built[-1], mask, norm)[::2, ::2].copy())

@@ -13,7 +13,7 @@ from socsim.kernels.declaration import Call, Pass, image, one_pass
 from socsim.kernels.ive.declare import PLANAR_COLOUR, PositiveU16, check_picture, check_range, operator
 from socsim.kernels.ive.fixed import round_shift, to_fixed
 
-_MAX_PICTURES, _MAX_RATIO, _WEIGHT_BITS = 64, 16, 11  # the bits are assumed
+_MAX_PICTURES, _MAX_RATIO, _WEIGHT_BITS = 64, 16, 11  # the bit count is assumed
 
 
 def _shapes(call: Call) -> list[Shape]:
@@ -32,7 +32,10 @@ def _shapes(call: Call) -> list[Shape]:
         shapes.append(dst := Shape.image(width, height, src.format or "U8"))
         check_picture("ive.resize", dst)
         if any(max(sides) > _MAX_RATIO * min(sides) for sides in ((src.width, width), (src.height, height))):
-            raise VerifyError(f"{src} is too far from {dst}", f"Scale by at most {_MAX_RATIO} in one step")
+            raise VerifyError(
+                f"the ratio between {src} and {dst} is too large",
+                f"Scale by at most {_MAX_RATIO} in one step",
+            )
     return shapes
 
 

@@ -73,7 +73,9 @@ def _sad_shapes(call: Call) -> list[Shape]:
     check_multiple(src, block, f"mode '{mode}'")
     if out_ctrl == "8bit_both":
         check_range("thr", call.params["thr"], 0, 255, "with out_ctrl '8bit_both'")
-    formats = ["U16" if out_ctrl.startswith("16bit") else "U8"] + ["U8"] * out_ctrl.endswith("both")
+    formats = ["U16" if out_ctrl.startswith("16bit") else "U8"]
+    if out_ctrl.endswith("both"):
+        formats.append("U8")
     return [Shape.image(src.width // block, src.height // block, format) for format in formats]
 
 

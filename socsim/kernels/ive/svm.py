@@ -31,7 +31,7 @@ class _Svm(NamedTuple):
     degree: int
 
     def kernel_values(self, samples: Array, table: Table | None) -> Array:
-        """Between each sample and each support vector, to the 15 fraction bits of the engine's table."""
+        """Return the kernel of each sample with each support vector, rounded to the engine's 15 fraction bits."""
         sums = samples @ self.vectors.T
         if self.kernel_type == "rbf":
             sums = (samples**2).sum(axis=1)[:, None] + (self.vectors**2).sum(axis=1) - 2 * sums
@@ -59,14 +59,14 @@ def _build(weights: Weights) -> _Svm:
         )
     degree = round(weights.number("degree", 3))
     check_range("'degree'", degree, 0, 16)
-    sign = -1 if classes == 2 else 1  # scikit-learn turns a lone decision function round
+    sign = -1 if classes == 2 else 1  # scikit-learn negates the decision function of two classes
     ends = counts.astype(int).cumsum().tolist()
     return _Svm(
         clip_samples(to_fixed(vectors, 16)),
         [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)],
         sign * weights.numbers("dual_coef", classes - 1, len(vectors)),
         sign * weights.numbers("intercept", classes * (classes - 1) // 2),
-        weights.words("kernel_type", ("linear", "poly", "rbf", "sigmoid"), needed=True)[0],
+        weights.words("kernel_type", ("linear", "poly", "rbf", "sigmoid"), required=True)[0],
         weights.number("gamma", 1),
         weights.number("coef0", 0),
         degree,
@@ -80,7 +80,7 @@ def _shape(call: Call) -> Shape:
 
 
 def _work(call: Call) -> list[Pass]:
-    """Assumed: the model, 4 bytes a number, is fetched again for each sample."""
+    """Assumed: the model, 4 bytes per number, is fetched again for each sample."""
     svm, src = load(call.params["model"], _build), call.inputs[0]
     macs = src.pixels // src.width * (svm.vectors.size + svm.dual_coef.size)
     return [
@@ -108,7 +108,7 @@ def svm_predict(
     tab_in_preci: Precision = 8,
     tab_out_norm: OutNorm = 0,
 ) -> Array:
-    """Each class's votes, from one-against-one SVMs, for rows of SQ16.16 features."""
+    """Each class's votes, from one-versus-one SVMs, for rows of SQ16.16 features."""
     svm = load(model, _build)
     table = None if kernel_tab is None else Table(kernel_tab, tab_in_lower, tab_in_preci, tab_out_norm)
     values = svm.kernel_values(clip_samples(np.atleast_2d(src)), table)
@@ -116,10 +116,10 @@ def svm_predict(
     for (first, second), intercept in zip(
         combinations(range(len(svm.members)), 2), svm.intercept, strict=True
     ):
-        ours, theirs = svm.members[first], svm.members[second]
+        of_first, of_second = svm.members[first], svm.members[second]
         margin = (
-            values[:, ours] @ svm.dual_coef[second - 1, ours]
-            + values[:, theirs] @ svm.dual_coef[first, theirs]
+            values[:, of_first] @ svm.dual_coef[second - 1, of_first]
+            + values[:, of_second] @ svm.dual_coef[first, of_second]
         )
         votes[np.arange(len(votes)), np.where(margin + intercept > 0, first, second)] += 1
     return votes if src.ndim == 2 else votes[0]

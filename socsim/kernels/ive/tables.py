@@ -1,4 +1,4 @@
-"""IVE_LOOK_UP_TABLE_S: the curve that a caller hands to the MLP or the SVM."""
+"""IVE_LOOK_UP_TABLE_S: the curve that a caller passes to the MLP or the SVM."""
 
 from __future__ import annotations
 
@@ -28,9 +28,9 @@ class Table(NamedTuple):
     out_norm: int
 
     def at(self, arguments: Array) -> Array:
-        """The nearest entry, as a real number. Beyond either end the curve stays level."""
-        places = np.clip(np.rint((arguments - self.lower) * 2**self.precision), 0, len(self.entries) - 1)
-        return self.entries[places.astype(np.intp)] * 2.0 ** (self.out_norm - 15)
+        """The nearest entry, as a real number. Beyond either end the curve is constant."""
+        indexes = np.clip(np.rint((arguments - self.lower) * 2**self.precision), 0, len(self.entries) - 1)
+        return self.entries[indexes.astype(np.intp)] * 2.0 ** (self.out_norm - 15)
 
 
 def check_table(call: Call, name: str) -> None:

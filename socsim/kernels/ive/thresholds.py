@@ -24,7 +24,7 @@ from socsim.kernels.ive.declare import (
 from socsim.kernels.ive.fixed import saturate
 
 _DST = [image("dst")]
-# Modes with one threshold, spelt as the others are: what the low, middle and high bands become.
+# The modes with one threshold, written like the others: what the low, middle and high bands become.
 _ONE_THRESHOLD = {"binary": "min_max_max", "trunc": "ori_max_max", "to_minval": "min_ori_ori"}
 
 
@@ -69,20 +69,20 @@ def thresh(
 
 
 def _narrowed(mode: str) -> tuple[str, int]:
-    """The output's format, and its least value."""
+    """The output's format, and its lowest value."""
     return ("S8", -128) if "to_s8" in mode else ("U8", 0)
 
 
 def _wide_thresh_shape(call: Call) -> Shape:
     mode = call.params["mode"]
-    format, least = _narrowed(mode)
+    format, lowest = _narrowed(mode)
     check_order(call, "low_thr", "high_thr")
     for name in ("min_val", "mid_val", "max_val"):
         if call.params[name] is not None:
-            check_range(name, call.params[name], least, least + 255, f"in mode '{mode}'")
+            check_range(name, call.params[name], lowest, lowest + 255, f"in mode '{mode}'")
     if "_ori_" in mode:  # the pixels that are kept must fit in 8 bits
         for name in ("low_thr", "high_thr"):
-            check_range(name, call.params[name], least - 1, least + 255, f"in mode '{mode}'")
+            check_range(name, call.params[name], lowest - 1, lowest + 255, f"in mode '{mode}'")
     return sized_as(call, format)
 
 
@@ -100,10 +100,10 @@ def thresh_s16(
     mid_val: int | None = None,
     max_val: int | None = None,
 ) -> Array:
-    """Threshold S16 to 8 bits in three bands. The values default to the output's ends and middle."""
-    least = _narrowed(mode)[1]
+    """Threshold S16 to 8 bits in three bands. The values default to the output's minimum, middle and maximum."""
+    lowest = _narrowed(mode)[1]
     given = {"min": (min_val, 0), "mid": (mid_val, 128), "max": (max_val, 255)}
-    values = {word: least + step if value is None else value for word, (value, step) in given.items()}
+    values = {word: lowest + step if value is None else value for word, (value, step) in given.items()}
     return _bands(src, mode, low_thr, high_thr, **values).astype(call.outputs[0].dtype)
 
 

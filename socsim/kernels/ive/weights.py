@@ -23,15 +23,15 @@ _MAX_VALUE = 1 << 15  # what SQ16.16 holds
 
 
 class Weights:
-    """The arrays of one file. Each is checked as it is taken, and `untaken` shows misspelt names."""
+    """The arrays of one file. Each is checked as it is read. A name that stays in `unused` is misspelt."""
 
     def __init__(self, arrays: dict[str, Array]) -> None:
-        self._arrays, self.untaken = arrays, set(arrays)
+        self._arrays, self.unused = arrays, set(arrays)
 
     def _take(self, name: str, default: object = None) -> Array:
         if name not in self._arrays and default is None:
             raise InputError(f"it has no array '{name}'", "Add it; docs/ive-operators.md lists the arrays")
-        self.untaken.discard(name)
+        self.unused.discard(name)
         return self._arrays.get(name, np.asarray(default))
 
     def count(self, prefix: str) -> int:
@@ -57,9 +57,9 @@ class Weights:
     def number(self, name: str, default: float) -> float:
         return float(self.numbers(name)) if name in self._arrays else default
 
-    def words(self, name: str, choices: Sequence[str], count: int = 1, needed: bool = False) -> list[str]:
-        """One word for all `count` layers, or one each. Unless `needed`, the first choice is the default."""
-        array = self._take(name, None if needed else choices[0])
+    def words(self, name: str, choices: Sequence[str], count: int = 1, required: bool = False) -> list[str]:
+        """Return `count` words: the array has one for all layers, or one for each. The default is the first choice."""
+        array = self._take(name, None if required else choices[0])
         words = [
             each.decode(errors="replace") if isinstance(each, bytes) else str(each) for each in array.flat
         ]
@@ -88,8 +88,8 @@ def _load(path: Path, _version: object, build: Callable[[Weights], object]) -> o
 
     weights = Weights(read_npz(path, _MAX_FILE_BYTES))
     model = build(weights)
-    if weights.untaken:
-        raise InputError(f"nothing uses the array '{min(weights.untaken)}'", "Correct its name, or remove it")
+    if weights.unused:
+        raise InputError(f"nothing uses the array '{min(weights.unused)}'", "Correct its name, or remove it")
     return model
 
 

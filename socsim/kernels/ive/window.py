@@ -15,7 +15,7 @@ from socsim.kernels.ive.declare import S8
 def _flatten(given: Any) -> Any:
     values = np.asarray(given, dtype=object)
     if values.shape not in ((25,), (5, 5)):
-        fix = "Give 25 numbers, flat or as 5 rows of 5; put zeros round a 3x3 mask"
+        fix = "Give 25 numbers, flat or as 5 rows of 5; put zeros around a 3x3 mask"
         raise ValueError from InputError("it is not a 5x5 mask", fix)
     return tuple(values.ravel().tolist())
 

@@ -40,8 +40,8 @@ def annotate(
 ) -> Value:
     """Draw a network's boxes, its `top` classes or its mask. A result of zeros draws nothing.
 
-    Boxes are as for `nn.draw`, and `box_space` is used only if a corner lies past 2. A result of another form, such
-    as a detector's raw maps, is not drawn. A mask has a class for each place or a plane of scores for each class,
+    Boxes are as for `nn.draw`, and `box_space` is used only if a coordinate is over 2. A result of another form, such
+    as a detector's raw maps, is not drawn. A mask has a class for each pixel or a plane of scores for each class,
     and `alpha` of the picture shows through it.
     """
     values = np.nan_to_num(np.squeeze(result))

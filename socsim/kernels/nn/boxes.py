@@ -47,11 +47,11 @@ def blobs(
     max_boxes: Annotated[int, Field(ge=1, le=4096)] | None = None,
     call: Call,
 ) -> Array:
-    """Boxes around regions whose colour stands out. Not a network: it stands in for a detector's output.
+    """Boxes around regions whose colour stands out. It is not a network, but gives boxes as a detector does.
 
     Saliency is the distance from the picture's median colour (after Achanta et al., CVPR 2009), as a share
     of the greatest. A region is over `threshold` and covers `min_area` of the picture. Rows are left, top,
-    right and bottom from 0 to 1, mean saliency and class 0, largest first; spare rows (of 16) are zero.
+    right and bottom from 0 to 1, mean saliency and class 0, largest first; unused rows (of 16) are zero.
     """
     from scipy import ndimage
 
@@ -111,13 +111,13 @@ def draw(
         if width <= 0 or height <= 0:
             continue
         colour = _CLASS_COLOURS[int(row[5:].sum()) % len(_CLASS_COLOURS)]
-        inks = split(
+        colour_planes = split(
             from_rgb(np.full((2, 2, 3), colour), Shape.image(2, 2, shape.format or "U8")), shape.format
         )
         across, down = min(thickness, width), min(thickness, height)
         sides = [((left, y), (width, down)) for y in (top, bottom - down)]
         sides += [((x, top), (across, height)) for x in (left, right - across)]
         for at, extent in sides:
-            for view, ink in zip(crop_planes(planes, at, extent), inks, strict=True):
-                view[:] = ink[0, 0]
+            for view, colour_plane in zip(crop_planes(planes, at, extent), colour_planes, strict=True):
+                view[:] = colour_plane[0, 0]
     return join(planes, shape.format)

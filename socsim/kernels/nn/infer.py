@@ -20,14 +20,14 @@ from socsim.networks.opening import open_model
 
 
 def layers_of(call: Call) -> tuple[Network, int]:
-    """The network of an `nn.infer` node, and how many pictures it takes at once."""
+    """Return the network of an `nn.infer` node, and its batch size."""
     model = open_model(call.params["model"])
     input_dims = _input_dims(call, model)
     return model.network(input_dims), input_dims[0][0] if picture_size(input_dims[0]) else 1
 
 
 def _input_dims(call: Call, model: Model) -> list[tuple[int, ...]]:
-    """The inputs' sizes, with a batch of one put in front where the model wants it."""
+    """Return the inputs' sizes. A batch axis of 1 is added where the model needs it."""
     if len(call.inputs) != len(model.inputs):
         cause = f"{model.name} was given {len(call.inputs)} inputs"
         raise VerifyError(cause, f"It takes: {', '.join(map(str, model.inputs))}")
@@ -56,13 +56,13 @@ def _output_shape(output: Tensor, stated: Shape) -> Shape:
 def _shapes(call: Call) -> list[Shape]:
     model = open_model(call.params["model"])
     outputs = model.sized_outputs(_input_dims(call, model))[: len(call.declared) or None]
-    # Outside a graph nothing is allocated, so an open size needs no capacity.
+    # Outside a graph nothing is allocated, so a dynamic size needs no capacity.
     unbounded = (Shape(dims=tuple(size or 0 for size in each.dims or ())) for each in outputs)
     return list(map(_output_shape, outputs, call.declared or unbounded))
 
 
 def _work(call: Call) -> list[Pass]:
-    """For an engine that has no figures for networks, such as the ideal SoC's."""
+    """Return the work for an engine that has no `network` section, such as the ideal SoC's."""
     network, batch = layers_of(call)
     layers = sum(layer.kind == "matrix" for layer in network.layers)
     return one_pass(call, mac=network.macs * batch, layer=layers, pixel=call.inputs[0].pixels)
@@ -91,7 +91,7 @@ def infer(
     `model` is an ONNX file, a TFLite file, or a name from `socsim list networks`. Only an ONNX file gives
     values, on ONNX Runtime with the `onnx` extra: those of the model as saved, not of a quantised copy on
     the chip. The others give zeros. For the prediction, weights and activations are `bits` wide, and
-    `on_chip_bytes` replaces the SoC's room for tensors between layers. See [networks](networks.md).
+    `on_chip_bytes` replaces the SoC's on-chip memory for tensors between layers. See [networks](networks.md).
     """
     if not state.runs:
         return tuple(np.zeros(shape.dims or (), shape.dtype) for shape in call.outputs)

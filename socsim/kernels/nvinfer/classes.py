@@ -26,7 +26,9 @@ def _shapes(call: Call) -> list[Shape]:
     fidelity="same job",
 )
 def parse(probabilities: Array, *, threshold: float = 0.0) -> tuple[Array, Array]:
-    """For each row, the likeliest class that is strictly above `threshold`, the first on a tie; or else -1 and 0."""
+    """For each row, the most probable class above `threshold` (the first on a tie), or else class -1 and
+    probability 0.
+    """
     rows = probabilities.reshape(len(probabilities), math.prod(probabilities.shape[1:])).astype(np.float32)
     above = rows > np.float32(threshold)
     best, found = np.where(above, rows, -np.inf).argmax(axis=1), above.any(axis=1)

@@ -51,7 +51,7 @@ def crop(
     """Cut out boxes of left, top, width and height, and scale each to `size`, as N x H x W x C.
 
     Origins round up to even and sizes down to even, as in nvinfer; what is outside the frame is left out.
-    With `maintain_aspect_ratio` the rest is black: to the right and below, or with `symmetric_padding` all round.
+    With `maintain_aspect_ratio` the rest is black: to the right and below, or with `symmetric_padding` on all sides.
     """
     is_rgb = isinstance(frame, np.ndarray) and call.inputs[0].format in ("RGB", "RGBX")
     rgb = np.asarray(frame)[..., :3] if is_rgb else to_rgb(frame, call.inputs[0])

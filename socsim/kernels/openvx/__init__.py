@@ -1,4 +1,4 @@
-"""The vision kernels of OpenVX 1.3, one family a module. Importing a module declares its kernels."""
+"""The vision kernels of OpenVX 1.3, with one module for each family. Importing a module declares its kernels."""
 
 from socsim.kernels.openvx import (  # noqa: F401
     accumulation,

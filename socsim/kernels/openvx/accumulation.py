@@ -1,4 +1,4 @@
-"""Running sums. OpenVX updates the accumulator in place; here it is an input and, updated, the output."""
+"""Running sums. OpenVX updates the accumulator in place. Here the old one is an input, and the new one the output."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from socsim.kernels.openvx.windows import by_strips, saturated
 from socsim.kernels.registry import kernel
 
 
-def _into(format: str) -> dict[str, Any]:
+def _declaration(format: str) -> dict[str, Any]:
     return {
         "inputs": [image("input", "U8"), image("accumulator", format)],
         "outputs": [image("updated", format)],
@@ -24,7 +24,7 @@ def _into(format: str) -> dict[str, Any]:
     }
 
 
-@kernel("accumulate", **_into("S16"))
+@kernel("accumulate", **_declaration("S16"))
 def accumulate(source: Array, total: Array) -> Array:
     """Add a picture to an accumulator, saturating."""
     return by_strips(
@@ -32,7 +32,7 @@ def accumulate(source: Array, total: Array) -> Array:
     )
 
 
-@kernel("accumulate_square", **_into("S16"))
+@kernel("accumulate_square", **_declaration("S16"))
 def accumulate_square(source: Array, total: Array, *, shift: Annotated[int, Field(ge=0, le=15)] = 0) -> Array:
     """Add a picture's square, shifted right, to an accumulator, saturating."""
 
@@ -42,7 +42,7 @@ def accumulate_square(source: Array, total: Array, *, shift: Annotated[int, Fiel
     return by_strips(updated, np.int16, source, total)
 
 
-@kernel("accumulate_weighted", **_into("U8"))
+@kernel("accumulate_weighted", **_declaration("U8"))
 def accumulate_weighted(source: Array, average: Array, *, alpha: Share) -> Array:
     """Move a running average towards a picture by the share `alpha`."""
     return weighted_average(source, average, alpha=alpha)

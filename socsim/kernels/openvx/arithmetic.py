@@ -49,7 +49,7 @@ def _sum(operation: np.ufunc, first: Array, second: Array, policy: Policy, out: 
         return by_strips(
             lambda a, b: saturated(operation(a, b, dtype=np.int32), np.int16), np.int16, first, second
         )
-    # Limiting the second operand to the room that the first leaves keeps the work in 8 bits.
+    # Clamp the second operand so that the result cannot overflow. The work then stays in 8 bits.
     return by_strips(
         lambda a, b: operation(a, np.minimum(b, ~a if operation is np.add else a)), np.uint8, first, second
     )
@@ -131,6 +131,6 @@ def maximum(first: Array, second: Array) -> Array:
     fidelity="bit-exact",
 )
 def weighted_average(first: Array, second: Array, *, alpha: Share) -> Array:
-    """`alpha` of the first picture plus the rest of the second, truncated."""
+    """`alpha` times the first picture plus (1 - `alpha`) times the second, truncated."""
     share = np.float32(alpha)
     return by_strips(lambda a, b: a * share + b * (1 - share), np.uint8, first, second)

@@ -1,11 +1,10 @@
-"""Taking colour pictures apart and putting them together."""
+"""Extract a channel from a colour picture, and combine channels into one."""
 
 from __future__ import annotations
 
 from typing import Literal
 
-import numpy as np
-
+from socsim.data.channels import channels, combined
 from socsim.data.formats import FORMATS
 from socsim.data.shapes import Array, Shape, Value, check_size
 from socsim.errors import VerifyError
@@ -18,27 +17,6 @@ ColorFormat = Literal["RGB", "RGBX", "NV12", "NV21", "UYVY", "YUYV", "IYUV", "YU
 CHANNELS = {"RGB": "rgb", "RGBX": "rgba"} | dict.fromkeys(
     ("NV12", "NV21", "UYVY", "YUYV", "IYUV", "YUV4"), "yuv"
 )
-
-
-def channels(picture: Value, format: str | None) -> list[Array]:
-    """A view of each channel, in the order of CHANNELS."""
-    if isinstance(picture, list):
-        if len(picture) == 3:
-            return picture
-        luma, chroma = picture
-        u = int(format == "NV21")
-        return [luma, chroma[..., u], chroma[..., 1 - u]]
-    if format in ("UYVY", "YUYV"):
-        y = int(format == "UYVY")
-        return [picture[..., y], picture[:, 0::2, 1 - y], picture[:, 1::2, 1 - y]]
-    return list(np.moveaxis(picture, -1, 0))
-
-
-def combined(parts: list[Array], shape: Shape) -> Value:
-    picture = shape.zeros()
-    for channel, part in zip(channels(picture, shape.format), parts, strict=True):
-        channel[...] = part
-    return picture
 
 
 def _channel_shape(picture: Shape, index: int) -> Shape:
@@ -97,4 +75,4 @@ def _combined_shape(call: Call) -> Shape:
 )
 def channel_combine(*planes: Array, out_format: ColorFormat | None = None, call: Call) -> Value:
     """Make a colour picture from its channels, given as R, G, B, A or as Y, U, V."""
-    return combined(list(planes), call.outputs[0])
+    return combined(planes, call.outputs[0])

@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 
+from socsim.data.channels import channels
 from socsim.data.colour_spaces import RGB_TO_YUV
 from socsim.data.shapes import Array, Shape, Value
 from socsim.errors import VerifyError
 from socsim.kernels.declaration import Call, image
-from socsim.kernels.openvx.channels import channels
 from socsim.kernels.openvx.rules import input_work, out_format
 from socsim.kernels.openvx.windows import saturated, strips
 from socsim.kernels.registry import kernel
@@ -26,7 +26,7 @@ _CONVERSIONS = {
 }
 _SAME_COST = {"NV12": "NVXX", "NV21": "NVXX", "UYVY": "YUVX", "YUYV": "YUVX"}
 
-# To the digits of the reference, which are not the inverse's.
+# These are the Khronos sample's constants. They are not exactly the inverse of RGB_TO_YUV.
 _FROM_CHROMA = {
     "bt709": ((0, 1.5748), (-0.1873, -0.4681), (1.8556, 0)),
     "bt601": ((0, 1.403), (-0.344, -0.714), (1.773, 0)),
@@ -65,7 +65,7 @@ def color_convert(
 ) -> Value:
     """Convert between RGB and YUV formats, at full range.
 
-    Chroma is averaged on the way down and repeated on the way up. `bt601` holds in both directions, as the
+    Chroma is subsampled by averaging, and upsampled by repeating. `bt601` applies in both directions, as the
     specification says; the Khronos sample makes YUV by BT.709 only.
     """
     source, target = call.inputs[0], call.outputs[0]
@@ -104,13 +104,13 @@ def _yuv(rgb: list[Array], color_space: str) -> list[Array]:
 
 def _rgb(yuv: list[Array], color_space: str) -> list[Array]:
     luma, chroma = yuv[0].astype(np.int16), [channel.astype(np.float64) - 128 for channel in yuv[1:]]
-    # Luma is whole, so flooring what chroma adds, at chroma's size, is the same as flooring the sum.
+    # Luma is an integer, so flooring the chroma term at its own size equals flooring the sum.
     offsets = (np.floor(_weighted(weights, chroma)).astype(np.int16) for weights in _FROM_CHROMA[color_space])
     return [saturated(luma + _resampled(offset, luma.shape), np.uint8) for offset in offsets]
 
 
 def _resampled(part: Array, shape: tuple[int, ...]) -> Array:
-    """`part` at the same, half or twice its size on each axis."""
+    """Resize `part` to the same, half or twice its size on each axis."""
     if part.shape[0] > shape[0]:
         pairs = np.add(part[0::2], part[1::2], dtype=np.int16)
         return (pairs[:, 0::2] + pairs[:, 1::2]) >> 2 if part.shape[1] > shape[1] else pairs >> 1

@@ -1,4 +1,4 @@
-"""Corner detectors. A keypoint is a row of (x, y, strength, tracking status), listed in reading order."""
+"""Corner detectors. A keypoint is a row of (x, y, strength, tracking status). They are listed in raster order."""
 
 from __future__ import annotations
 
@@ -26,15 +26,18 @@ def _corner_shapes(call: Call) -> list[Shape]:
     return shapes[: len(call.declared) or 1]
 
 
-_DETECTS: dict[str, Any] = {
+_DECLARATION: dict[str, Any] = {
     "inputs": [image("input", "U8")],
     "outputs": [tensor("corners", "F32"), tensor("count", "U32", optional=True)],
     "shapes": _corner_shapes,
 }
 
 
-def _listed(scores: Array, margin: int, call: Call) -> tuple[Array, Array]:
-    """The pixels that score, as many as fit, and their full count. `scores` lacks a margin of the region."""
+def _keypoints(scores: Array, margin: int, call: Call) -> tuple[Array, Array]:
+    """Return the pixels with a score, up to the capacity, and their full count.
+
+    `scores` covers the valid region, less `margin` on each side.
+    """
     at, (left, top, _, _) = np.flatnonzero(scores > 0), region(call.inputs[0])
     y, x = np.divmod(at[: call.outputs[0].height], max(scores.shape[1], 1))
     points = np.column_stack([x + left + margin, y + top + margin, scores[y, x], np.ones(len(x))])
@@ -48,7 +51,7 @@ def _only_peaks(scores: Array) -> Array:
 
 @kernel(
     "fast_corners",
-    **_DETECTS,
+    **_DECLARATION,
     fidelity="bit-exact",
     work=input_work(lambda call: "nms" if call.params["nonmax_suppression"] else "no nms"),
 )
@@ -60,22 +63,24 @@ def fast_corners(
     capacity: Count | None = None,
     call: Call,
 ) -> tuple[Array, Array]:
-    """FAST-9 corners: pixels with nine in a row on their ring all brighter, or all darker, by a threshold.
+    """FAST-9 corners (Rosten and Drummond, 2006): nine contiguous pixels of the ring are all brighter or all
+    darker.
 
-    A corner's strength is the highest threshold at which it is one.
+    They must differ from the centre by more than `strength_thresh`. A corner's strength is the highest threshold
+    at which it is still a corner.
     """
     pixels = valid_part(source, call.inputs[0])
     if min(pixels.shape) < 7:
-        return _listed(np.zeros((0, 0)), 3, call)
+        return _keypoints(np.zeros((0, 0)), 3, call)
     scores = by_strips(lambda part: _fast_scores(part, int(strength_thresh)), np.uint8, pixels, extra_rows=6)
-    return _listed(_only_peaks(scores) if nonmax_suppression else scores, 3, call)
+    return _keypoints(_only_peaks(scores) if nonmax_suppression else scores, 3, call)
 
 
 def _fast_scores(part: Array, threshold: int) -> Array:
     levels = part.astype(np.int16, order="C")
     centre, width = levels[3:-3, 3:-3], part.shape[1]
     up, down, left, right = levels[:-6, 3:-3], levels[6:, 3:-3], levels[3:-3, :-6], levels[3:-3, 6:]
-    # Nine in a row include one end of each diameter, which rules most pixels out cheaply.
+    # Nine contiguous pixels include one end of each diameter. This quick test rejects most pixels.
     likely = np.zeros(part.shape, bool)
     likely[3:-3, 3:-3] = (np.minimum(np.maximum(up, down), np.maximum(left, right)) > centre + threshold) | (
         np.maximum(np.minimum(up, down), np.minimum(left, right)) < centre - threshold
@@ -90,7 +95,7 @@ def _fast_scores(part: Array, threshold: int) -> Array:
     return scores[3:-3, 3:-3]
 
 
-@kernel("harris_corners", **_DETECTS, fidelity="within tolerance")
+@kernel("harris_corners", **_DECLARATION, fidelity="within tolerance")
 def harris_corners(
     source: Array,
     *,
@@ -102,11 +107,11 @@ def harris_corners(
     capacity: Count | None = None,
     call: Call,
 ) -> tuple[Array, Array]:
-    """Harris corners: peaks of the response above a threshold, none within `min_distance` of a stronger."""
+    """Harris corners (1988): local maxima of the response above a threshold, at least `min_distance` apart."""
     pixels, reach = valid_part(source, call.inputs[0]), gradient_size // 2 + block_size // 2
-    margin = reach + 2  # as in the reference: a peak needs neighbours, and the outermost response is not one
+    margin = reach + 2  # as in the Khronos sample: a peak needs neighbours, and the outermost ring is skipped
     if min(pixels.shape) <= 2 * margin:
-        return _listed(np.zeros((0, 0)), margin, call)
+        return _keypoints(np.zeros((0, 0)), margin, call)
     unit = np.float32(1 / (2 ** (gradient_size - 1) * block_size * 255))
 
     def response(part: Array) -> Array:
@@ -116,12 +121,12 @@ def harris_corners(
         return value * (value >= strength_thresh)
 
     scores = _only_peaks(by_strips(response, np.float32, pixels, extra_rows=2 * reach))[2:-2, 2:-2]
-    _thin_out(scores, min_distance)
-    return _listed(scores, margin, call)
+    _enforce_min_distance(scores, min_distance)
+    return _keypoints(scores, margin, call)
 
 
-def _thin_out(scores: Array, distance: float) -> None:
-    """From the strongest corner down, each one that is kept clears the disc around it."""
+def _enforce_min_distance(scores: Array, distance: float) -> None:
+    """Keep corners greedily, strongest first. Each one that is kept removes the others in a disc around it."""
     if distance <= 2:  # peaks are never neighbours
         return
     reach = math.ceil(distance)

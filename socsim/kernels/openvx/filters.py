@@ -14,9 +14,9 @@ from socsim.kernels.openvx.rules import Level, input_work, out_format, shrunk, w
 from socsim.kernels.openvx.windows import Border, binomial, box, by_strips, padded, saturated
 from socsim.kernels.registry import kernel
 
-_LARGEST_MATRIX = 15  # as in the Khronos sample; its sums just fit 32 bits
+_MAX_MATRIX_SIDE = 15  # as in the Khronos sample; its sums just fit 32 bits
 
-_SMOOTHS: dict[str, Any] = {
+_DECLARATION: dict[str, Any] = {
     "inputs": [image("input", "U8")],
     "outputs": [image("output", "U8")],
     "shapes": windowed(1),
@@ -24,14 +24,14 @@ _SMOOTHS: dict[str, Any] = {
 }
 
 
-@kernel("box_3x3", **_SMOOTHS)
+@kernel("box_3x3", **_DECLARATION)
 def box_3x3(source: Array, *, border: Border = "undefined", constant_value: Level = 0) -> Array:
     """The mean of each 3x3 window, truncated."""
     around = padded(source, 1, border, constant_value)
     return by_strips(lambda part: box(np.add, part.astype(np.uint16), 3) // 9, np.uint8, around, extra_rows=2)
 
 
-@kernel("gaussian_3x3", **_SMOOTHS)
+@kernel("gaussian_3x3", **_DECLARATION)
 def gaussian_3x3(source: Array, *, border: Border = "undefined", constant_value: Level = 0) -> Array:
     """Smooth with the weights 1 2 1 in both directions, truncating."""
 
@@ -48,11 +48,13 @@ def _reach(matrix: Shape) -> Rect:
 def _convolved_shape(call: Call) -> Shape:
     (source, matrix), scale = call.inputs, call.params["scale"]
     sides = matrix.dims or ()
-    if len(sides) != 2 or any(side % 2 == 0 or side > _LARGEST_MATRIX for side in sides):
-        fix = f"Give an odd number of rows and of columns, up to {_LARGEST_MATRIX}"
+    if len(sides) != 2 or any(side % 2 == 0 or side > _MAX_MATRIX_SIDE for side in sides):
+        fix = f"Give an odd number of rows and of columns, up to {_MAX_MATRIX_SIDE}"
         raise VerifyError(f"the convolution is a {matrix}", fix)
     if scale.bit_count() != 1:
-        raise VerifyError(f"a scale of {scale} is not a power of two", "Rescale the coefficients to suit one")
+        raise VerifyError(
+            f"a scale of {scale} is not a power of two", "Use a power of two, and rescale the coefficients"
+        )
     return shrunk(source, _reach(matrix), call.params["border"]).with_format(out_format(call, "S16"))
 
 
@@ -125,29 +127,32 @@ def bilateral_filter(
     border: Border = "undefined",
     constant_value: Annotated[int, Field(ge=-32768, le=32767)] = 0,
 ) -> Array:
-    """Smooth within a disc, but not across edges.
+    """Smooth within a disc, but not across edges (Tomasi and Manduchi, 1998).
 
-    It takes an image, or a tensor with its channels last. Their absolute differences add up.
+    It takes an image, or a tensor with its channels last. The difference between two pixels is the sum of their
+    channels' absolute differences.
     """
     radius, (height, width) = diameter // 2, source.shape[:2]
     around = padded(source.reshape(height, width, -1), radius, border, constant_value)
-    gaps = np.arange(256**source.itemsize * around.shape[2])
-    by_gap = np.exp(-0.5 * (gaps / sigma_values) ** 2)
-    spans = np.add.outer(*[np.arange(-radius, radius + 1) ** 2] * 2)
+    differences = np.arange(256**source.itemsize * around.shape[2])
+    range_weights = np.exp(-0.5 * (differences / sigma_values) ** 2)
+    squared_distances = np.add.outer(*[np.arange(-radius, radius + 1) ** 2] * 2)
     tables = {}
-    for span in np.unique(spans[spans <= radius**2]):
-        table = by_gap * np.exp(-0.5 * span / sigma_space / sigma_space)
-        tables[span] = np.where(table < 1e-20, 0, table).astype(np.float32)  # subnormal floats are slow
+    for squared in np.unique(squared_distances[squared_distances <= radius**2]):
+        table = range_weights * np.exp(-0.5 * squared / sigma_space / sigma_space)
+        tables[squared] = np.where(table < 1e-20, 0, table).astype(np.float32)  # subnormal floats are slow
 
     def smooth(part: Array) -> Array:
         rows, planes = len(part) - 2 * radius, np.moveaxis(part, -1, 0)
         levels, values = planes.astype(np.int32, order="C"), planes.astype(np.float32, order="C")
         centre = levels[:, radius : radius + rows, radius : radius + width]
         total, weights = np.zeros(centre.shape, np.float32), np.zeros(centre.shape[1:], np.float32)
-        for y, x in np.argwhere(spans <= radius**2).tolist():
+        for y, x in np.argwhere(squared_distances <= radius**2).tolist():
             window = np.s_[:, y : y + rows, x : x + width]
-            gap = np.abs(levels[window] - centre)
-            weight = tables[spans[y, x]].take(gap.sum(axis=0) if len(gap) > 1 else gap[0], mode="wrap")
+            difference = np.abs(levels[window] - centre)
+            weight = tables[squared_distances[y, x]].take(
+                difference.sum(axis=0) if len(difference) > 1 else difference[0], mode="wrap"
+            )
             total += values[window] * weight
             weights += weight
         return np.moveaxis(np.floor(total / weights + 0.5), 0, -1)

@@ -1,4 +1,4 @@
-"""Gradients, and the edges that they show."""
+"""Gradients, and Canny's edge detector."""
 
 from __future__ import annotations
 
@@ -70,9 +70,9 @@ def magnitude(x: Array, y: Array) -> Array:
 
 
 def _angle(x: Array, y: Array) -> Array:
-    """In 256ths of a turn. A polynomial about the diagonal is several times faster than np.arctan2."""
+    """Return atan2 in 256ths of a turn. A polynomial around 45 degrees is several times faster than np.arctan2."""
     x, y = x.astype(np.float32), y.astype(np.float32)
-    across, down = np.abs(x) + 1e-10, np.abs(y)  # no gradient at all points along x
+    across, down = np.abs(x) + 1e-10, np.abs(y)  # so that a zero gradient has the angle 0
     slope = (down - across) / (down + across)
     square, series = slope * slope, np.full_like(slope, _ARCTAN[0])
     for coefficient in _ARCTAN[1:]:
@@ -119,9 +119,9 @@ def canny_edge_detector(
     constant_value: Level = 0,
     call: Call,
 ) -> Array:
-    """Thin edges: ridges of the gradient above `lower` that are joined to one above `upper`.
+    """Canny edges (1986): local maxima of the gradient above `lower` that are connected to one above `upper`.
 
-    Of two equal pixels across a ridge one is kept, as in OpenCV. The Khronos sample drops both, and so
+    If two pixels across an edge are equal, one is kept, as in OpenCV. The Khronos sample drops both, and so
     misses a clean step.
     """
     from scipy import ndimage
@@ -131,19 +131,20 @@ def canny_edge_detector(
     for rows in strips(*source.shape):
         x, y = sobel(around[rows.start : rows.stop + 2 * reach], gradient_size)
         strength = np.abs(x) + np.abs(y) if norm == "l1" else _length(x, y, np.float32)
-        grades[rows] = _graded_ridges(x, y, strength, lower, upper)
-    ridges = np.zeros(source.shape, bool)
-    valid_part(ridges, call.outputs[0])[...] = valid_part(grades, call.outputs[0])
-    labels, count = ndimage.label(ridges, np.ones((3, 3), bool))
-    at = np.flatnonzero(ridges)
+        grades[rows] = _non_max_suppressed(x, y, strength, lower, upper)
+    edges = np.zeros(source.shape, bool)
+    valid_part(edges, call.outputs[0])[...] = valid_part(grades, call.outputs[0])
+    # Hysteresis: keep each connected component that has a strong pixel.
+    labels, count = ndimage.label(edges, np.ones((3, 3), bool))
+    at = np.flatnonzero(edges)
     chains, strong = labels.ravel()[at], np.zeros(count + 1, bool)
     strong[chains[grades.ravel()[at] == 2]] = True
-    ridges.ravel()[at] = strong[chains]
-    return two_levels(ridges, call.outputs[0], 255, 0)
+    edges.ravel()[at] = strong[chains]
+    return two_levels(edges, call.outputs[0], 255, 0)
 
 
-def _graded_ridges(x: Array, y: Array, strength: Array, lower: float, upper: float) -> Array:
-    """1 on weak ridges and 2 on strong ones. The outermost pixels only serve as neighbours, and are cut."""
+def _non_max_suppressed(x: Array, y: Array, strength: Array, lower: float, upper: float) -> Array:
+    """Return 1 on weak edges and 2 on strong ones. The outermost pixels are only neighbours, and are cut off."""
     candidates, width = np.zeros(strength.shape, bool), strength.shape[1]
     candidates[1:-1, 1:-1] = strength[1:-1, 1:-1] > np.float32(lower)
     at, flat = np.flatnonzero(candidates), strength.ravel()

@@ -40,7 +40,7 @@ def convertdepth(
     shift: Annotated[int, Field(ge=0, le=7)] = 0,
     call: Call,
 ) -> Array:
-    """Change the bit depth, shifting left on the way up and right on the way down.
+    """Change the bit depth. Widening shifts left, and narrowing shifts right.
 
     To U1, anything but zero is true. From U1, true has every bit set. Neither shifts.
     """
@@ -57,7 +57,7 @@ def convertdepth(
 
 
 def two_levels(mask: Array, out: Shape, true_value: int, false_value: int) -> Array:
-    """A mask as a picture. It takes over the mask's memory."""
+    """Turn a mask into a picture with two levels. It overwrites the mask."""
     if out.format == "U1":
         true_value, false_value = bool(true_value), bool(false_value)
     levels = mask.view(np.uint8)
@@ -113,9 +113,9 @@ def threshold(
 
 def _lookup_shape(call: Call) -> Shape:
     source, table = call.inputs
-    most = 256**source.dtype.itemsize
-    if table.format != source.format or len(table.dims or ()) != 1 or not 1 <= table.pixels <= most:
-        fix = f"For a {source.format} picture, give one row of 1 to {most} {source.format} entries"
+    max_entries = 256**source.dtype.itemsize
+    if table.format != source.format or len(table.dims or ()) != 1 or not 1 <= table.pixels <= max_entries:
+        fix = f"For a {source.format} picture, give one row of 1 to {max_entries} {source.format} entries"
         raise VerifyError(f"the look-up table is a {table}", fix)
     return source
 
@@ -131,7 +131,7 @@ def _lookup_shape(call: Call) -> Shape:
 def table_lookup(source: Array, table: Array) -> Array:
     """Replace each pixel by its entry in a table.
 
-    Level 0 is the first entry of a U8 table and the middle one of an S16 table. Levels off the table give 0.
+    Level 0 is the first entry of a U8 table and the middle one of an S16 table. Other levels give 0.
     """
     first = 0 if source.dtype == np.uint8 else -(len(table) // 2)
     every_level = np.zeros(256**source.itemsize, source.dtype)

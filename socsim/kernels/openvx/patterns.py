@@ -16,7 +16,7 @@ from socsim.kernels.registry import kernel
 
 _CLOCKWISE = ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))  # (x, y), bit 0 first
 _NOT_UNIFORM = 9
-_LARGEST_TEMPLATE = 65535
+_MAX_TEMPLATE_PIXELS = 65535
 
 
 def _lbp_shape(call: Call) -> Shape:
@@ -43,16 +43,16 @@ def lbp(
 
     def codes(part: Array) -> Array:
         def neighbour(x: int, y: int) -> Array:
-            step = 1 if x and y and type != "mlbp" else radius  # the ring is a diamond, but mlbp's a square
+            step = 1 if x and y and type != "mlbp" else radius  # mlbp samples a square, the others a diamond
             left, top = radius + x * step, radius + y * step
             return part[top : top + len(part) - 2 * radius, left : left + width]
 
-        ring, least = [neighbour(x, y) for x, y in _CLOCKWISE], neighbour(0, 0)
+        ring, threshold = [neighbour(x, y) for x, y in _CLOCKWISE], neighbour(0, 0)
         if type == "mlbp":
-            least = (fold(np.add, [pixels.astype(np.uint16) for pixels in ring]) + 1) // 8 + 1
-        code = np.zeros(least.shape, np.uint8)
+            threshold = (fold(np.add, [pixels.astype(np.uint16) for pixels in ring]) + 1) // 8 + 1
+        code = np.zeros(threshold.shape, np.uint8)
         for bit, pixels in enumerate(ring):
-            code |= (pixels >= least).view(np.uint8) * (1 << bit)
+            code |= (pixels >= threshold).view(np.uint8) * (1 << bit)
         if type == "ulbp":
             return np.where(np.bitwise_count(code ^ (code << 1 | code >> 7)) <= 2, code, _NOT_UNIFORM)
         return code
@@ -63,10 +63,10 @@ def lbp(
 def _match_shape(call: Call) -> Shape:
     source, template = call.inputs
     across, down = template.width - 1, template.height - 1
-    if across >= source.width or down >= source.height or template.pixels > _LARGEST_TEMPLATE:
+    if across >= source.width or down >= source.height or template.pixels > _MAX_TEMPLATE_PIXELS:
         raise VerifyError(
             f"the template, a {template}, is too large for a {source}",
-            f"It comes second, must fit the picture, and may have {_LARGEST_TEMPLATE} pixels",
+            f"It comes second, must fit the picture, and may have {_MAX_TEMPLATE_PIXELS} pixels",
         )
     left, top, right, bottom = region(source)
     scores = Shape.image(source.width - across, source.height - down, "S16")
@@ -86,7 +86,7 @@ def match_template(
     *,
     method: Literal["hamming", "l1", "l2", "ccorr", "l2_norm", "ccorr_norm"],
 ) -> Array:
-    """Score a template at every place where it fits the picture.
+    """Score a template at every position where it fits the picture.
 
     The first four methods give a mean over the template, which wraps past 32767 as in the Khronos sample.
     `ccorr_norm` is scaled by 2**15. Both norms saturate, and `l2_norm` follows the specification where the
@@ -120,13 +120,13 @@ def _differences(part: Array, template: Array, method: str) -> Array:
     total = np.zeros((height, width), np.uint32)
     for top, row in enumerate(template[:, :, None]):
         under = sliding_window_view(part[top : top + height], width, axis=1)
-        gaps = under ^ row if method == "hamming" else np.maximum(under, row) - np.minimum(under, row)
-        total += gaps.sum(axis=1, dtype=np.uint32)
+        differences = under ^ row if method == "hamming" else np.maximum(under, row) - np.minimum(under, row)
+        total += differences.sum(axis=1, dtype=np.uint32)
     return total
 
 
 def _correlation(pixels: Array, pattern: Array) -> Array:
-    """The sums are whole numbers, so rounding removes the FFT's error."""
+    """Cross-correlate by FFT. The sums are integers, so rounding removes the FFT's error."""
     from scipy import fft
 
     size = [fft.next_fast_len(side, real=True) for side in pixels.shape]
@@ -136,5 +136,6 @@ def _correlation(pixels: Array, pattern: Array) -> Array:
 
 
 def _window_sums(values: Array, window: tuple[int, ...]) -> Array:
+    """Sum every window with an integral image."""
     (height, width), sums = window, np.pad(values, (1, 0)).cumsum(axis=1).cumsum(axis=0)
     return sums[height:, width:] - sums[:-height, width:] - sums[height:, :-width] + sums[:-height, :-width]

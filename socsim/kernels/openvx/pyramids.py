@@ -1,4 +1,4 @@
-"""Gaussian and Laplacian pyramids."""
+"""Gaussian and Laplacian pyramids (Burt and Adelson, 1983)."""
 
 from __future__ import annotations
 
@@ -51,10 +51,10 @@ def gaussian_pyramid(
     constant_value: Level = 0,
     call: Call,
 ) -> list[Array]:
-    """Build a pyramid, each level the last one smoothed by a 5x5 Gaussian and shrunk.
+    """Build a pyramid. Each level is the previous one, smoothed by a 5x5 Gaussian and scaled down.
 
     Level 0 is the input, or the luma plane of NV12. The scale is `half` unless stated. A constant border
-    follows the specification; the Khronos sample replicates whatever is asked.
+    follows the specification; the Khronos sample always replicates.
     """
     built = [(source[0] if isinstance(source, list) else source).copy()]
     for index in range(1, call.outputs[0].levels or 1):
@@ -63,7 +63,7 @@ def gaussian_pyramid(
 
 
 def _doubled(small: Array, axis: int) -> Array:
-    """Zeros between the samples and a 1 4 6 4 1 filter, without the multiplications by zero."""
+    """Upsample by two: insert zeros and filter by 1 4 6 4 1, but skip the multiplications by zero."""
     shape = list(small.shape)
     shape[axis] = 2 * (shape[axis] - 2)
     out = np.empty(shape, small.dtype)
@@ -78,7 +78,7 @@ def _plus_upsampled(large: Array, small: Array, sign: Literal[1, -1], dtype: np.
     narrow = small.dtype == large.dtype == np.uint8
     for rows in strips(*large.shape):
         part = around[rows.start // 2 : (rows.stop + 1) // 2 + 2].astype(np.int16 if narrow else np.int32)
-        # The reference truncates before it restores the gain of 4.
+        # The Khronos sample truncates before it restores the gain of 4.
         smooth = (_doubled(_doubled(part, 1), 0) >> 8) * (4 * sign)
         out[rows] = saturated(large[rows] + smooth[: rows.stop - rows.start, : large.shape[1]], dtype)
     return out
@@ -120,7 +120,7 @@ def _reconstructed_shape(call: Call) -> Shape:
     wanted = details.level(details.levels or 1)
     if lowest.dims != wanted.dims:
         raise VerifyError(
-            f"the small picture is {lowest}, which does not continue the {details}",
+            f"the small picture is {lowest}, which is not the next level of the {details}",
             f"It must be {wanted.width}x{wanted.height}",
         )
     return replace(details.level(0), format=out_format(call, lowest.format), valid=details.valid)

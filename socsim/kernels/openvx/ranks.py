@@ -1,4 +1,4 @@
-"""Filters that pick by rank: minimum, median, maximum and local maxima."""
+"""Rank filters: minimum, median, maximum and local maxima."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ from socsim.kernels.openvx.rules import Count, Level, input_work, overlap, shrun
 from socsim.kernels.openvx.windows import Border, box, by_strips, fold, padded, running, shifts
 from socsim.kernels.registry import kernel
 
-_LARGEST_MASK = 15  # so that a count of its cells fits 8 bits
+_MAX_MASK_SIDE = 15  # so that a count of its cells fits 8 bits
 
 _Index = Annotated[int, Field(ge=0)]
 
-_PICKS: dict[str, Any] = {
+_DECLARATION: dict[str, Any] = {
     "inputs": [image("input", "U8", "U1")],
     "outputs": [image("output", "U8", "U1")],
     "shapes": windowed(1),
@@ -26,14 +26,14 @@ _PICKS: dict[str, Any] = {
 }
 
 
-@kernel("erode_3x3", **_PICKS)
+@kernel("erode_3x3", **_DECLARATION)
 def erode_3x3(source: Array, *, border: Border = "undefined", constant_value: Level = 0) -> Array:
     """The minimum of each 3x3 window."""
     around = padded(source, 1, border, constant_value)
     return by_strips(lambda part: box(np.minimum, part, 3), source.dtype, around, extra_rows=2)
 
 
-@kernel("dilate_3x3", **_PICKS)
+@kernel("dilate_3x3", **_DECLARATION)
 def dilate_3x3(source: Array, *, border: Border = "undefined", constant_value: Level = 0) -> Array:
     """The maximum of each 3x3 window."""
     around = padded(source, 1, border, constant_value)
@@ -44,12 +44,12 @@ def _middle(a: Array, b: Array, c: Array) -> Array:
     return np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c))
 
 
-@kernel("median_3x3", **_PICKS)
+@kernel("median_3x3", **_DECLARATION)
 def median_3x3(source: Array, *, border: Border = "undefined", constant_value: Level = 0) -> Array:
     """The median of each 3x3 window."""
 
     def median(part: Array) -> Array:
-        # With each column sorted, only the largest low, the middle middle and the smallest high can be it.
+        # Sort each column. The result is the median of: the largest low, the median middle and the smallest high.
         rows = shifts(part, 3, 0)
         lows, middles, highs = fold(np.minimum, rows), _middle(*rows), fold(np.maximum, rows)
         low, high = running(np.maximum, lows, 3, 1), running(np.minimum, highs, 3, 1)
@@ -60,8 +60,8 @@ def median_3x3(source: Array, *, border: Border = "undefined", constant_value: L
 
 def _mask_reach(call: Call) -> Rect:
     mask = call.inputs[1]
-    if len(mask.dims or ()) != 2 or not all(1 <= side <= _LARGEST_MASK for side in mask.dims or ()):
-        raise VerifyError(f"the mask is a {mask}", f"Give 1 to {_LARGEST_MASK} rows and columns")
+    if len(mask.dims or ()) != 2 or not all(1 <= side <= _MAX_MASK_SIDE for side in mask.dims or ()):
+        raise VerifyError(f"the mask is a {mask}", f"Give 1 to {_MAX_MASK_SIDE} rows and columns")
     x, y = call.params["origin"] or (mask.width // 2, mask.height // 2)
     if x >= mask.width or y >= mask.height:
         raise VerifyError(f"the origin ({x}, {y}) is outside the mask, a {mask}", "Count [x, y] from 0")
@@ -69,7 +69,7 @@ def _mask_reach(call: Call) -> Rect:
 
 
 def _median_of(cells: list[Array]) -> Array:
-    """The upper median, found a bit at a time: the largest level that at most half the cells lie below."""
+    """Find the upper median bit by bit. It is the largest level with at most half of the cells below it."""
     found = np.zeros(cells[0].shape, np.uint8)
     for bit in (128, 64, 32, 16, 8, 4, 2, 1):
         trial, below = found | bit, np.zeros_like(found)
@@ -99,7 +99,8 @@ def non_linear_filter(
 ) -> Array:
     """The median, minimum or maximum of the pixels under a mask's non-zero cells.
 
-    `origin` is the [x, y] of the cell over the output pixel, by default the centre. An empty mask copies.
+    `origin` is the [x, y] of the cell over the output pixel, by default the centre. A mask of
+    zeros copies the input.
     """
     if not mask.any():
         return source.copy()
@@ -117,7 +118,7 @@ def non_linear_filter(
 
 
 def peaks(around: Array, radius: int) -> Array:
-    """Which pixels of a padded picture are local maxima. Of equal ones, the last in reading order wins."""
+    """Mark the local maxima of a padded picture. Among equal pixels, the last in raster order wins."""
     if not radius:
         return np.ones(around.shape, bool)
     height, width = (side - 2 * radius for side in around.shape)
@@ -151,9 +152,9 @@ def non_max_suppression(source: Array, mask: Array | None = None, *, window_size
     Pixels where the mask is not zero are kept, and suppress no others.
     """
     radius, lowest = window_size // 2, np.iinfo(source.dtype).min
-    rivals = source if mask is None else np.where(mask, lowest, source)
-    around = padded(rivals, radius, "constant", lowest)
+    unmasked = source if mask is None else np.where(mask, lowest, source)
+    around = padded(unmasked, radius, "constant", lowest)
     kept = by_strips(lambda part: peaks(part, radius), bool, around, extra_rows=2 * radius)
     if mask is not None:
         kept |= mask != 0
-    return (source ^ lowest) * kept ^ lowest  # np.where, without its branches
+    return (source ^ lowest) * kept ^ lowest  # like np.where, but faster

@@ -24,17 +24,17 @@ def region(shape: Shape) -> Rect:
 
 
 def with_region(shape: Shape, left: int, top: int, right: int, bottom: int) -> Shape:
-    """`shape` with a valid region, which is cut to the picture and may be empty."""
+    """Return `shape` with a valid region. The region is clipped to the picture, and may be empty."""
     left, top = min(max(left, 0), shape.width), min(max(top, 0), shape.height)
     valid = Rect(left, top, max(left, min(right, shape.width)), max(top, min(bottom, shape.height)))
     return shape.with_valid(None if valid == (0, 0, shape.width, shape.height) else valid)
 
 
 def shrunk(shape: Shape, reach: Rect | int, border: str = "undefined") -> Shape:
-    """What stays valid when each pixel reads `reach` others to its left, top, right and bottom."""
+    """Shrink the valid region for a filter that reads `reach` pixels to the left, top, right and bottom."""
     reach = Rect(*[reach] * 4) if isinstance(reach, int) else reach
     left, top, right, bottom = region(shape)
-    # A defined border continues the picture, but cannot repair pixels that were invalid already.
+    # A defined border extends the picture, but cannot repair pixels that were invalid already.
     lost = border == "undefined"
     return with_region(
         shape,
@@ -46,7 +46,7 @@ def shrunk(shape: Shape, reach: Rect | int, border: str = "undefined") -> Shape:
 
 
 def resized(shape: Shape, width: int, height: int) -> Shape:
-    """`shape` at another size. A pixel is valid if all the area that it covers was."""
+    """Return `shape` at another size. A pixel is valid if the whole area that it covers was valid."""
     left, top, right, bottom = region(shape)
     return with_region(
         Shape.image(width, height, shape.format or "U8"),
@@ -58,7 +58,7 @@ def resized(shape: Shape, width: int, height: int) -> Shape:
 
 
 def overlap(shapes: Sequence[Shape]) -> Shape:
-    """The first of some images of one size, valid where all of them are."""
+    """Check that the images have one size. Return the first, with the intersection of their valid regions."""
     first = shapes[0]
     for other in shapes[1:]:
         if other.dims != first.dims:
@@ -68,7 +68,7 @@ def overlap(shapes: Sequence[Shape]) -> Shape:
 
 
 def like_inputs(call: Call) -> Shape:
-    """The rule of a kernel whose inputs and output all have one size and one format."""
+    """The shape rule of a kernel whose inputs and output all have one size and one format."""
     first = call.inputs[0]
     for other in call.inputs[1:]:
         if other.format != first.format:
@@ -78,12 +78,12 @@ def like_inputs(call: Call) -> Shape:
 
 
 def windowed(radius: int) -> Callable[[Call], Shape]:
-    """The rule of a filter with a square window and a `border` parameter."""
+    """Return the shape rule of a filter with a square window and a `border` parameter."""
     return lambda call: shrunk(call.inputs[0], radius, call.params["border"])
 
 
 def chosen(call: Call, name: str, declared: Any, default: Any = None) -> Any:
-    """A fact about an output: the parameter `name`, else what the workload declares, else the default."""
+    """Return a property of an output: the parameter `name`, or else the declared value, or else the default."""
     for value in (call.params[name], declared or None, default):
         if value is not None:
             return value
@@ -95,7 +95,7 @@ def out_format(call: Call, default: str | None = None) -> str:
 
 
 def capacity(call: Call, index: int) -> int:
-    """How many points an output list holds. Outside a graph nothing is allocated, so all of them fit."""
+    """Return how many points an output list holds. Outside a graph nothing is allocated, so there is no limit."""
     declared = (call.stated(index).dims or (0,))[0]
     return chosen(call, "capacity", declared, DEFAULT_CAPACITY if call.declared else call.inputs[0].pixels)
 

@@ -15,7 +15,7 @@ from socsim.kernels.registry import kernel
 
 
 def centres(source: int, target: int) -> Array:
-    """Where each target pixel falls in the source. Single precision decides ties as the reference does."""
+    """Return each target pixel's position in the source. Single precision breaks ties as the Khronos sample does."""
     return (np.arange(target, dtype=np.float32) + 0.5) * (np.float32(source) / np.float32(target)) - 0.5
 
 
@@ -31,7 +31,7 @@ def _columns(pixels: Array, columns: Array) -> Array:
 
 
 def smooth_and_shrink(source: Array, to: Shape, size: int, border: str, constant_value: int = 0) -> Array:
-    """A Gaussian of `size` taps, truncated, at the source pixels nearest to those of `to`."""
+    """Filter by a Gaussian of `size` taps and truncate, at the source pixels that are nearest to those of `to`."""
     rows, columns = nearest(len(source), to.height), nearest(source.shape[1], to.width)
     wide = np.uint16 if source.dtype == np.uint8 else np.int32
     around, out = padded(source, size // 2, border, constant_value), np.empty(to.dims or (), source.dtype)
@@ -44,7 +44,7 @@ def smooth_and_shrink(source: Array, to: Shape, size: int, border: str, constant
 
 
 def sampled(source: Shape, width: int, height: int, border: str, radius: int | None) -> Shape:
-    """The result's shape, when a pixel reads `radius` around its nearest one, or with None interpolates."""
+    """Return the resized shape. Each pixel reads `radius` around its nearest source pixel, or interpolates if None."""
     if border != "undefined" and source.valid is None:
         return Shape.image(width, height, source.format or "U8")
     left, top, right, bottom = region(source)
@@ -137,7 +137,7 @@ def _area(source: Array, to: Shape) -> Array:
 
 
 def _cover(source: int, target: int) -> tuple[Array, Array]:
-    """For each target pixel, down a column: the source pixels that it covers, and the share of each."""
+    """Return the source pixels that each target pixel covers, and their weights. Both are taps x target pixels."""
     starts = np.arange(target) * source  # in units of 1 / target of a source pixel
     taps = int(((starts + source - 1) // target - starts // target).max()) + 1
     covered = starts // target + np.arange(taps)[:, None]

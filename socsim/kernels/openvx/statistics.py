@@ -1,4 +1,4 @@
-"""Kernels that sum up a picture. Pixels outside its valid region take no part."""
+"""Statistics of a picture. Pixels outside its valid region are ignored."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def histogram(
     return np.bincount(np.arange(len(counts)) * bins // range, counts, bins).astype(np.uint32)
 
 
-def _measured(call: Call) -> Shape:
+def _checked_input(call: Call) -> Shape:
     check_region(call.inputs[0])
     return call.inputs[0]
 
@@ -74,11 +74,11 @@ def _measured(call: Call) -> Shape:
     "equalize_histogram",
     inputs=[image("input", "U8")],
     outputs=[image("output", "U8")],
-    shapes=_measured,
+    shapes=_checked_input,
     fidelity="bit-exact",
 )
 def equalize_histogram(source: Array, *, call: Call) -> Array:
-    """Spread the levels so that their cumulative histogram is a straight line. A flat picture is kept."""
+    """Spread the levels so that their cumulative histogram is a straight line. A uniform picture is unchanged."""
     totals = _counts(valid_part(source, call.inputs[0])).cumsum()
     above_darkest = (totals - totals[totals > 0][0]).clip(0).astype(np.float32)
     if not above_darkest[-1]:
@@ -90,7 +90,7 @@ def equalize_histogram(source: Array, *, call: Call) -> Array:
     "integral_image",
     inputs=[image("input", "U8")],
     outputs=[image("output", "U32")],
-    shapes=lambda call: _measured(call).with_format("U32"),
+    shapes=lambda call: _checked_input(call).with_format("U32"),
     fidelity="bit-exact",
 )
 def integral_image(source: Array, *, call: Call) -> Array:
@@ -130,7 +130,7 @@ def mean_stddev(source: Array, *, call: Call) -> tuple[Array, Array]:
 
 
 def _extremes_shapes(call: Call) -> list[Shape]:
-    level, count = Shape.tensor((), _measured(call).format or "U8"), Shape.tensor((), "U32")
+    level, count = Shape.tensor((), _checked_input(call).format or "U8"), Shape.tensor((), "U32")
     return [
         level,
         level,

@@ -1,4 +1,4 @@
-"""Geometric warps. Each output pixel names the place in the input that it is read from."""
+"""Geometric warps by inverse mapping: each output pixel is read from a position in the input."""
 
 from __future__ import annotations
 
@@ -17,22 +17,24 @@ from socsim.kernels.registry import kernel
 
 Interpolation = Literal["nearest", "bilinear"]
 
-_RIM = 2  # wide enough to hold all four neighbours of a place that is far outside
+_MARGIN = 2  # wide enough to hold all four neighbours of a position that is far outside
 
 
-def _resample(source: Array, places: Callable[[slice], tuple[Array, Array]], call: Call) -> Array:
-    """`places` gives the source x and y of some output rows. An undefined border reads as 0."""
+def _resample(source: Array, positions: Callable[[slice], tuple[Array, Array]], call: Call) -> Array:
+    """`positions` gives the source x and y of some output rows. An undefined border reads as 0."""
     out, border = np.empty(call.outputs[0].dims or (), np.uint8), call.params["border"]
     fill = call.params["constant_value"] if border == "constant" else 0
-    around = padded(source, _RIM, "replicate" if border == "replicate" else "constant", fill).view(np.uint8)
+    around = padded(source, _MARGIN, "replicate" if border == "replicate" else "constant", fill).view(
+        np.uint8
+    )
     (height, width), stride, flat = source.shape, around.shape[1], around.ravel()
     if call.params["interpolation"] == "bilinear":
         # Each pixel with its right-hand neighbour, so that one gather fetches both.
         pairs = np.ndarray(len(flat) - 1, "<u2", flat.data, strides=(1,)).copy()
     for rows in strips(*out.shape):
         with np.errstate(all="ignore"):
-            x, y = places(rows)
-        x, y = _within(x, width), _within(y, height)
+            x, y = positions(rows)
+        x, y = _clamped(x, width), _clamped(y, height)
         if call.params["interpolation"] == "nearest":
             out[rows] = flat.take(_index(np.floor(x + 0.5), np.floor(y + 0.5), stride))
             continue
@@ -47,14 +49,14 @@ def _resample(source: Array, places: Callable[[slice], tuple[Array, Array]], cal
     return out.view(source.dtype)
 
 
-def _within(place: Array, size: int) -> Array:
-    held = place.clip(np.float32(-_RIM), np.float32(size))
-    held[np.isnan(held)] = -_RIM
-    return held
+def _clamped(place: Array, size: int) -> Array:
+    clamped = place.clip(np.float32(-_MARGIN), np.float32(size))
+    clamped[np.isnan(clamped)] = -_MARGIN
+    return clamped
 
 
 def _index(x: Array, y: Array, stride: int) -> Array:
-    return (y.astype(np.int32) * stride + x.astype(np.int32) + _RIM * (stride + 1)).astype(np.intp)
+    return (y.astype(np.int32) * stride + x.astype(np.int32) + _MARGIN * (stride + 1)).astype(np.intp)
 
 
 def _warped_shape(call: Call, rows: int) -> Shape:
@@ -66,7 +68,7 @@ def _warped_shape(call: Call, rows: int) -> Shape:
     return Shape.image(width, chosen(call, "height", stated.height, source.height), source.format or "U8")
 
 
-def _by_matrix(rows: int, *formats: str) -> dict[str, Any]:
+def _declaration(rows: int, *formats: str) -> dict[str, Any]:
     return {
         "inputs": [image("input", *formats), tensor("matrix", "F32", "F64")],
         "outputs": [image("output", *formats)],
@@ -76,8 +78,8 @@ def _by_matrix(rows: int, *formats: str) -> dict[str, Any]:
     }
 
 
-@kernel("warp_affine", **_by_matrix(2, "U8", "U1"))
-@kernel("warp_perspective", **_by_matrix(3, "U8"))
+@kernel("warp_affine", **_declaration(2, "U8", "U1"))
+@kernel("warp_perspective", **_declaration(3, "U8"))
 def warp(
     source: Array,
     matrix: Array,
@@ -89,25 +91,25 @@ def warp(
     constant_value: Level = 0,
     call: Call,
 ) -> Array:
-    """Warp by a matrix that takes each output (x, y, 1) to its place in the input.
+    """Warp by a matrix that maps each output (x, y, 1) to its position in the input.
 
     The matrix has 2 rows of 3 for an affine warp, and 3 of 3 for a perspective one. `nearest` takes the
     pixel whose centre is closest, as the specification says; the Khronos sample rounds down.
     """
     x, y = (np.arange(side, dtype=np.float32) for side in (call.outputs[0].width, call.outputs[0].height))
 
-    def places(rows: slice) -> tuple[Array, Array]:
+    def positions(rows: slice) -> tuple[Array, Array]:
         u, v, *depth = (a * x + b * y[rows, None] + c for a, b, c in matrix.astype(np.float32))
         return (u / depth[0], v / depth[0]) if depth else (u, v)
 
-    return _resample(source, places, call)
+    return _resample(source, positions, call)
 
 
 def _remapped_shape(call: Call) -> Shape:
     dims = call.inputs[1].dims or ()
     if len(dims) != 3 or dims[2] != 2:
         raise VerifyError(
-            f"the table is a {call.inputs[1]}", "Give height x width x 2: a source (x, y) a pixel"
+            f"the table is a {call.inputs[1]}", "Give height x width x 2: one source (x, y) for each pixel"
         )
     return Shape.image(dims[1], dims[0])
 
@@ -131,7 +133,7 @@ def remap(
 ) -> Array:
     """Read each output pixel from the (x, y) that a table gives for it."""
 
-    def places(rows: slice) -> tuple[Array, Array]:
+    def positions(rows: slice) -> tuple[Array, Array]:
         return table[rows, :, 0].astype(np.float32), table[rows, :, 1].astype(np.float32)
 
-    return _resample(source, places, call)
+    return _resample(source, positions, call)

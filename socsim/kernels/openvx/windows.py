@@ -17,7 +17,7 @@ _STRIP_PIXELS = 1 << 16
 
 
 def padded(pixels: Array, reach: Rect | int, border: str = "replicate", constant_value: int = 0) -> Array:
-    """An undefined border may hold anything. Replicating keeps it presentable."""
+    """Add a border. An undefined border may hold anything, so it is replicated, which looks best."""
     left, top, right, bottom = [reach] * 4 if isinstance(reach, int) else reach
     widths = [(top, bottom), (left, right), (0, 0)][: pixels.ndim]
     if border == "constant":
@@ -26,13 +26,13 @@ def padded(pixels: Array, reach: Rect | int, border: str = "replicate", constant
 
 
 def strips(height: int, width: int) -> Iterator[slice]:
-    """Bands of rows that cover a picture. Each starts on an even row, to keep chroma rows whole."""
+    """Yield bands of rows that cover a picture. Each starts on an even row, so no chroma row is split."""
     rows = max(16, _STRIP_PIXELS // max(width, 1) & ~1)
     return (slice(top, min(top + rows, height)) for top in range(0, height, rows))
 
 
 def by_strips(function: Callable[..., Array], dtype: DTypeLike, *arrays: Array, extra_rows: int = 0) -> Array:
-    """`function(*arrays)`, cast as C would, a strip at a time. A window consumes `extra_rows` of input."""
+    """Compute `function(*arrays)` strip by strip, and cast as C does. A window needs `extra_rows` more of input."""
     height, out = len(arrays[0]) - extra_rows, np.empty(0, dtype)
     for rows in strips(height, arrays[0].shape[1]):
         part = function(*(array[rows.start : rows.stop + extra_rows] for array in arrays))
@@ -43,7 +43,7 @@ def by_strips(function: Callable[..., Array], dtype: DTypeLike, *arrays: Array, 
 
 
 def shifts(array: Array, size: int, axis: int) -> list[Array]:
-    """The `size` views that a window along `axis` lays over each other."""
+    """Return `size` views, each shifted one more pixel along `axis`."""
     length = array.shape[axis] - size + 1
     return [array[:, at : at + length] if axis else array[at : at + length] for at in range(size)]
 
@@ -65,14 +65,14 @@ def box(combine: np.ufunc, array: Array, size: int) -> Array:
 
 
 def binomial(array: Array, size: int, axis: int) -> Array:
-    """Sums weighted 1 2 1, 1 4 6 4 1 and so on, which repeated pairwise addition gives."""
+    """Filter by 1 2 1, or 1 4 6 4 1 and so on, by adding neighbours repeatedly."""
     for _ in range(size - 1):
         array = running(np.add, array, 2, axis)
     return array
 
 
 def saturated(values: Array, dtype: DTypeLike) -> Array:
-    """`values` held within the range of `dtype`, in their own type."""
+    """Clip `values` to the range of `dtype`. They keep their own type."""
     limits: Any = np.iinfo(np.dtype(dtype))
     low, high = limits.min, limits.max
     if values.dtype.kind != "f":

@@ -37,10 +37,11 @@ def aewb(
     white_balance: bool = True,
     call: Call,
 ) -> Array:
-    """Gains for the VISS that make the scene grey on average, at a mean linear level of `brightness`.
+    """Gains for the VISS by the grey-world method: the scene's mean becomes grey, at the linear level
+    `brightness`.
 
     The result starts with four float32: red, green and blue gains, and exposure. The exposure is a digital
-    gain, since a simulated sensor cannot be told anything. Without statistics, every gain is 1.
+    gain, because a simulated sensor has no controls. Without statistics, every gain is 1.
     """
     cells = read_cells(statistics)
     gains = np.ones(4, np.float32)

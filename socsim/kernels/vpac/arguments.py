@@ -23,7 +23,7 @@ class Settings(BaseModel):
 
 
 def output_image(call: Call, index: int, like: Shape, size: tuple[int, int] | None = None) -> Shape:
-    """An output whose size and format come from the parameters, else its declaration, else `like`."""
+    """Return an output's shape. Its size and format come from the parameters, or its declaration, or `like`."""
     stated = call.stated(index)
     sized = stated if stated.dims and stated.kind in ("image", "pyramid") else like
     format = call.params.get("out_format") or (stated.kind != "opaque" and stated.format) or like.format
@@ -31,17 +31,17 @@ def output_image(call: Call, index: int, like: Shape, size: tuple[int, int] | No
     return Shape.image(width, height, format or "U8")
 
 
-def record_shape(stated: Shape, usual: Shape, least_bytes: int = 0) -> Shape:
-    """A histogram or a block of statistics, which may be declared as any opaque object that holds it."""
+def record_shape(stated: Shape, usual: Shape, min_bytes: int = 0) -> Shape:
+    """Return the shape of a histogram or of statistics. It may be declared as any large enough opaque object."""
     if stated.kind != "opaque" or stated.dims is None:
         return usual
-    if stated.size_bytes < (needed := least_bytes or usual.size_bytes):
+    if stated.size_bytes < (needed := min_bytes or usual.size_bytes):
         raise VerifyError(f"{stated} cannot hold this output", f"Declare at least {needed} bytes")
     return stated
 
 
 def fill_record(values: Array, shape: Shape) -> Array:
-    """`values` as the contents of an output from `record_shape`."""
+    """Store `values` in an output whose shape came from `record_shape`."""
     if shape.kind != "opaque":
         return values
     return np.pad(values.ravel().view(np.uint8), (0, shape.size_bytes - values.nbytes))

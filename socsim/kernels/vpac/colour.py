@@ -13,7 +13,7 @@ _TO_YUV = np.array(RGB_TO_YUV["bt709"], np.float32)
 
 
 def from_rgb(rgb: Array, shape: Shape) -> Value:
-    """Encode H x W x 3 levels of 0 to 255, which need not be whole."""
+    """Encode H x W x 3 levels of 0 to 255, which may have fractions."""
     white = WHITE[shape.dtype.name]
     rgb = rgb.astype(np.float32, copy=False)
     planes = [rgb if shape.format == "RGB" else rgb @ (_TO_YUV[0] * (white / 255))]

@@ -7,13 +7,13 @@ import numpy as np
 from socsim.data.shapes import Array
 from socsim.kernels.vpac.resample import box_sum, correlate, neighbours
 
-_MISSING_LESS_OWN = (-0.2, 0.5, -0.6, 0.5, -0.2)
-_HALFWAY = (-1 / 16, 0, 9 / 16, 0, 9 / 16, 0, -1 / 16)
+_DIFFERENCE_TAPS = (-0.2, 0.5, -0.6, 0.5, -0.2)  # the missing colour minus the pixel's own
+_MIDPOINT_TAPS = (-1 / 16, 0, 9 / 16, 0, 9 / 16, 0, -1 / 16)
 _SHARED_DETAIL = 0.85  # how much of green's detail red and blue take; under 1 suits strong colours
 
 
 def sites(pattern: str, colour: str) -> list[tuple[slice, slice]]:
-    """Where the sensor sees a colour: one index for red and for blue, two for green."""
+    """Return the pixels that have a colour filter: one numpy index for red or blue, and two for green."""
     return [np.s_[at // 2 :: 2, at % 2 :: 2] for at, seen in enumerate(pattern) if seen == colour]
 
 
@@ -22,7 +22,7 @@ def demosaic(raw: Array, pattern: str) -> Array:
     sign = np.ones_like(raw)
     for site in sites(pattern, "g"):
         sign[site] = -1
-    differences = [sign * correlate(raw, _MISSING_LESS_OWN, axis, "reflect") for axis in (0, 1)]
+    differences = [sign * correlate(raw, _DIFFERENCE_TAPS, axis, "reflect") for axis in (0, 1)]
     weights = _side_weights(differences)
     smoothed = [correlate(each, (0.25, 0.5, 0.25), axis, "reflect") for axis, each in enumerate(differences)]
     green = raw + _from_sides(smoothed, weights) * (sign > 0)
@@ -32,14 +32,14 @@ def demosaic(raw: Array, pattern: str) -> Array:
         (own,), (across,) = sites(pattern, colour), sites(pattern, opposite)
         known = np.zeros_like(raw)
         known[own] = raw[own] - guide[own]
-        known[across] = _spread(known, _HALFWAY)[across]
+        known[across] = _filter_2d(known, _MIDPOINT_TAPS)[across]
         # The four neighbours of each green site are now known, and those of the others are zero.
         channels.append(guide + known + _from_sides([known, known], weights))
     return np.dstack([channels[0], green, channels[1]])
 
 
 def _side_weights(differences: list[Array]) -> list[Array]:
-    """For up, down, left and right: greatest on the side where the colour difference changes least."""
+    """Return weights for up, down, left and right. The side where the colour difference changes least gets most."""
     weights = []
     for axis, difference in enumerate(differences):
         change = box_sum(np.abs(correlate(difference, (-1, 0, 1), axis, "reflect")), 1)
@@ -49,10 +49,10 @@ def _side_weights(differences: list[Array]) -> list[Array]:
 
 
 def _from_sides(planes: list[Array], weights: list[Array]) -> Array:
-    """The weighted mean of the first plane's neighbours above and below, and the second's beside."""
+    """Return the weighted mean of the first plane's vertical neighbours and the second's horizontal ones."""
     sides = (side for axis in (0, 1) for side in neighbours(planes[axis], axis, 1, "reflect")[::2])
     return np.asarray(sum(side * weight for side, weight in zip(sides, weights, strict=True)))
 
 
-def _spread(plane: Array, taps: tuple[float, ...]) -> Array:
+def _filter_2d(plane: Array, taps: tuple[float, ...]) -> Array:
     return correlate(correlate(plane, taps, 0, "reflect"), taps, 1, "reflect")

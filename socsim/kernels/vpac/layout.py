@@ -15,7 +15,7 @@ from socsim.kernels.vpac.arguments import Point, Settings
 
 
 class Window(Settings):
-    """`count` like windows. They show the inputs in turn, unless `input` names the first."""
+    """`count` equal windows. They show the inputs in order, starting at `input` if it is given."""
 
     to: Size
     from_: Size | None = Field(None, alias="from")
@@ -36,27 +36,31 @@ class Job(NamedTuple):
 
 def mosaic_jobs(call: Call, canvas: Shape) -> list[Job]:
     jobs: list[Job] = []
-    turn = 0
+    next_index = 0
     for window in call.params["windows"] or _grid(call.inputs, canvas):
         if window.input is not None:
             if window.input >= len(call.inputs):
                 cause = f"a window shows input {window.input}, but the mosaic has {len(call.inputs)} pictures"
                 raise VerifyError(cause, "Count them from 0, with each item of an array as one")
-            turn = window.input
+            next_index = window.input
         for copy in range(window.count):
-            index = turn if window.input is not None and not copy else _next_input(call.inputs, turn, window)
+            index = (
+                next_index
+                if window.input is not None and not copy
+                else _next_input(call.inputs, next_index, window)
+            )
             shown, format = call.inputs[index], window.format or canvas.format or "U8"
             source = Shape("image", format, window.from_[::-1] if window.from_ else shown.dims)
             at = window.at and (window.at[0] + copy * window.to[0], window.at[1])
             jobs.append(Job(index, source, Shape("image", format, window.to[::-1]), at))
-            turn = index + 1
+            next_index = index + 1
     places = iter(_pack([job.target for job in jobs if job.at is None], canvas))
     return [job._replace(at=job.at or next(places)) for job in jobs]
 
 
-def _next_input(inputs: tuple[Shape, ...], turn: int, window: Window) -> int:
-    """The next input of the window's `from` size, or failing that simply the next."""
-    order = [(turn + step) % len(inputs) for step in range(len(inputs))]
+def _next_input(inputs: tuple[Shape, ...], next_index: int, window: Window) -> int:
+    """Return the next input that has the window's `from` size. If none has, return the next one."""
+    order = [(next_index + step) % len(inputs) for step in range(len(inputs))]
     return next((at for at in order if (inputs[at].width, inputs[at].height) == window.from_), order[0])
 
 
@@ -72,7 +76,9 @@ def _grid(inputs: tuple[Shape, ...], canvas: Shape) -> list[Window]:
 
 
 def _pack(windows: list[Shape], canvas: Shape) -> list[tuple[int, int]]:
-    """Fill rows from the left and centre the whole. What does not fit starts again from the top."""
+    """Fill rows from the left (shelf packing), and centre the result. When the canvas is full, start at the top
+    again.
+    """
     places = []
     x = y = right = bottom = row_end = 0
     for shape in windows:

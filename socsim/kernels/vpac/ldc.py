@@ -1,4 +1,4 @@
-"""Lens distortion correction: each output pixel is fetched from where a map says."""
+"""Lens distortion correction: a map gives the source position of each output pixel."""
 
 from __future__ import annotations
 
@@ -26,8 +26,8 @@ from socsim.kernels.vpac.planes import (
 )
 from socsim.kernels.vpac.resample import sample
 
-SUBPIXELS = 8  # places and mesh offsets have three fraction bits
-_WRITES = {
+SUBPIXELS = 8  # positions and mesh offsets have three fraction bits
+_OUTPUT_FORMATS = {
     "NV12": SEMI_PLANAR,
     "NV12_P12": SEMI_PLANAR,
     "UYVY": (*YUV, "NV12_P12"),
@@ -55,7 +55,7 @@ def _shapes(call: Call) -> list[Shape]:
     outputs = [output_image(call, 0, source, call.params["size"])]
     if len(call.declared) > 1:
         outputs.append(outputs[0].with_format(call.stated(1).format or outputs[0].format or "U8"))
-    allowed = _WRITES[source.format or "U8"]
+    allowed = _OUTPUT_FORMATS[source.format or "U8"]
     for output in outputs:
         if output.format not in allowed:
             cause = f"the LDC cannot make {output.format} from {source.format}"
@@ -73,8 +73,8 @@ def _check_narrowing(call: Call) -> None:
 
 @kernel(
     "vpac.ldc",
-    inputs=[image("input", *_WRITES), Port("mesh", optional=True)],
-    outputs=[image("output", *_WRITES), image("copy", *_WRITES, optional=True)],
+    inputs=[image("input", *_OUTPUT_FORMATS), Port("mesh", optional=True)],
+    outputs=[image("output", *_OUTPUT_FORMATS), image("copy", *_OUTPUT_FORMATS, optional=True)],
     shapes=_shapes,
     fidelity="same job",
     work=work.ldc,
@@ -100,7 +100,7 @@ def ldc(
     `affine` is 2x3, or 3x3 for perspective. `mesh` has a point every `mesh_step` pixels, with the x offset
     in its upper 16 bits and y in the lower, signed, in eighths of a pixel; an opaque object there only
     costs its traffic. `radial` is [k1, k2, k3] of r' = r (1 + k1 r^2 + k2 r^4 + k3 r^6), with r = 1 at the
-    input's corners: a negative k1 straightens a barrel. What falls outside the input is black. `block` is
+    input's corners: a negative k1 corrects barrel distortion. Anything outside the input is black. `block` is
     the tile that the engine fetches at once, and changes only the time.
     """
     source, target = call.inputs[0], call.outputs[0]
@@ -140,7 +140,7 @@ def _fetch(
     luma[outside] = 0
     if len(planes) == 1:
         return luma
-    # Chroma follows the first luma pixel that shares it, and is always bilinear.
+    # Chroma uses the position of the first luma pixel that shares it, and is always bilinear.
     sited = np.s_[:: shape.height // plane_dims(shape)[1][0], ::2]
     chroma = quantize(sample(planes[1], x[sited] / 2, y[sited] * (len(planes[1]) / rows)), planes[1], shape)
     chroma[outside[sited]] = neutral_chroma(shape)

@@ -52,8 +52,8 @@ def mosaic(
         planes = crop_planes(planes, (0, 0), (job.source.width, job.source.height))
         if job.target.format in GREY:
             planes = planes[:1]
-        whole = (job.target.width + 1) // 2 * 2, (job.target.height + 1) // 2 * 2
-        size = whole if len(canvas) > 1 else (job.target.width, job.target.height)
+        even = (job.target.width + 1) // 2 * 2, (job.target.height + 1) // 2 * 2
+        size = even if len(canvas) > 1 else (job.target.width, job.target.height)
         scaled = scale_planes(planes, Shape.image(*size, shape.format or "U8"))
         for view, plane in zip(crop_planes(canvas, job.at or (0, 0), size), scaled, strict=True):
             rows, columns = np.minimum(view.shape[:2], plane.shape[:2])

@@ -30,7 +30,7 @@ class Crop(Settings):
 
 
 def scale_planes(planes: list[Array], shape: Shape, filter: Filter = "area") -> list[Array]:
-    """The planes of `shape`. Chroma is dropped for a grey one, and neutral if the source has none."""
+    """Scale to the planes of `shape`. A grey shape drops the chroma, and a grey source gets neutral chroma."""
     return [
         quantize(resize(planes[index], dims, filter), planes[index], shape)
         if index < len(planes)
@@ -50,7 +50,7 @@ def crop_planes(planes: list[Array], at: tuple[int, int], size: tuple[int, int])
 
 
 def first_step(before: tuple[int, int], after: tuple[int, int]) -> tuple[int, int]:
-    """`after`, if one pass reaches it. Otherwise the nearest even size that it does."""
+    """Return `after` if one pass can reach that size, or else the nearest even size that one pass can reach."""
     if all(new >= old // MAX_SHRINK for old, new in zip(before, after, strict=True)):
         return after
     width, height = (max(new, -(-old // MAX_SHRINK)) for old, new in zip(before, after, strict=True))
@@ -63,9 +63,11 @@ def _check_scaling(source: Shape, target: Shape) -> None:
         raise VerifyError(job, "A grey input gives only grey outputs")
     if target.width > source.width or target.height > source.height:
         raise VerifyError(job, "It never enlarges: use a smaller output, or vpac.ldc with an affine map")
-    least = (source.width // MAX_SHRINK, source.height // MAX_SHRINK)
-    if target.width < least[0] or target.height < least[1]:
-        raise VerifyError(job, f"One pass shrinks to {least[0]}x{least[1]} at most: add a second scaler node")
+    min_size = (source.width // MAX_SHRINK, source.height // MAX_SHRINK)
+    if target.width < min_size[0] or target.height < min_size[1]:
+        raise VerifyError(
+            job, f"One pass shrinks to {min_size[0]}x{min_size[1]} at most: add a second scaler node"
+        )
 
 
 def _msc_shapes(call: Call) -> list[Shape]:
@@ -124,8 +126,8 @@ def msc(
 ) -> tuple[Value, ...]:
     """Shrink one image to several sizes in one pass, each from full size down to a quarter.
 
-    A grey output of a colour input is its luma. `crop` is `{size: WxH, at: [x, y]}`. The silicon's five
-    coefficients are programmable and fixed-point; here `filter` names them, and they are exact.
+    A grey output of a colour input is its luma. `crop` is `{size: WxH, at: [x, y]}`. The hardware's five
+    coefficients are programmable and fixed-point. Here `filter` selects them, and they are not rounded.
     """
     planes = split(picture, call.inputs[0].format)
     if crop:
@@ -167,7 +169,7 @@ def build_pyramid(
     out_format: FormatName | None = None,
     call: Call,
 ) -> list[Array]:
-    """A pyramid on the scaler, each level made from the last.
+    """A pyramid on the scaler, each level made from the previous one.
 
     Halving uses the 5x5 Gaussian and keeps the even pixels; other ratios average by area. The base may be
     as small as a quarter of the input.

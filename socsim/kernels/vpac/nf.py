@@ -55,7 +55,7 @@ def noise_filter(
 ) -> Array:
     """Filter a grey image over a 5x5 window, with fixed weights or bilaterally.
 
-    `generic` lays `weights` over the window as written (a Gaussian by default) and divides by 2^`shift`.
+    `generic` correlates with `weights` (a Gaussian by default) and divides by 2^`shift`.
     `bilateral` weighs each neighbour by its distance (`sigma_space`, pixels) and by its difference from
     the centre (`sigma_range`, input levels). `offset` is added last, in input levels.
     """

@@ -1,4 +1,4 @@
-"""Which of the VISS node's output parameters each output takes."""
+"""Assign each output of a VISS node to one of TI's output parameters."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ _RECORD_PORTS = (5, 6, 7, 8)
 
 
 def viss_ports(outputs: Sequence[Shape]) -> list[int | None]:
-    """As TI's demos and defaults have them: 8-bit pictures on output2 first, and wider ones on output0."""
+    """Assign ports as TI's demos and defaults do: 8-bit pictures prefer output2, and wider ones output0."""
     ports: list[int | None] = [None] * len(outputs)
     taken: set[int] = set()
-    # Colour has the fewest ports to choose from, and 8 bits have fewer than 12.
+    # The most constrained go first: colour before grey, and 8 bits before 12.
     order = sorted(enumerate(outputs), key=lambda each: (each[1].format in GREY, each[1].sample_bits))
     for index, shape in order:
         port = ports[index] = next((port for port in _choices(shape) if port not in taken), None)

@@ -1,4 +1,4 @@
-"""Filtering and interpolation of planes. Borders replicate unless said otherwise."""
+"""Filtering and interpolation of planes. Borders replicate by default."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ GAUSSIAN = (1 / 16, 4 / 16, 6 / 16, 4 / 16, 1 / 16)
 
 
 def neighbours(plane: Array, axis: int, radius: int, border: Border = "edge") -> list[Array]:
-    """Views of the plane seen from -radius to +radius pixels along an axis."""
+    """Return views of the plane, shifted by -radius to +radius pixels along an axis."""
     padded = np.pad(plane, [(radius * (each == axis),) * 2 for each in range(plane.ndim)], border)
     before = (slice(None),) * axis
     return [padded[(*before, slice(at, at + plane.shape[axis]))] for at in range(2 * radius + 1)]
 
 
 def window(plane: Array, radius: int) -> list[Array]:
-    """Views of the plane from each place in a square window, row by row."""
+    """Views of the plane from each position in a square window, row by row."""
     rows, columns = plane.shape
     padded, side = np.pad(plane, radius, "edge"), range(2 * radius + 1)
     return [padded[y : y + rows, x : x + columns] for y in side for x in side]
@@ -39,7 +39,7 @@ def correlate(plane: Array, taps: Sequence[float], axis: int, border: Border = "
 
 
 def box_sum(plane: Array, radius: int) -> Array:
-    """In the plane's own type: with small integers this is several times faster than SciPy."""
+    """Sum each square window, in the plane's own type. With small integers this is several times faster than SciPy."""
     for axis in (0, 1):
         first, *rest = neighbours(plane, axis, radius)
         plane = first.copy()
@@ -57,18 +57,18 @@ def resize(plane: Array, dims: Sequence[int], filter: Filter = "area") -> Array:
     """Scale to (rows, columns) with pixel centres aligned, as float32. `area` enlarges bilinearly."""
     for axis, length in enumerate(dims):
         if length != plane.shape[axis]:
-            places, weights = _polyphase(plane.shape[axis], length, filter)
+            indexes, weights = _polyphase(plane.shape[axis], length, filter)
             weights = weights.reshape(*weights.shape, *[1] * (plane.ndim - 1 - axis))
             taps = (
-                plane.take(place, axis, mode="clip") * weight
-                for place, weight in zip(places, weights, strict=True)
+                plane.take(position, axis, mode="clip") * weight
+                for position, weight in zip(indexes, weights, strict=True)
             )
             plane = sum(taps, next(taps))
     return plane.astype(np.float32, copy=False)
 
 
 def sample(plane: Array, x: Array, y: Array, filter: Filter = "bilinear") -> Array:
-    """The plane's values at fractional places, as float32."""
+    """The plane's values at fractional positions, as float32."""
     rows, columns = plane.shape[:2]
     padded = np.pad(plane, [(2, 2), (2, 2)] + [(0, 0)] * (plane.ndim - 2), "edge").astype(np.float32)
     flat = padded.reshape(-1, *plane.shape[2:])
@@ -89,19 +89,19 @@ def _polyphase(source: int, target: int, filter: Filter) -> tuple[Array, Array]:
     ratio = source / target
     if filter == "area" and ratio > 1:
         start = np.arange(target) * ratio
-        places = start.astype(np.intp) + np.arange(math.ceil(ratio) + (ratio % 1 > 0))[:, None]
-        covered = np.minimum(places + 1, start + ratio) - np.maximum(places, start)
-        return places, (np.maximum(covered, 0) / ratio).astype(np.float32)
+        indexes = start.astype(np.intp) + np.arange(math.ceil(ratio) + (ratio % 1 > 0))[:, None]
+        covered = np.minimum(indexes + 1, start + ratio) - np.maximum(indexes, start)
+        return indexes, (np.maximum(covered, 0) / ratio).astype(np.float32)
     first, weights = _taps((np.arange(target) + 0.5) * ratio - 0.5, filter)
     return first + np.arange(len(weights))[:, None], np.array(weights)
 
 
-def _taps(place: Array, filter: Filter) -> tuple[Array, list[Array]]:
+def _taps(position: Array, filter: Filter) -> tuple[Array, list[Array]]:
     """The index of the first tap, and each tap's weight."""
     if filter == "nearest":
-        return np.floor(place + 0.5).astype(np.intp), [np.ones(place.shape, np.float32)]
-    whole = np.floor(place)
-    t = (place - whole).astype(np.float32, copy=False)
+        return np.floor(position + 0.5).astype(np.intp), [np.ones(position.shape, np.float32)]
+    whole = np.floor(position)
+    t = (position - whole).astype(np.float32, copy=False)
     s = 1 - t
     if filter != "bicubic":
         return whole.astype(np.intp), [s, t]

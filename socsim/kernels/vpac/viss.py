@@ -21,7 +21,7 @@ from socsim.kernels.vpac.planes import GREY, YUV
 from socsim.kernels.vpac.ports import viss_ports
 from socsim.kernels.vpac.statistics import MIN_STATISTICS_BYTES, STATISTICS_BYTES, measure, read_gains
 
-_WRITES = (*YUV, "NV12_P12", "RGB", *GREY)
+_OUTPUT_FORMATS = (*YUV, "NV12_P12", "RGB", *GREY)
 
 Pattern = Annotated[
     Literal["rggb", "grbg", "gbrg", "bggr"], BeforeValidator(lambda given: str(given).lower())
@@ -50,8 +50,10 @@ def _shapes(call: Call) -> list[Shape]:
             outputs.append(record_shape(stated, Shape.opaque(STATISTICS_BYTES), MIN_STATISTICS_BYTES))
             continue
         outputs.append(output_image(call, index, raw.with_format("NV12"), (raw.width, raw.height)))
-        if outputs[-1].format not in _WRITES:
-            raise VerifyError(f"the VISS cannot write {outputs[-1].format}", f"Use {', '.join(_WRITES)}")
+        if outputs[-1].format not in _OUTPUT_FORMATS:
+            raise VerifyError(
+                f"the VISS cannot write {outputs[-1].format}", f"Use {', '.join(_OUTPUT_FORMATS)}"
+            )
     return outputs
 
 
@@ -77,7 +79,7 @@ def _check_narrow_ports(call: Call) -> None:
 @kernel(
     "vpac.viss",
     inputs=[image("raw", *GREY, *RAW), Port("aewb_result", "opaque", optional=True)],
-    outputs=[image("output", *_WRITES), Port("statistics", optional=True, repeats=True)],
+    outputs=[image("output", *_OUTPUT_FORMATS), Port("statistics", optional=True, repeats=True)],
     shapes=_shapes,
     fidelity="same job",
     work=work.viss,
@@ -102,7 +104,7 @@ def viss(
     Every colour stage is neutral by default. `bits` is the format's, and 12 for U16. `gains` (red, green, blue)
     multiply those of `aewb_result`. The output is level^(1 / `gamma`), in full-range BT.709. Later outputs
     are the statistics for vpac.aewb, taken before any gain, or the picture in another format;
-    `statistics` asks `run_kernel` for them.
+    with `statistics`, `run_kernel` returns them.
     """
     linear = (raw.astype(np.float32) - black_level) / (_white(call) - black_level)
     applied = np.array(gains, np.float32) * (1 if aewb_result is None else read_gains(aewb_result))

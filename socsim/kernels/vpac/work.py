@@ -1,4 +1,4 @@
-"""What each VPAC kernel asks of its engine and of DDR: one Pass for each submission to the hardware."""
+"""The work and DDR traffic of each VPAC kernel: one Pass for each submission to the hardware."""
 
 from __future__ import annotations
 
@@ -21,15 +21,15 @@ def nf(call: Call) -> list[Pass]:
 
 
 def ldc(call: Call) -> list[Pass]:
-    """The engine walks the output block by block, and fetches each block's source with a rim around it."""
+    """The engine computes the output block by block. It fetches each block's source with a margin around it."""
     source, target = call.inputs[0], call.outputs[0]
     width, height = call.params["block"]
     blocks = math.ceil(target.width / width) * math.ceil(target.height / height)
-    rim = 4 if call.params["interpolation"] == "bicubic" else 2
-    fetched = blocks * (width + rim) * (height + rim) * source.size_bytes / source.pixels
+    margin = 4 if call.params["interpolation"] == "bicubic" else 2
+    fetched = blocks * (width + margin) * (height + margin) * source.size_bytes / source.pixels
     read = round(fetched) + sum(mesh.size_bytes for mesh in call.inputs[1:])
     written = sum(output.size_bytes for output in call.outputs)
-    rows = blocks * (height + rim) * source.samples / source.pixels
+    rows = blocks * (height + margin) * source.samples / source.pixels
     return [Pass({"pixel": target.pixels, "block": blocks, "block_row": rows}, read, written)]
 
 
@@ -38,7 +38,7 @@ def msc(call: Call) -> list[Pass]:
 
 
 def pyramid(call: Call) -> list[Pass]:
-    """TI's driver writes in one pass every level down to half of that pass's input."""
+    """In one pass, TI's driver writes every level down to half the size of that pass's input."""
     source, shape = call.inputs[0], call.outputs[0]
     passes: list[Pass] = []
     written: list[Shape] = []
@@ -51,14 +51,14 @@ def pyramid(call: Call) -> list[Pass]:
 
 
 def mosaic(call: Call) -> list[Pass]:
-    """One pass a window. The first also stands for the driver's care of the canvas."""
+    """There is one pass for each window. The first also carries the driver's cost for the canvas."""
     canvas = call.outputs[0]
     first, *others = (_scaler_pass(job.source, [job.target]) for job in mosaic_jobs(call, canvas))
     return [replace(first, units={**first.units, "canvas_byte": canvas.size_bytes}), *others]
 
 
 def _scaler_pass(source: Shape, targets: list[Shape]) -> Pass:
-    """The scaler is paced by its input, and chroma samples take their turn like luma ones."""
+    """The scaler's time depends on its input. A chroma sample costs the same as a luma sample."""
     if source.format == "NV12" and targets[0].format in GREY:
         source = source.with_format("U8")
     units = {"pixel": source.samples, "line": source.samples / source.width}

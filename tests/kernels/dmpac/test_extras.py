@@ -45,7 +45,7 @@ def test_sparse_flow_reads_its_map_and_writes_less():
     ("inputs", "params", "cause"),
     [
         ([UPPER, UPPER, BASE], {}, "not a pair"),
-        ([WHOLE, WHOLE, BASE], {}, "no use for a 256x128"),
+        ([WHOLE, WHOLE, BASE], {}, "cannot use a 256x128"),
         ([WHOLE, WHOLE, MAP, BASE.with_format("U32")], {}, "cannot be a predictor"),
         ([WHOLE, WHOLE], {"sparse_size": "8x8"}, "without a sparse map"),
         ([WHOLE, WHOLE, MAP], {"sparse_size": "512x8"}, "at most 256x128"),

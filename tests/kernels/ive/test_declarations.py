@@ -38,7 +38,7 @@ LEVELS, POINTS = Shape.pyramid(640, 480, 3), Shape.tensor((500, 2), "U16")
         ("resize", [GREY], {"width": 32, "height": 32}, "at most 16"),
         ("gmm", [GREY], {"model_num": 4}, "3 or 5"),
         ("gmm", [GREY, Shape.tensor((9,), "U8")], {}, "480x640x3x7 U8"),
-        ("gmm2", [GREY], {"sns_factor_mode": "pix"}, "go together"),
+        ("gmm2", [GREY], {"sns_factor_mode": "pix"}, "need each other"),
         ("lk_optical_flow", [GREY, GREY, POINTS], {}, "at most 200"),
         ("lk_optical_flow_pyr", [LEVELS, LEVELS, POINTS], {"max_level": 3}, "from 0 to 2"),
     ],
