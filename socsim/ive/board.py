@@ -1,4 +1,4 @@
-"""A simulated board whose clock moves as the program calls it. The driver is the one that workloads use."""
+"""A simulated SoC whose clock advances as the program calls it. It uses the same driver model as workloads."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ from socsim.simulation.result import Result
 from socsim.simulation.running import Session
 from socsim.workload.timing import parse_timing
 
-_LIST_COLUMNS = 5
+_MAX_LIST_COLUMNS = 5  # an array of at most this width is a list of points or regions, not a picture
 
 
 class Buffer:
@@ -44,18 +44,18 @@ class Buffer:
         self._board, self._memory, self._layout = board, buffers.Buffer(layout), layout
 
     def read(self) -> Value:
-        """What the CPU sees now, which is old data if the task has not finished or the cache is stale."""
+        """Return what the CPU sees now. It is old data if the task has not finished or the cache is stale."""
         seen: list[Value] = []
 
-        def look(values: list[Value]) -> list[Value]:
+        def capture(values: list[Value]) -> list[Value]:
             seen.extend(values)
             return []
 
-        self._board._touch("read", [self], [], look)
+        self._board._cpu_access("read", [self], [], capture)
         return _copied(seen[0])
 
     def write(self, contents: Value) -> None:
-        """Write it from the CPU. A cached buffer then needs a `flush` before the engine has it."""
+        """Write it from the CPU. A cached buffer then needs a `flush` before the engine sees the data."""
         value, shape = _copied(contents), self._layout.shape
         found = [(each.shape, each.dtype) for each in (value if isinstance(value, list) else [value])]
         wanted = [(dims, shape.dtype) for dims in shape.array_dims()]
@@ -66,12 +66,12 @@ class Buffer:
                 " + ".join(f"{dtype} {dims}" for dims, dtype in side) for side in (found, wanted)
             )
             raise InputError(f"'{self._layout.name}' is {shape}, and cannot hold {given}", f"Give {needed}")
-        self._board._touch("write", [], [self], lambda _: [value])
+        self._board._cpu_access("write", [], [self], lambda _: [value])
 
     def flush(self) -> None:
-        """HI_MPI_SYS_MmzFlushCache."""
+        """Flush the CPU's cache, as HI_MPI_SYS_MmzFlushCache does."""
         board = self._board
-        board._play(board._caller.flush(board._pricer.flush("flush", [self._layout]), [self._memory]))
+        board._run(board._caller.flush(board._pricer.flush("flush", [self._layout]), [self._memory]))
 
     def __repr__(self) -> str:
         return f"<Buffer {self._layout.name}: {self._layout.shape}>"
@@ -79,14 +79,14 @@ class Buffer:
 
 @dataclass(frozen=True, eq=False)
 class Handle:
-    """What a call gives back at once. A half that runs on the CPU has finished by then, and has no number."""
+    """What a call returns at once. An operator that runs on the CPU has already finished, and has no number."""
 
     number: int | None
     outputs: tuple[Buffer, ...]
 
 
 class Board:
-    """One thread on one chip. `settings` are a workload's `video`, `background` and `soc_settings`."""
+    """One thread on one simulated SoC. `settings` are a workload's `video`, `background` and `soc_settings`."""
 
     def __init__(self, soc: str | Path = "hi3516a", **settings: Any) -> None:
         if unknown := set(settings) - {"video", "background", "soc_settings"}:
@@ -96,7 +96,7 @@ class Board:
         workload = load(Document.of({"runtime": "ive", "name": "program", "soc": soc, **settings}, "Board"))
         assert isinstance(workload.spec, Spec)
         chip = chip_of(workload)
-        # A task without steps tells the machine that any work may come.
+        # A task without steps tells the machine that more tasks will be added as it runs.
         tasks = [Task(GRAPH, "program", chip.soc.target_name("CPU"), (), role="host")]
 
         def add_first(task: Task) -> int:
@@ -125,7 +125,7 @@ class Board:
         self._caller = Caller(Driver(self._machine, plan), 0)
         self._pricer = Pricer(chip, self._task_index)
         self._task_indices: dict[Task, int] = {}
-        self._buffers = self._memory_bytes = self._scratch_bytes = self._frame_start_ns = 0
+        self._buffer_count = self._memory_bytes = self._scratch_bytes = self._frame_start_ns = 0
         self._notes: dict[str, None] = {}  # in order, and each once
         self._result: Result | None = None
         self._closed_by = ""
@@ -140,7 +140,7 @@ class Board:
         return [str(fault) for fault in self._caller.driver.records.faults]
 
     def alloc(self, contents: Value | None = None, /, *, name: str | None = None, **keys: Any) -> Buffer:
-        """A buffer, declared with the keys of a workload's `data`, or shaped like `contents` and then written."""
+        """Allocate a buffer. Declare it with the keys of a workload's `data`, or give its `contents`."""
         document = Document.of(keys, "alloc")
         if unused := {"value", "source"} & set(keys):
             raise InputError(f"alloc has no '{min(unused)}'", "Pass the contents as an array")
@@ -148,10 +148,11 @@ class Board:
         shape = spec.shape()
         if contents is not None and shape.dims is None:
             value = _copied(contents)
-            # Rows of x and y are far too narrow for a picture.
-            is_list = isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] <= _LIST_COLUMNS
+            is_list = (
+                isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] <= _MAX_LIST_COLUMNS
+            )
             shape = shape_of(value, "tensor") if is_list else shape_of(value, None, spec.format)
-        buffer = self._new_buffer(Layout.of(name or f"buffer {self._buffers}", completed(shape), spec))
+        buffer = self._new_buffer(Layout.of(name or f"buffer {self._buffer_count}", completed(shape), spec))
         if contents is not None:
             buffer.write(contents)
         return buffer
@@ -207,26 +208,27 @@ class Board:
 
         if on_engine:
             return Handle(
-                self._play(self._caller.create(operation, *memories, instant, compute)), tuple(outputs)
+                self._run(self._caller.create(operation, *memories, instant, compute)), tuple(outputs)
             )
-        self._play(self._caller.work(operation, *memories, compute))
+        self._run(self._caller.work(operation, *memories, compute))
         return Handle(None, tuple(outputs))
 
     def query(self, handle: Handle, block: bool = True) -> bool:
         """Whether the task has finished, and with it all that were created before it."""
         if not isinstance(handle, Handle) or handle.outputs[0]._board is not self:
             raise VerifyError(
-                "HI_ERR_IVE_ILLEGAL_PARAM: that is not one of this board's handles", "Pass what `call` gave"
+                "HI_ERR_IVE_ILLEGAL_PARAM: that is not one of this board's handles",
+                "Pass the result of `call`",
             )
-        return handle.number is None or self._play(self._caller.query(handle.number, block))
+        return handle.number is None or self._run(self._caller.query(handle.number, block))
 
     def work(self, time: str, name: str = "work") -> None:
         """Keep the CPU busy, as your own code would."""
         operation = self._pricer.operation(name, False, None, None, parse_timing(str(time)), [], [])
-        self._play(self._caller.work(operation, [], [], None))
+        self._run(self._caller.work(operation, [], [], None))
 
     def sleep(self, time: str) -> None:
-        self._play(self._caller.sleep(parse_time_ns(time)))
+        self._run(self._caller.sleep(parse_time_ns(time)))
 
     def end_frame(self) -> None:
         """Mark the end of a frame, for fps and latency. A program without marks is one frame."""
@@ -235,7 +237,7 @@ class Board:
         self._frame_start_ns = self._machine.now_ns
 
     def finish(self) -> Result:
-        """Let the engine finish, and give the run's figures. The board takes no more calls."""
+        """Let the engine finish, and return the run's figures. The board takes no more calls."""
         if self._result is None:
             self._check_open()
             if not self._task_indices:
@@ -257,7 +259,7 @@ class Board:
         if self._closed_by:
             raise InputError(f"the board takes no more calls: {self._closed_by}", "Make another Board")
 
-    def _play(self, calling: Waiting[Answer]) -> Answer:
+    def _run(self, calling: Waiting[Answer]) -> Answer:
         self._check_open()
         return self._session.call(calling)
 
@@ -271,19 +273,19 @@ class Board:
         limits.check(
             layout.size_bytes, limits.MAX_PIXEL_BYTES, "the buffer's size in bytes", "Use a smaller one"
         )
-        self._buffers += 1
+        self._buffer_count += 1
         self._memory_bytes += layout.size_bytes
         return Buffer(self, layout)
 
-    def _touch(self, name: str, read: list[Buffer], written: list[Buffer], compute: Compute) -> None:
+    def _cpu_access(self, name: str, read: list[Buffer], written: list[Buffer], compute: Compute) -> None:
         sizes_bytes = (sum(each._layout.shape.size_bytes for each in side) for side in (read, written))
         operation = self._pricer.copy(name, *sizes_bytes)
         memories = [each._memory for each in read], [each._memory for each in written]
-        self._play(self._caller.work(operation, *memories, compute))
+        self._run(self._caller.work(operation, *memories, compute))
 
 
 def _copied(value: Value) -> Value:
-    """So that the caller's arrays and the board's memory never change each other."""
+    """Copy the arrays, so that the caller's data and the simulated memory stay separate."""
     if isinstance(value, np.ndarray):
         return value.copy()
     if not (

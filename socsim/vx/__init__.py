@@ -1,4 +1,4 @@
-"""Graphs from Python, in OpenVX's words. The program's own loop is the host, and drives simulated time."""
+"""Build and run OpenVX graphs from Python. The user's program is the host, and its calls advance simulated time."""
 
 from socsim.vx.context import Context
 from socsim.vx.events import AbandonedError, Event

@@ -1,4 +1,4 @@
-"""What every call of the API shares: its line in the API zone, and its errors in the ERROR zone."""
+"""What all API calls share: logging to the API and ERROR zones, and the naming of new objects."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def logged(method: Method) -> Method:
 
 
 def new_name(given: str | None, stem: str, taken: Container[str]) -> str:
-    """`given`, or else the first that is free of `image`, `image_2`, `image_3` and so on."""
+    """Return `given`, or else the first unused name of `image`, `image_2`, `image_3` and so on."""
     if given is None:
         name, number = stem, 1
         while name in taken:

@@ -1,4 +1,4 @@
-"""Pixels for a graph whose objects the host holds."""
+"""Pixels for a graph whose data objects belong to the host."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ from socsim.runtimes.tiovx.scheduler.pixels import Pixels
 from socsim.vx.objects import Data
 from socsim.workload.nodes import Ref
 
-KEPT_FRAMES = 4  # for the Result; the host reads the others as they come
+KEPT_FRAMES = 4  # for the Result; the host reads later frames from its own objects
 
 
 class HostPixels(Pixels):
-    """One frame at a time, nodes work on the host's objects themselves, so the host decides when a delay ages.
+    """Without pipelining, nodes work directly on the host's objects, so the host decides when a delay ages.
 
-    In a pipeline they work on the buffers that the scheduler gives them, as they do in a file's run.
+    With pipelining, they work on the buffers that the scheduler gives them, as in a workload file's run.
     """
 
     def __init__(self, graph: Graph, held: Mapping[Ref, Data]) -> None:

@@ -22,9 +22,9 @@ from socsim.vx.events import Event, add_event
 from socsim.vx.graph import Graph
 from socsim.vx.immediate import call_once
 from socsim.vx.nodes import Node
-from socsim.vx.objects import Data, Delay, listed
+from socsim.vx.objects import Data, Delay, checked_objects
 from socsim.vx.parameters import GraphParameter
-from socsim.vx.player import Player
+from socsim.vx.runner import Runner
 from socsim.vx.saving import with_contents
 from socsim.vx.verification import delete
 from socsim.workload.loading import Workload
@@ -33,7 +33,7 @@ from socsim.workload.loading import Workload
 class Context:
     """`soc` is a bundled name or a file, and `soc_settings` changes it by dotted paths.
 
-    With `pixels=False` no kernel runs, and only time passes. With `startup=True`, verifying, allocating,
+    With `pixels=False` no kernel computes, and only time is simulated. With `startup=True`, verifying, allocating,
     creating and deleting take time too.
     """
 
@@ -55,10 +55,10 @@ class Context:
         self._soc, self._limits = chip.soc, chip.section(Tiovx).limits
         self._graphs: dict[str, Graph] = {}
         self._names: set[str] = set()
-        self._player: Player | None = None
-        self._earlier_ns = 0  # what passed before the present player's time began
+        self._runner: Runner | None = None
+        self._earlier_ns = 0  # the time that passed before the current runner started
         self._immediate_target: str | None = None
-        self._registered: dict[Node | Graph | GraphParameter, Any] = {}  # each with its events' value
+        self._registered: dict[Node | Graph | GraphParameter, Any] = {}  # the value for each one's events
         self._events: deque[Event] = deque()
 
     @property
@@ -72,7 +72,7 @@ class Context:
 
     @property
     def _now_ns(self) -> int:
-        return self._earlier_ns + (self._player.machine.now_ns if self._player else 0)
+        return self._earlier_ns + (self._runner.machine.now_ns if self._runner else 0)
 
     def graph(self, name: str | None = None) -> Graph:
         name = new_name(name, "graph" if self._graphs else "main", self._graphs)
@@ -88,7 +88,7 @@ class Context:
         name: str | None = None,
         source: Tree | None = None,
     ) -> Data:
-        """`source` gives a camera's image, or an input that the host never writes, its pictures, as in a file."""
+        """Create an image. `source` supplies the pictures of a camera or an unwritten input, as in a workload file."""
         return self._object(name, "image", {"image": f"{width}x{height}", "format": format, "source": source})
 
     def pyramid(
@@ -105,11 +105,11 @@ class Context:
         return self._object(name, "pyramid", keys)
 
     def tensor(self, dims: Sequence[int], format: str = "F32", *, name: str | None = None) -> Data:
-        """Also a scalar, whose `dims` are (), or an array of points, whose first is its capacity."""
+        """Create a tensor. A scalar has the `dims` (). For an array of points, the first of `dims` is its capacity."""
         return self._object(name, "tensor", {"tensor": dims, "format": format})
 
     def constant(self, values: Any, format: str | None = None, *, name: str | None = None) -> Data:
-        """A tensor that holds `values`: a matrix, a convolution, a look-up table. Plain numbers default to F32."""
+        """Create a tensor of `values`, such as a matrix or a look-up table. Plain numbers default to F32."""
         is_array = isinstance(values, np.ndarray)
         try:
             dims = np.shape(values)
@@ -122,21 +122,21 @@ class Context:
         return made
 
     def user_data(self, size_bytes: int | str, *, name: str | None = None) -> Data:
-        """An opaque block of bytes."""
+        """Create an opaque block of bytes."""
         return self._object(name, "user_data", {"bytes": size_bytes})
 
     def object_array(self, exemplar: Data, count: int, *, name: str | None = None) -> Data:
-        """`count` objects like `exemplar`, such as one for each camera, for nodes that are replicated."""
-        return self._object(name, "array", self._like(exemplar) | {"count": count})
+        """Create `count` objects like `exemplar`, such as one for each camera, for replicated nodes."""
+        return self._object(name, "array", self._keys_like(exemplar) | {"count": count})
 
     def delay(self, exemplar: Data, slots: int = 2, *, name: str | None = None) -> Delay:
-        made = Delay(self, new_name(name, "delay", self._names), self._like(exemplar), slots)
+        made = Delay(self, new_name(name, "delay", self._names), self._keys_like(exemplar), slots)
         self._names.add(made.name)
         return made
 
     @logged
     def set_immediate_target(self, target: str | None) -> None:
-        """Where immediate calls run. None leaves the choice to the SoC's order of targets."""
+        """Set the target of immediate calls. With None, they get the SoC's default target for the kernel."""
         self._immediate_target = None if target is None else self._soc.target_name(str(target))
 
     @logged
@@ -148,12 +148,12 @@ class Context:
         **params: Any,
     ) -> Result:
         """Run one kernel now, and wait for it. The keywords are those of `Graph.node`."""
-        if self._player:
-            self._player.check_not_in_callback()
+        if self._runner:
+            self._runner.check_not_in_callback()
         result, time_ns = call_once(
             self, kernel, inputs, outputs, {"target": self._immediate_target} | params
         )
-        self._pass_ns(time_ns, Player.sleep)
+        self._advance_ns(time_ns, Runner.sleep)
         return result
 
     @logged
@@ -163,47 +163,49 @@ class Context:
         if not (isinstance(graph, Graph) and graph._context is self):
             fix = "Give a node, a graph or a graph parameter of this context"
             raise InputError(f"{brief(source)} has no events", fix)
-        graph._change()
+        graph._mark_changed()
         self._registered[source] = value
 
     @logged
     def send_event(self, value: Any = None) -> None:
-        """Queue an event of the program's own."""
+        """Queue a user event."""
         add_event(self, "user", None, value, self._now_ns)
 
     @logged
     def wait_event(self, block: bool = True) -> Event | None:
-        """The oldest event. If there is none, wait for one, or without `block` return None."""
+        """Return the oldest event. If there is none, wait for one, or with `block=False` return None."""
         if block and not self._events:
-            if not self._player or self._player.failed:
+            if not self._runner or self._runner.failed:
                 raise DeadlockError("the host waits to get an event, and no graph is running")
-            self._player.wait_for_event(lambda: bool(self._events))
+            self._runner.wait_for_event(lambda: bool(self._events))
         return self._events.popleft() if self._events else None
 
     @logged
     def work(self, time: str) -> None:
-        """The host is busy for a time such as "2ms". The graphs run on meanwhile."""
-        self._pass(time, Player.work)
+        """Keep the host busy for a time such as "2ms". The graphs keep running."""
+        self._advance(time, Runner.work)
 
     @logged
     def sleep(self, time: str) -> None:
-        """The same as `work`, but it is no load on the host."""
-        self._pass(time, Player.sleep)
+        """Like `work`, but the host is idle."""
+        self._advance(time, Runner.sleep)
 
     def workload(self) -> Workload:
-        """The graphs as the workload that a file would give. Its host loop is `process` or `lockstep`."""
-        return self._workload({name: with_contents(graph, None) for name, graph in self._built().items()})
+        """Return the graphs as a workload. Its host loop is `process` or `lockstep`."""
+        return self._workload(
+            {name: with_contents(graph, None) for name, graph in self._graphs_with_nodes().items()}
+        )
 
     def save(self, path: str | Path) -> None:
         """Write the workload as YAML, and beside it the pictures that the host has written into its inputs."""
-        graphs = {name: with_contents(graph, Path(path)) for name, graph in self._built().items()}
+        graphs = {name: with_contents(graph, Path(path)) for name, graph in self._graphs_with_nodes().items()}
         self._workload(graphs).save(path)
 
     def result(self) -> Result:
-        """The figures of the frames that have finished since a graph was last verified."""
-        if not self._player:
+        """Return the figures of the frames that have finished since a graph was last verified."""
+        if not self._runner:
             raise InputError("nothing has run", "Process a graph first")
-        return self._player.result()
+        return self._runner.result()
 
     @logged
     def release(self) -> None:
@@ -223,25 +225,25 @@ class Context:
         self._names.add(made.name)
         return made
 
-    def _like(self, exemplar: Data) -> Tree:
-        if listed([exemplar], self)[0]._virtual_in:
+    def _keys_like(self, exemplar: Data) -> Tree:
+        if checked_objects([exemplar], self)[0]._virtual_in:
             raise InputError(
                 f"'{exemplar.name}' is virtual, so it cannot be an exemplar", "Make it with the context"
             )
         return {key: value for key, value in exemplar._keys.items() if key != "delay"}
 
-    def _pass(self, time: str, how: Any) -> None:
+    def _advance(self, time: str, action: Any) -> None:
         with located("the host's time"):
             time_ns = parse_time_ns(time)
-        self._pass_ns(time_ns, how)
+        self._advance_ns(time_ns, action)
 
-    def _pass_ns(self, time_ns: int, how: Any) -> None:
-        if self._player and not self._player.failed and time_ns:
-            how(self._player, time_ns)
+    def _advance_ns(self, time_ns: int, action: Any) -> None:
+        if self._runner and not self._runner.failed and time_ns:
+            action(self._runner, time_ns)
         else:
             self._earlier_ns += time_ns
 
-    def _built(self) -> dict[str, Graph]:
+    def _graphs_with_nodes(self) -> dict[str, Graph]:
         return {name: graph for name, graph in self._graphs.items() if graph._nodes}
 
     def _workload(self, graphs: Tree) -> Workload:

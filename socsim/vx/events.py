@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from socsim.vx.graph import Graph
     from socsim.vx.nodes import Node
     from socsim.vx.parameters import GraphParameter
-    from socsim.vx.player import Player
+    from socsim.vx.runner import Runner
 
 EventKind = Literal["node_completed", "graph_completed", "parameter_consumed", "user"]
 
@@ -25,53 +25,55 @@ class Event(NamedTuple):
     kind: EventKind
     source: Node | Graph | GraphParameter | None
     value: Any  # what it was registered or sent with
-    time_ms: float  # when the host heard of it
+    time_ms: float  # when it reached the host
 
 
 class AbandonedError(SocsimError):
-    """A node's callback answered "abandon". The frame has still run to its end, as it does in TIOVX."""
+    """A node's callback returned "abandon". The frame has still run to its end, as it does in TIOVX."""
 
 
 def add_event(context: Context, kind: EventKind, source: Any, value: Any, now_ns: int) -> None:
     if len(context._events) >= context._limits.events:
-        log("error", f"an event is lost, as {len(context._events)} wait already")
+        log("error", f"an event is lost: the queue is full, with {len(context._events)} events")
         return
     context._events.append(Event(kind, source, value, now_ns / NS_PER_MS))
 
 
-def watch(graph: Graph, player: Player) -> None:
-    """Have the running graph tell the host of all that the program asked for."""
-    context, running = graph._context, player.graphs[graph.name]
+def watch(graph: Graph, runner: Runner) -> None:
+    """Connect the running graph to the events and callbacks that the program registered."""
+    context, running = graph._context, runner.graphs[graph.name]
 
-    def teller(kind: EventKind, source: Any) -> Callable[[int, int], None]:
-        def tell(now_ns: int, cause: int) -> None:
+    def notifier(kind: EventKind, source: Any) -> Callable[[int, int], None]:
+        def notify(now_ns: int, cause: int) -> None:
             if source in context._registered:
                 add_event(context, kind, source, context._registered[source], context._earlier_ns + now_ns)
-                player.wake_for_event(cause)
+                runner.wake_for_event(cause)
 
-        return tell
+        return notify
 
-    running.on_complete.append(teller("graph_completed", graph))
+    running.on_complete.append(notifier("graph_completed", graph))
     for queue in running.parameters:
-        queue.on_done = teller("parameter_consumed", graph._parameters[queue.name])
+        queue.on_done = notifier("parameter_consumed", graph._parameters[queue.name])
     for node in graph._nodes.values():
         if node._callback or node in context._registered:
-            player.watch_node(
-                graph.name, node.name, partial(_ended, node, player, teller("node_completed", node))
+            runner.watch_node(
+                graph.name, node.name, partial(_on_node_end, node, runner, notifier("node_completed", node))
             )
 
 
-def _ended(node: Node, player: Player, tell: Callable[[int, int], None], now_ns: int, cause: int) -> None:
+def _on_node_end(
+    node: Node, runner: Runner, notify: Callable[[int, int], None], now_ns: int, cause: int
+) -> None:
     if node._callback:
-        player.in_callback = node._graph.name, node.name
+        runner.in_callback = node._graph.name, node.name
         try:
             action = node._callback(node)
         finally:
-            player.in_callback = None
+            runner.in_callback = None
         if not (action is None or (isinstance(action, str) and action in ("continue", "abandon"))):
             raise InputError(
                 f"the callback of '{node.name}' returned {brief(action)}", 'Return None or "abandon"'
             )
         if action == "abandon":
             node._graph._abandoned_by = node.name
-    tell(now_ns, cause)
+    notify(now_ns, cause)

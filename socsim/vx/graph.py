@@ -12,18 +12,18 @@ from socsim.kernels.registry import find_kernel, name_of
 from socsim.vx.calls import logged, new_name
 from socsim.vx.events import AbandonedError
 from socsim.vx.nodes import Node
-from socsim.vx.objects import Data, Delay, listed
+from socsim.vx.objects import Data, Delay, checked_objects
 from socsim.vx.parameters import GraphParameter
 from socsim.vx.verification import check_idle, verified
 from socsim.workload.nodes import Ref
 
 if TYPE_CHECKING:
     from socsim.vx.context import Context
-    from socsim.vx.player import Player
+    from socsim.vx.runner import Runner
 
 
 class Graph:
-    """`Context.graph` makes it. Two nodes are joined when one writes what the other reads."""
+    """A graph, from `Context.graph`. Two nodes are connected when one writes what the other reads."""
 
     def __init__(self, context: Context, name: str) -> None:
         self._context, self._name = context, name
@@ -47,22 +47,22 @@ class Graph:
         *,
         name: str | None = None,
     ) -> Data:
-        """An image between two nodes, which the host cannot touch. Verify infers what is left out."""
+        """Create an image between two nodes. The host cannot access it, and verify infers what is left out."""
         size = f"{width}x{height}" if width or height else None
         return self._context._object(
             name, "virtual", {"image": size, "format": format, "virtual": True}, self
         )
 
     def virtual(self, *, name: str | None = None) -> Data:
-        """Whatever the node that writes it gives: an image, a pyramid, a list of points, an object array."""
+        """Create a virtual object of any kind. Verify infers it from the node that writes it."""
         return self.virtual_image(name=name)
 
     def borrow(self, data: Data, *, every: int = 1, newest: bool = False, name: str | None = None) -> Data:
-        """An input that is the object which another graph writes: every Nth of its frames, or the newest.
+        """Use an object that another graph writes as an input: every Nth of its frames, or the newest.
 
-        A frame of this graph waits for its picture, and the other graph has the buffer back once it is read.
+        A frame of this graph waits for its picture. The buffer returns to the other graph after it is read.
         """
-        (data,) = listed([data], self._context)
+        (data,) = checked_objects([data], self._context)
         writers = [
             graph
             for graph in self._context._graphs.values()
@@ -93,11 +93,11 @@ class Graph:
         """Add a node. The keywords are those of a workload file, and any other is a parameter of the kernel."""
         if kernel is not None:
             kernel = find_kernel(kernel).name if isinstance(kernel, str) else name_of(kernel)
-        reads, writes = self._own(inputs), self._own(outputs)
+        reads, writes = self._own_objects(inputs), self._own_objects(outputs)
         name = new_name(name, (kernel or "node").replace(".", "_"), self._nodes)
         keys: Tree = {"kernel": kernel, "target": target, "in": None, "out": None, "params": params}
         keys |= {"replicate": replicate, "every": every, "time": time, "period": period, "ddr": ddr}
-        self._change()
+        self._mark_changed()
         self._nodes[name] = Node(self, name, reads, writes, keys)
         return self._nodes[name]
 
@@ -107,20 +107,20 @@ class Graph:
         if not isinstance(delay, Delay):
             raise InputError(f"{brief(delay)} is not a delay", "Make one with context.delay()")
         if delay not in self._aged:
-            self._own(delay[0])
-            self._change()
+            self._own_objects(delay[0])
+            self._mark_changed()
             self._aged.append(delay)
 
     @logged
     def set_depth(self, depth: int | str) -> None:
-        """How many frames may be in flight at once, or "auto"."""
-        self._change()
+        """Set how many frames may be in flight at once: a number, or "auto"."""
+        self._mark_changed()
         self._depth = depth
 
     @logged
     def add_parameter(self, objects: Data | Sequence[Data]) -> GraphParameter:
-        """Make an object of the graph a queue. It comes first in `objects`, and the rest are its other buffers."""
-        if not (buffers := self._own(objects)):
+        """Make an object a graph parameter, with a queue. It comes first in `objects`; the rest are more buffers."""
+        if not (buffers := self._own_objects(objects)):
             raise InputError("a graph parameter has no buffers", "Give at least the object that a node uses")
         first = buffers[0]
         taken = [each for parameter in self._parameters.values() for each in parameter._objects]
@@ -133,17 +133,17 @@ class Graph:
                 raise InputError(f"'{each.name}' is a buffer of a graph parameter already", "List it once")
             if (each.shape, each._count) != (first.shape, first._count) or (index and each._delay):
                 fix = f"Give plain objects like '{first.name}', {first.shape}"
-                raise InputError(f"'{each.name}' cannot stand in for '{first.name}'", fix)
+                raise InputError(f"'{each.name}' cannot be a buffer of '{first.name}'", fix)
         if first._ref.name in self._buffers:
             cause = f"'{first.name}' has a buffer count, which a graph parameter cannot have"
             raise InputError(cause, "Remove its set_buffers")
-        self._change()
+        self._mark_changed()
         parameter = self._parameters[first._ref.name] = GraphParameter(self, buffers)
         return parameter
 
     @logged
     def verify(self) -> None:
-        """Infer shapes, choose targets, allocate, and create the nodes. Running does it if nobody has."""
+        """Infer shapes, choose targets, allocate, and create the nodes. Running a graph does this if needed."""
         self._verified()
 
     @logged
@@ -153,37 +153,37 @@ class Graph:
 
     @logged
     def schedule(self) -> None:
-        """Ask for one frame, and return at once."""
+        """Request one frame, and return at once."""
         self._schedule()
 
     @logged
     def wait(self) -> None:
-        """Wait until every frame that was asked for is done."""
+        """Wait until every requested frame is done."""
         self._wait(self._verified())
 
-    def _wait(self, player: Player) -> None:
-        player.wait(self.name)
+    def _wait(self, runner: Runner) -> None:
+        runner.wait(self.name)
         if node := self._abandoned_by:
             self._abandoned_by = None
             raise AbandonedError(f"the callback of '{node}' abandoned the graph '{self.name}'")
 
-    def _schedule(self) -> Player:
+    def _schedule(self) -> Runner:
         if self._parameters:
             cause = f"'{self.name}' has graph parameters, so their queues start its frames"
             raise InputError(cause, "Enqueue a buffer on each")
-        player = self._verified()
-        player.schedule(self.name)
-        return player
+        runner = self._verified()
+        runner.schedule(self.name)
+        return runner
 
-    def _verified(self) -> Player:
+    def _verified(self) -> Runner:
         return verified(self._context, self)
 
-    def _change(self) -> None:
+    def _mark_changed(self) -> None:
         check_idle(self._context, self)
         self._is_verified = False
 
-    def _own(self, given: Data | Sequence[Data]) -> list[Data]:
-        objects = listed(given, self._context)
+    def _own_objects(self, given: Data | Sequence[Data]) -> list[Data]:
+        objects = checked_objects(given, self._context)
         for each in objects:
             if each._virtual_in not in (None, self):
                 raise InputError(f"'{each.name}' is virtual in another graph", "Make it with the context")
@@ -198,24 +198,24 @@ class Graph:
         return bool(self._parameters) or self._depth != 1
 
     def _check_access(self, data: Data) -> None:
-        player = self._context._player
-        if not (player and self._is_verified and data._ref in self._objects()):
+        runner = self._context._runner
+        if not (runner and self._is_verified and data._ref in self._objects()):
             return
         if any(data in parameter._objects for parameter in self._parameters.values()):
             return
-        if player.in_callback and player.in_callback[0] == self.name:
-            node = self._nodes[player.in_callback[1]]
+        if runner.in_callback and runner.in_callback[0] == self.name:
+            node = self._nodes[runner.in_callback[1]]
             if data in (*node._inputs, *node._outputs):
                 return
-        if player.is_running(self.name):
+        if runner.is_running(self.name):
             fix = "Call its wait() first, or make the object a graph parameter"
             raise InputError(f"'{data.name}' is in use, as the graph '{self.name}' is running", fix)
-        if data._delay and self._is_pipelined() and player.graphs[self.name].started:
+        if data._delay and self._is_pipelined() and runner.graphs[self.name].started:
             cause = f"the slots of '{data._ref.name}' circulate inside the pipelined graph '{self.name}'"
             raise InputError(cause, "Make the delay a graph parameter")
 
     def _declared(self) -> Tree:
-        """The graph as a workload file has it."""
+        """Return the graph as it would be written in a workload file."""
         objects = self._objects()
         buffers = self._buffers | {name: each._count for name, each in self._parameters.items()}
         data = {
@@ -225,8 +225,8 @@ class Graph:
         }
         written = {each._ref.name for node in self._nodes.values() for each in node._outputs}
         for ref, each in objects.items():
-            if each._left_valid and ref.name not in written:
-                data[ref.name]["valid"] = list(each._left_valid)
+            if each._immediate_valid and ref.name not in written:
+                data[ref.name]["valid"] = list(each._immediate_valid)
         for name, parameter in self._parameters.items():
             if name not in data or any(
                 each._ref in objects for each in parameter._objects[1 : parameter._count]

@@ -9,8 +9,8 @@ from socsim.errors import InputError
 from socsim.plan.model import Task
 from socsim.simulation.result import Result
 from socsim.vx.graph import Graph
-from socsim.vx.objects import Data, listed
-from socsim.vx.player import Player
+from socsim.vx.objects import Data, checked_objects
+from socsim.vx.runner import Runner
 from socsim.vx.verification import attach, plan_of
 
 if TYPE_CHECKING:
@@ -24,41 +24,41 @@ def call_once(
     outputs: Data | Sequence[Data],
     keys: Mapping[str, Any],
 ) -> tuple[Result, int]:
-    """Its result, and how long the host waited. It has a machine of its own, so the graphs keep theirs."""
-    reads, writes = listed(inputs, context), listed(outputs, context)
+    """Return the result, and how long the host waited. The call gets its own machine, apart from the graphs'."""
+    reads, writes = checked_objects(inputs, context), checked_objects(outputs, context)
     for each in (*reads, *writes):
         each._check_access()
     graph = Graph(context, "main")
     graph.node(kernel, [_as_input(each, writes) for each in reads], writes, **keys)
-    player = Player(plan_of(context, [graph]), context._seed, context._startup)
-    (node,) = player.plan.graphs[0].nodes.values()
-    _check_engines_are_free(context, player.plan.tasks[node.task])
-    attach(context, graph, player, None)
-    player.play_phases(graph.name, "verify", "allocate", "create")
-    player.schedule(graph.name)
-    player.wait(graph.name)
-    player.play_phases(graph.name, "delete")
-    if pixels := player.pixels.get(graph.name):
+    runner = Runner(plan_of(context, [graph]), context._seed, context._startup)
+    (node,) = runner.plan.graphs[0].nodes.values()
+    _check_engines_are_free(context, runner.plan.tasks[node.task])
+    attach(context, graph, runner, None)
+    runner.run_phases(graph.name, "verify", "allocate", "create")
+    runner.schedule(graph.name)
+    runner.wait(graph.name)
+    runner.run_phases(graph.name, "delete")
+    if pixels := runner.pixels.get(graph.name):
         pixels.delete(node)
     for each in writes:
-        each._left_valid = each.shape.valid
-    return player.result(), player.machine.now_ns
+        each._immediate_valid = each.shape.valid
+    return runner.result(), runner.machine.now_ns
 
 
 def _as_input(data: Data, writes: list[Data]) -> Data:
-    """A stand-in with the present contents and valid region, so that a call may write what it reads."""
+    """Return a copy with the current contents and valid region, so that a call may overwrite its input."""
     name = data.name.replace("@", " ") + (" before" if data in writes else "")
-    twin = Data(data._context, name, data._keys | {"delay": None, "valid": data.shape.valid})
-    twin._buffer.items = data._buffer.items
-    return twin
+    copy = Data(data._context, name, data._keys | {"delay": None, "valid": data.shape.valid})
+    copy._buffer.items = data._buffer.items
+    return copy
 
 
 def _check_engines_are_free(context: Context, task: Task) -> None:
-    if not (player := context._player):
+    if not (runner := context._runner):
         return
     engine = context._soc.targets[task.target].engine
-    for other in player.plan.tasks:
-        is_busy = other.role == "node" and player.is_running(other.graph)
+    for other in runner.plan.tasks:
+        is_busy = other.role == "node" and runner.is_running(other.graph)
         if is_busy and any(step.engine == engine for step in other.steps):
             cause = f"an immediate call cannot share {engine} with '{other.graph}', which is running"
             raise InputError(cause, "Wait for that graph, use another target, or make the call a graph too")

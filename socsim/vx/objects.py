@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Data:
-    """An image, a pyramid, a tensor, opaque bytes, or an object array of those. A context or a graph makes it."""
+    """An image, a pyramid, a tensor, opaque bytes, or an object array of those. A context or a graph creates it."""
 
     def __init__(self, context: Context, name: str, keys: Tree, virtual_in: Graph | None = None) -> None:
         self._context, self._name, self._virtual_in = context, name, virtual_in
@@ -38,7 +38,7 @@ class Data:
         self._delay: Delay | None = None
         self._buffer = Buffer()
         self._queued = False
-        self._left_valid: Rect | None = None  # by the immediate call that wrote it
+        self._immediate_valid: Rect | None = None  # the valid region, if an immediate call wrote it
 
     @property
     def name(self) -> str:
@@ -46,17 +46,17 @@ class Data:
 
     @property
     def shape(self) -> Shape:
-        """Verify fills in that of a virtual object."""
+        """The shape. For a virtual object, verify fills it in."""
         return self._shape
 
     @property
     def valid_region(self) -> tuple[int, int, int, int]:
-        """Left, top, right and bottom of an image's defined pixels. Verify works out that of an output."""
+        """Left, top, right and bottom of an image's defined pixels. For an output, verify computes it."""
         return self._shape.valid or Rect(0, 0, self._shape.width, self._shape.height)
 
     @logged
     def set_valid_region(self, region: Sequence[int] | None) -> None:
-        """Left, top, right and bottom, the last two outside it. None is the whole image."""
+        """Set left, top, right and bottom. Right and bottom are exclusive. None is the whole image."""
         self._check_access()
         if self._delay:
             raise InputError(f"'{self.name}' is a slot of a delay", "Set the region on the delay's exemplar")
@@ -64,12 +64,12 @@ class Data:
         changed = Data(self._context, self._name, keys)
         for graph in self._context._graphs.values():
             if self._ref in graph._objects():
-                graph._change()
-        self._keys, self._shape, self._left_valid = changed._keys, changed._shape, None
+                graph._mark_changed()
+        self._keys, self._shape, self._immediate_valid = changed._keys, changed._shape, None
 
     @logged
     def read(self, item: int = 0) -> Value:
-        """A copy of the contents: an array, or a list of planes or levels. `item` picks from an object array."""
+        """Return a copy of the contents: an array, or a list of planes or levels. `item` indexes an object array."""
         self._check_access(item)
         if not self._context._pixels:
             raise InputError(f"'{self.name}' has no pixels to read", "Make the context with pixels=True")
@@ -77,7 +77,7 @@ class Data:
 
     @logged
     def write(self, value: Any, item: int = 0) -> None:
-        """Copy `value` in. It takes no simulated time: `Context.work` says how long the host is busy."""
+        """Copy `value` in. It takes no simulated time: use `Context.work` for the host's time."""
         self._check_access(item)
         items = list(self._items())
         with located(f"'{self.name}'"):
@@ -90,7 +90,7 @@ class Data:
     def _check_access(self, item: int = 0) -> None:
         if self._virtual_in:
             raise InputError(
-                f"'{self.name}' is virtual, so the host cannot touch it", "Make it with the context"
+                f"'{self.name}' is virtual, so the host cannot access it", "Make it with the context"
             )
         if not (isinstance(item, int | np.integer) and 0 <= item < self._count):
             raise InputError(f"'{self.name}' has no item {brief(item)}", f"Count from 0 to {self._count - 1}")
@@ -100,19 +100,20 @@ class Data:
             graph._check_access(self)
 
     def __repr__(self) -> str:
-        return f"<{'virtual ' * bool(self._virtual_in)}{self.name}: {self._shape}>"
+        kind = "virtual " if self._virtual_in else ""
+        return f"<{kind}{self.name}: {self._shape}>"
 
 
 class Delay:
-    """A ring of like objects. `delay[0]` is the newest, and `delay[-1]` the one before."""
+    """A ring of objects of one shape. `delay[0]` is the newest, and `delay[-1]` the one before."""
 
     def __init__(self, context: Context, name: str, keys: Tree, slots: int) -> None:
         self._context, self._name = context, name
         first = Data(context, name, keys | {"delay": slots})
-        most = context._limits.delay_slots
-        if (slots := int(first._keys["delay"])) > most:
+        max_slots = context._limits.delay_slots
+        if (slots := int(first._keys["delay"])) > max_slots:
             fix = "Use fewer, or raise the SoC's setting tiovx.limits.delay_slots"
-            raise InputError(f"{slots} slots in a delay, and TIOVX allows {most}", fix, f"'{name}'")
+            raise InputError(f"{slots} slots in a delay, and TIOVX allows {max_slots}", fix, f"'{name}'")
         self._slots = [first, *(Data(context, str(Ref(name, age)), first._keys) for age in range(1, slots))]
         for age, slot in enumerate(self._slots):
             slot._ref, slot._delay = Ref(name, age), self
@@ -129,19 +130,19 @@ class Delay:
 
     @logged
     def age(self) -> None:
-        """Turn the ring by one: what slot 0 held is now in slot -1, and the oldest is in slot 0."""
+        """Rotate the ring by one: slot 0 moves to slot -1, and the oldest slot moves to slot 0."""
         for slot in self._slots:
             slot._check_access()
-        self._turn()
+        self._rotate()
 
-    def _turn(self, *_: int) -> None:
+    def _rotate(self, *_: int) -> None:
         held = [slot._buffer.items for slot in self._slots]
         for slot, items in zip(self._slots, [held[-1], *held[:-1]], strict=True):
             slot._buffer.items = items
 
 
-def listed(given: Any, context: Context) -> list[Data]:
-    """One object or several, checked to be objects of this context."""
+def checked_objects(given: Any, context: Context) -> list[Data]:
+    """Return one object or several as a list, and check that they belong to this context."""
     objects = list(given) if isinstance(given, list | tuple) else [given]
     for each in objects:
         if isinstance(each, Delay):

@@ -1,4 +1,4 @@
-"""A graph parameter: the queue through which the host hands buffers in and takes them back."""
+"""A graph parameter: the queue through which the host passes buffers to a graph, and gets them back."""
 
 from __future__ import annotations
 
@@ -6,21 +6,23 @@ from typing import TYPE_CHECKING
 
 from socsim.errors import InputError
 from socsim.vx.calls import logged
-from socsim.vx.objects import Data, listed
+from socsim.vx.objects import Data, checked_objects
 
 if TYPE_CHECKING:
     from socsim.vx.graph import Graph
 
 
 class GraphParameter:
-    """`Graph.add_parameter` makes it."""
+    """A graph parameter, from `Graph.add_parameter`."""
 
     def __init__(self, graph: Graph, objects: list[Data]) -> None:
         first = objects[0]
         self._graph, self._ref, self._count = graph, first._ref, len(objects)
-        # A delay's other slots begin inside the graph, and come out to the host as it ages.
-        self._inside = [slot for slot in first._delay._slots if slot is not first] if first._delay else []
-        self._objects = [*objects, *self._inside]
+        # A delay's other slots start inside the graph. They reach the host as the delay ages.
+        self._delay_slots = (
+            [slot for slot in first._delay._slots if slot is not first] if first._delay else []
+        )
+        self._objects = [*objects, *self._delay_slots]
 
     @property
     def name(self) -> str:
@@ -28,16 +30,16 @@ class GraphParameter:
 
     @logged
     def enqueue(self, *objects: Data) -> None:
-        """Hand buffers to the graph. Each one on the graph's first parameter asks for a frame."""
-        player = self._graph._verified()
-        for each in listed(objects, self._graph._context):
+        """Pass buffers to the graph. Each buffer on the graph's first parameter requests a frame."""
+        runner = self._graph._verified()
+        for each in checked_objects(objects, self._graph._context):
             if each not in self._objects:
                 cause = f"'{each.name}' is not one of the buffers of the graph parameter '{self.name}'"
                 raise InputError(cause, "List it in add_parameter")
             if each._queued:
                 raise InputError(f"'{each.name}' is enqueued already", "Dequeue it first")
             each._queued = True
-            player.enqueue(self._graph.name, self.name, each._buffer)
+            runner.enqueue(self._graph.name, self.name, each._buffer)
 
     @logged
     def dequeue(self) -> Data:

@@ -1,4 +1,4 @@
-"""What the host has written into a graph's inputs, for the workload that stands for the graph."""
+"""Put what the host wrote into a graph's inputs into the graph's workload."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _INLINE_ELEMENTS = 1024
 
 
 def with_contents(graph: Graph, beside: Path | None) -> Tree:
-    """Small tensors go in as values. Anything else goes into files beside the workload, if it has a path."""
+    """Small tensors become values in the tree. Other objects become files beside the workload, if it has a path."""
     tree = graph._declared()
     written = {each._ref.name for node in graph._nodes.values() for each in node._outputs}
     for ref, each in graph._objects().items():
@@ -40,7 +40,9 @@ def with_contents(graph: Graph, beside: Path | None) -> Tree:
 
 def _saved(data: Data, item: int, beside: Path) -> str:
     value = data._items()[item]
-    stem = f"{beside.stem}.{file_stem(data.name)}" + f".{item}" * (data._count > 1)
+    stem = f"{beside.stem}.{file_stem(data.name)}"
+    if data._count > 1:
+        stem += f".{item}"
     if isinstance(value, list):
         return write_dump(beside.with_name(f"{stem}.raw"), value, data.shape).name
     with whole_file(beside.with_name(f"{stem}.npy")) as draft:

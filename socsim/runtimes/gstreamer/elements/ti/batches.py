@@ -1,4 +1,4 @@
-"""The elements that only hand OpenVX memory on: a pool, a delay, and batches."""
+"""The elements that only pass OpenVX memory on: a pool, a delay, and batches."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def _single(caps: Structure) -> Structure:
 
 
 class MemAlloc(Element):
-    """Offers a pool of OpenVX memory to the element before it, such as a decoder."""
+    """Offers a pool of OpenVX memory to the upstream element, such as a decoder."""
 
     factories = ("tiovxmemalloc",)
     properties = declare(pool_property("pool-size", "The buffers that it offers."))
@@ -50,7 +50,9 @@ class MemAlloc(Element):
 
 
 class Delay(Element):
-    """Gives out an earlier buffer, and at the start the first one. It holds that many of the pool before it."""
+    """Outputs an earlier buffer; at the start it repeats the first. It holds `delay-size` buffers of the upstream
+    pool.
+    """
 
     factories = ("tiovxdelay",)
     properties = declare(Integer("delay-size", 0, "How many frames earlier.", 0, 64))
@@ -72,7 +74,7 @@ class Delay(Element):
 
 
 class Mux(OpenVxAggregator):
-    """Joins one frame of each input into a batch, by handle. The next element does all of them in one run."""
+    """Joins one frame of each input into a batch, without copying. The next element processes a batch at once."""
 
     factories = ("tiovxmux",)
     pads = (sink_pad("sink_%u", "ANY", SINK_POOL, most=_MAX_CHANNELS), src_pad())
@@ -108,7 +110,7 @@ class Mux(OpenVxAggregator):
 
 
 class Demux(Element):
-    """Splits a batch, by handle. It is free again when all its channels are."""
+    """Splits a batch, without copying. The batch is released when all its channels are."""
 
     factories = ("tiovxdemux",)
     pads = (sink_pad(), src_pad("src_%u", most=_MAX_CHANNELS))

@@ -29,9 +29,9 @@ _PATTERNS = ("rggb", "grbg", "gbrg", "bggr")
 
 
 class Isp(OpenVxAggregator):
-    """Makes NV12 of Bayer samples on the VISS. After every second frame it runs exposure control on the Arm.
+    """Converts Bayer samples to NV12 on the VISS. After every second frame it runs exposure control on the Arm.
 
-    Each further input is one more exposure of the same picture.
+    Each extra input is one more exposure of the same picture.
     """
 
     factories = ("tiovxisp",)
@@ -77,13 +77,13 @@ class Isp(OpenVxAggregator):
 
 
 class Ldc(OpenVxSplitter):
-    """Corrects the lens on the LDC. The tuning files are not read, so the picture is only cropped."""
+    """Corrects lens distortion on the LDC. The tuning files are not read, so the picture is only cropped."""
 
     factories = ("tiovxldc",)
     pads = (sink_pad("sink", _WARPED, SINK_POOL), src_pad("src_%u", _WARPED, SRC_POOL, most=1))
     properties = declare(
         Choice("target", LDCS[0], "Which VPAC.", LDCS, tune=LDCS),
-        Integer("out-block-width", 64, "The width of the tile that it makes at once.", 8, 255),
+        Integer("out-block-width", 64, "The width of the block that it computes at once.", 8, 255),
         Integer("out-block-height", 64, "Its height.", 2, 255),
         Property("dcc-file", "", "With this or `lut-file`, it also reads a mesh for each frame."),
         Property("lut-file", "", "The mesh."),

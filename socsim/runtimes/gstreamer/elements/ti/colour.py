@@ -1,4 +1,4 @@
-"""Colour conversion on a DSP or on the Arm, and the other work on pictures that TI does on the Arm."""
+"""Colour conversion on a DSP or on the Arm, and TI's other picture elements that run on the Arm."""
 
 from __future__ import annotations
 
@@ -18,8 +18,8 @@ from socsim.runtimes.gstreamer.plan.planner import Planner
 from socsim.runtimes.gstreamer.properties import Choice, Flag, declare
 
 NV12 = "video/x-raw,format=NV12"
-_ARM_TAKES, _ARM_GIVES = "format={NV12,RGB,NV21,I420,UYVY,YUY2,GRAY8}", "format={RGB,NV12,I420}"
-_NO_QOS = Flag("qos", False, "Drop a buffer that a sink has reported would be late.")
+_ARM_INPUTS, _ARM_OUTPUTS = "format={NV12,RGB,NV21,I420,UYVY,YUY2,GRAY8}", "format={RGB,NV12,I420}"
+_NO_QOS = Flag("qos", False, "Drop a buffer if a sink reports that it would be late.")
 
 
 def _conversion(planner: Planner, before: Pad, after: Pad) -> Priced:
@@ -53,7 +53,10 @@ class DlColorConvert(Converter):
     """Changes the format on the Arm, in the one thread that serves all such OpenVX nodes."""
 
     factories = ("tiovxdlcolorconvert",)
-    pads = (sink_pad(caps=f"video/x-raw(ANY),{_ARM_TAKES}"), src_pad(caps=f"video/x-raw(ANY),{_ARM_GIVES}"))
+    pads = (
+        sink_pad(caps=f"video/x-raw(ANY),{_ARM_INPUTS}"),
+        src_pad(caps=f"video/x-raw(ANY),{_ARM_OUTPUTS}"),
+    )
     harmless = "target"
     target = ARM
 
@@ -68,7 +71,7 @@ class ArmColorConvert(VideoFilter):
     """Changes the format on the Arm, without OpenVX."""
 
     factories = ("ticolorconvert",)
-    pads = (sink_pad(caps=f"video/x-raw,{_ARM_TAKES}"), src_pad(caps=f"video/x-raw,{_ARM_GIVES}"))
+    pads = (sink_pad(caps=f"video/x-raw,{_ARM_INPUTS}"), src_pad(caps=f"video/x-raw,{_ARM_OUTPUTS}"))
     properties = declare(_NO_QOS)
     converts = ("format",)
 
@@ -108,7 +111,7 @@ class ArmScaler(VideoFilter):
 
 
 class PerfOverlay(VideoFilter):
-    """Draws the loads into a band of the picture, on the Arm. Here it takes the time, and draws nothing."""
+    """Draws the loads into a band of the picture, on the Arm. Only its time is simulated."""
 
     factories = ("tiperfoverlay",)
     pads = (sink_pad(caps=NV12), src_pad(caps=NV12))

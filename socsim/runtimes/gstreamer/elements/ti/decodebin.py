@@ -21,7 +21,7 @@ from socsim.runtimes.gstreamer.plan.planner import Planner
 from socsim.runtimes.gstreamer.properties import Property, declare
 
 _STANDARDS = {media: standard for standard, media in MEDIA.items()} | {"image/png": "png"}
-_ONLY_VIDEO = "socsim follows only its video: remove the branch for sound"
+_ONLY_VIDEO = "socsim simulates only its video: remove the audio branch"
 _HARMLESS = "max-size-* connection-speed expose-all-streams force-sw-decoders"
 
 
@@ -42,7 +42,9 @@ def _assumption(element: Element) -> str:
 
 
 class DecodeBin(Decoder):
-    """Decodes on the SoC's codec if that has the standard, and else on the CPU. A container is taken to hold H.264."""
+    """Decodes on the SoC's codec if it supports the standard, or else on the CPU. Containers are assumed to hold
+    H.264.
+    """
 
     factories = ("decodebin", "decodebin3")
     pads = (sink_pad(), src_pad("src_%u", f"{video.RAW},format={{NV12,I420,NV21,RGB}}", most=1))
@@ -71,13 +73,11 @@ class DecodeBin(Decoder):
 
 
 class UriDecodeBin(FileSrc):
-    """A file or an RTSP stream, and its decoder, in one. The frames that a decoder holds are left out."""
+    """A file or an RTSP stream, with its decoder. The frames that a decoder holds are not simulated."""
 
     factories = ("uridecodebin", "uridecodebin3")
     pads = (src_pad("src_%u", f"{video.RAW},format={{NV12,I420}}", most=1),)
-    properties = declare(
-        Property("uri", "", "A size in its name stands in for missing caps. rtsp:// is live.")
-    )
+    properties = declare(Property("uri", "", "Without caps, a size in the name is used. rtsp:// is live."))
     harmless = _HARMLESS
     no_output_left = _ONLY_VIDEO
     unmodelled = "use-buffering buffer-* download"

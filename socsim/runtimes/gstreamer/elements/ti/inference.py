@@ -43,14 +43,17 @@ class WithModel(Element):
 
 
 class Preprocessor(WithModel):
-    """With a `model`, that sets the tensor's type and layout."""
+    """If a `model` is given, it sets the tensor's type and layout."""
 
     properties = declare(
-        Choice("data-type", "float32", "Of the tensor.", _TYPES),
+        Choice("data-type", "float32", "The tensor's type.", _TYPES),
         Choice("channel-order", "nchw", "Its layout.", ("nchw", "nhwc")),
         Choice("tensor-format", "rgb", "The order of its colours.", ("rgb", "bgr")),
-        *(Real(f"mean-{index}", 0, "Taken from that colour's levels.", -1e6, 1e6) for index in range(3)),
-        *(Real(f"scale-{index}", 1, "And they are multiplied by this.", -1e6, 1e6) for index in range(3)),
+        *(Real(f"mean-{index}", 0, "Subtracted from that colour's levels.", -1e6, 1e6) for index in range(3)),
+        *(
+            Real(f"scale-{index}", 1, "The levels are then multiplied by this.", -1e6, 1e6)
+            for index in range(3)
+        ),
     )
     converts = ("media",)
 
@@ -79,7 +82,7 @@ class Preprocessor(WithModel):
 
 
 class PreProc(Preprocessor, OpenVxFilter):
-    """Makes a tensor of a picture on the Arm, in the one thread that serves all such OpenVX nodes."""
+    """Converts a picture to a tensor on the Arm, in the one thread that serves all such OpenVX nodes."""
 
     factories = ("tiovxdlpreproc",)
     pads = (sink_pad(caps="video/x-raw(ANY),format={NV12,RGB,NV21}"), src_pad(caps=TENSOR))
@@ -91,7 +94,7 @@ class PreProc(Preprocessor, OpenVxFilter):
 
 
 class ArmPreProc(Preprocessor, Transform):
-    """Makes a tensor of a picture on the Arm, without OpenVX."""
+    """Converts a picture to a tensor on the Arm, without OpenVX."""
 
     factories = ("tidlpreproc",)
     pads = (sink_pad(caps="video/x-raw,format={NV12,RGB}"), src_pad(caps=TENSOR))
@@ -108,7 +111,7 @@ class ArmPreProc(Preprocessor, Transform):
 
 
 class Inferer(WithModel, OpenVxFilter):
-    """Runs a network on a C7x. The thread that pushes waits for the whole of it.
+    """Runs a network on a C7x. The upstream thread waits until it has finished.
 
     Only an ONNX file gives values in a run with pixels.
     """
@@ -123,7 +126,7 @@ class Inferer(WithModel, OpenVxFilter):
         return f"DSP_C7_{value[-1]}"
 
     def accepted(self, pad: Pad, downstream: Mapping[Pad, Caps]) -> Caps:
-        """A scaler before it gives the network's own size, unless caps say otherwise."""
+        """Prefer the network's input size, so that an upstream scaler gives it unless caps set another."""
         allowed = super().accepted(pad, downstream)
         if not (self["model"] and (size := self.recipe.size)):
             return allowed

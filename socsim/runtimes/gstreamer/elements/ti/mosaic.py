@@ -1,4 +1,4 @@
-"""Several pictures in windows of one: on the scaler, or on the Arm."""
+"""Scale several pictures into windows of one picture, on the scaler or on the Arm."""
 
 from __future__ import annotations
 
@@ -27,11 +27,11 @@ from socsim.runtimes.gstreamer.properties import Choice, Integers, declare
 
 _BOTH = "VPAC_MSC1_AND_MSC2"
 _THREADS = ("VPAC_MSC1", "VPAC_MSC2", _BOTH)
-_PLACES = (
+_WINDOW_PROPERTIES = (
     Integers("startx", (), "The left edge of each of its windows."),
     Integers("starty", (), "The top edge."),
     Integers("width", (), "The width: by default the input's."),
-    Integers("height", (), "The height, likewise."),
+    Integers("height", (), "The height: by default the input's."),
 )
 _FOR_BATCHES = (
     Integers("widths", (), "The same as `width`."),
@@ -48,7 +48,7 @@ class Window(NamedTuple):
 
 
 class Tiling(Aggregator):
-    """The canvas is as large as its windows need, unless the caps after it say otherwise."""
+    """The canvas is as large as its windows need, unless downstream caps set its size."""
 
     harmless = "background"
     converts = ("width", "height", "framerate", "features")
@@ -91,7 +91,7 @@ class Mosaic(OpenVxAggregator, Tiling):
 
     factories = ("tiovxmosaic",)
     pads = (
-        sink_pad("sink_%u", SCALED, SINK_POOL, *_PLACES, *_FOR_BATCHES),
+        sink_pad("sink_%u", SCALED, SINK_POOL, *_WINDOW_PROPERTIES, *_FOR_BATCHES),
         sink_pad("background", SCALED, SINK_POOL, optional=True, aside=True),
         src_pad("src", SCALED, SRC_POOL),
     )
@@ -122,7 +122,7 @@ class ArmMosaic(Tiling):
 
     factories = ("timosaic",)
     pads = (
-        sink_pad("sink_%u", "video/x-raw,format=NV12", *_PLACES, most=8),
+        sink_pad("sink_%u", "video/x-raw,format=NV12", *_WINDOW_PROPERTIES, most=8),
         src_pad("src", "video/x-raw,format=NV12", pool_property("pool-size", "Its output buffers.")),
     )
     properties = declare(pool_property("pool-size", "The same as that of its output pad."))
@@ -151,7 +151,7 @@ def _windows_of(pad: Pad) -> list[Window]:
 
     shown = pad.values.get("channels") or range(channels(pad))
     if not all(0 <= each < channels(pad) for each in shown):
-        cause = f"{pad} has {channels(pad)} channels, and is to show {list(shown)}"
+        cause = f"{pad} has {channels(pad)} channels, but `channels` is {list(shown)}"
         raise VerifyError(cause, "Count them from 0", str(pad.position))
     return [
         Window(

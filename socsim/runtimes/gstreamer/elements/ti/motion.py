@@ -1,4 +1,4 @@
-"""The DMPAC's optical flow and stereo, and the pictures of their results."""
+"""The DMPAC's optical flow and stereo, and the elements that visualise them."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Matcher(OpenVxAggregator):
 
     @property
     def pair(self) -> list[Pad]:
-        """In the order of its pads' declarations."""
+        """The two input pads, in the order of their declarations."""
         return sorted(self.inputs, key=lambda pad: self.pads.index(pad.template))
 
     def shape(self, pad: Pad) -> Shape:
@@ -106,7 +106,9 @@ class DofViz(OpenVxFilter):
 
     factories = ("tiovxdofviz",)
     pads = (sink_pad(caps=_FLOW), src_pad(caps=_RGB))
-    properties = declare(DSP, Integer("confidence-threshold", 9, "Less certain vectors are black.", 0, 15))
+    properties = declare(
+        DSP, Integer("confidence-threshold", 9, "Vectors with a lower confidence are black.", 0, 15)
+    )
     converts = ("media",)
 
     def bind(self) -> Node:

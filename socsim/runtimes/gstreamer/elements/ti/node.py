@@ -26,7 +26,7 @@ from socsim.runtimes.gstreamer.plan.planner import Planner
 from socsim.runtimes.gstreamer.properties import Integer, declare
 
 OPENVX = "openvx"  # the memory that the accelerators can reach
-ARM = "MPU_0"  # the one target of the nodes that TI runs there
+ARM = "MPU_0"  # the single target of all TI's nodes on the Arm
 CHANNELS = "num-channels"
 SCALED = "video/x-raw(ANY),format={NV12,GRAY8,GRAY16_LE}"
 
@@ -35,8 +35,8 @@ def pool_property(name: str, doc: str) -> Integer:
     return Integer(name, 2, doc, 2, 16)
 
 
-_OFFERED = "The buffers that it offers to the element before it."
-_OWN = "Its output buffers, unless the element after it offers a pool."
+_OFFERED = "The buffers that it offers to the upstream element."
+_OWN = "Its output buffers, unless the downstream element offers a pool."
 SINK_POOL, SRC_POOL = pool_property("pool-size", _OFFERED), pool_property("pool-size", _OWN)
 IN_POOL, OUT_POOL = pool_property("in-pool-size", _OFFERED), pool_property("out-pool-size", _OWN)
 
@@ -47,7 +47,7 @@ def channels(pad: Pad) -> int:
 
 
 def frames_of(buffer: Buffer) -> list[Pixels]:
-    """A batch has its first channel's pixels as its own, and the others' as its meta."""
+    """A batch has its first channel in `pixels`, and the other channels in `meta`."""
     return [buffer.pixels, *(buffer.meta or ())] if buffer.pixels else []
 
 
@@ -66,9 +66,9 @@ class Node(NamedTuple):
 
 
 class OpenVxElement(Element):
-    """Its buffers lie in fixed pools of OpenVX memory. The Arm first copies an input that lies anywhere else."""
+    """Its buffers are in fixed pools of OpenVX memory. The Arm first copies an input that is in other memory."""
 
-    target: ClassVar[str] = ""  # where it has no property of that name
+    target: ClassVar[str] = ""  # for an element that has no `target` property
     task: int
 
     @cached_property
@@ -76,7 +76,7 @@ class OpenVxElement(Element):
         return self.bind()
 
     def bind(self) -> Node:
-        """The node that its caps and properties make."""
+        """Return the node for its caps and properties."""
         raise NotImplementedError
 
     def cost(self, planner: Planner, target: str) -> Priced:
@@ -164,7 +164,7 @@ class OpenVxElement(Element):
 
 
 class OpenVxFilter(OpenVxElement):
-    """One input and one output, in the thread that pushes."""
+    """It has one input and one output, and runs in the upstream thread."""
 
     properties = declare(IN_POOL, OUT_POOL)
     unmodelled = "qos"
@@ -186,7 +186,7 @@ class OpenVxFilter(OpenVxElement):
 
 
 class OpenVxSplitter(OpenVxElement):
-    """One run makes all its outputs. It pushes them in turn, and holds its input until the last is taken."""
+    """One execution makes all its outputs. It pushes them in order, and holds its input until the last is taken."""
 
     def paint(self, frame: Pixels, pad: Pad) -> Pixels:
         return self.node.run(frame)

@@ -31,7 +31,7 @@ _DRAWN_SHARE = 0.05  # of the picture, that boxes and labels cover; assumed
 class PostProc(WithModel):
     """Draws boxes, classes or a mask into the picture on the Arm.
 
-    The threads of its two inputs meet here. The later one draws and pushes, and the other waits for that.
+    The thread of the first input to arrive waits. The thread of the second draws and pushes.
     """
 
     factories = ("tidlpostproc",)
@@ -61,7 +61,7 @@ class PostProc(WithModel):
         return super().shape(pad) if pad.name == "src" else Shape.opaque(_TEXT_BYTES)
 
     def passes_buffers(self) -> bool:
-        """It does, but it does not pass the question for a pool on."""
+        """It does pass buffers on, but it does not forward the allocation query."""
         return False
 
     def flow(self, pad: Pad) -> Flow:
@@ -71,7 +71,7 @@ class PostProc(WithModel):
     def prepare(self, planner: Planner) -> None:
         if not self.outputs:
             raise VerifyError(
-                f"the output of '{self.name}' goes nowhere", "Link its src or its text to a sink"
+                f"the output of '{self.name}' is not linked", "Link its src or its text to a sink"
             )
         self.kind = self.recipe.task if self["model"] else "detection"
         self.task = planner.task(self, self._cost(planner))
@@ -97,11 +97,11 @@ class PostProc(WithModel):
             if output.name == "src" and tensor.pixels and picture.pixels:
                 made = self.painted(made, self._paint(picture.pixels, tensor.pixels), output)
             yield from self.push(thread, made, output)
-        self._let_go(thread)
+        self._release_inputs(thread)
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:
         self.has_ended = True
-        self._let_go(thread)
+        self._release_inputs(thread)
         yield from super().end(thread, pad)
 
     def stuck(self) -> str:
@@ -109,14 +109,14 @@ class PostProc(WithModel):
             return ""
         return f"'{self.name}' waits for its input {'sink' if 'tensor' in self.arrived else 'tensor'}"
 
-    def _let_go(self, thread: Thread) -> None:
+    def _release_inputs(self, thread: Thread) -> None:
         for buffer in self.arrived.values():
             buffer.release(thread)
         self.arrived = {}
         self.drawn.wake(thread.wakeup)
 
     def _cost(self, planner: Planner) -> Priced:
-        """A mask is blended into all of the chroma plane. Boxes and labels touch little."""
+        """A mask is blended into all of the chroma plane. Boxes and labels cover few pixels."""
         picture, tensor = self.pad("sink"), self.pad("tensor")
         assert picture and tensor
         pixels = picture.shape.pixels if self.pad("src") else 0

@@ -30,14 +30,14 @@ PYRAMID = "application/x-pyramid-tiovx"
 ROI = (
     Integer("roi-startx", 0, "The left edge of the part that it scales.", 0, 8192),
     Integer("roi-starty", 0, "Its top edge.", 0, 8192),
-    Integer("roi-width", 0, "Its width. 0 is up to the edge.", 0, 8192),
-    Integer("roi-height", 0, "Its height, likewise.", 0, 8192),
+    Integer("roi-width", 0, "Its width. 0 reaches the right edge.", 0, 8192),
+    Integer("roi-height", 0, "Its height. 0 reaches the bottom edge.", 0, 8192),
 )
 _THREAD = "Which thread of the scaler."
 
 
 def region(values: dict[str, int], picture: Shape) -> Rect:
-    """By the `ROI` properties."""
+    """Return the rectangle that the `ROI` properties select."""
     left, top, width, height = (values[each.name] for each in ROI)
     part = Rect(
         left, top, left + width if width else picture.width, top + height if height else picture.height
@@ -76,7 +76,7 @@ class MultiScaler(OpenVxSplitter):
     converts = ("width", "height")
 
     def fixate(self, pad: Pad, options: Caps) -> Structure:
-        """It gives the size that the elements after it like best."""
+        """Take the size that the downstream elements prefer."""
         return super().fixate(pad, options[:1])
 
     def bind(self) -> Node:

@@ -33,8 +33,8 @@ MEDIA = {"h264": "video/x-h264", "h265": "video/x-h265", "jpeg": "image/jpeg"}
 _CODED = "; ".join(MEDIA.values())
 _IN_SOFTWARE = {"h264enc": "x264enc", "h265enc": "x265enc", "h264dec": "avdec_h264", "h265dec": "avdec_h265"}
 _IMPORTS = ("dmabuf-import", "userptr")
-_QUEUED_BUFFERS = 2  # that wait in the driver, beside the one that the engine works on
-_SPARE_BUFFERS = 2  # that GStreamer adds to a decoder's least pool
+_QUEUED_BUFFERS = 2  # these wait in the driver while the engine works on another
+_SPARE_BUFFERS = 2  # GStreamer adds these to a decoder's minimum pool size
 
 
 def _factories(direction: str, second_device: int) -> tuple[str, ...]:
@@ -44,7 +44,7 @@ def _factories(direction: str, second_device: int) -> tuple[str, ...]:
 
 
 class V4l2Codec(Element):
-    """The thread that pushes only queues a frame. The engine works by itself, and a thread of its own pushes on."""
+    """The upstream thread only queues a frame. The engine runs by itself, and another thread pushes its output."""
 
     harmless = "device* min-force-key-unit-interval"
     unmodelled = "qos"
@@ -65,14 +65,14 @@ class V4l2Codec(Element):
         return False
 
     def plan_engine(self, planner: Planner, picture: Shape, coded: Shape, **params: Any) -> Codec:
-        """Gives the figures of the engine's driver."""
+        """Plan the engine's task, and return the figures of its driver."""
         soc, name = planner.soc, f"codec.{self.standard}_{self.direction}"
         targets: dict[str, str] = {}  # by engine
         for target in targets_with(soc, find_kernel(name)):
             targets.setdefault(soc.targets[target].engine, target)
         engines, instance = list(targets), 1 if self.factory.startswith("v4l2video") else 0
         if instance >= len(engines):
-            raise self._lacking(soc.name, bool(engines))
+            raise self._missing_codec_error(soc.name, bool(engines))
         engine = engines[instance]
         codec = soc.engines[engine].codec or Codec()
         open_streams = sum(
@@ -98,7 +98,7 @@ class V4l2Codec(Element):
         self.done = Lane(self, "", 1, (0, 0, 0))
 
     def threads(self) -> Iterable[Waiting[None]]:
-        return [self._run_engine(Thread(self.machine)), self._hand_on(Thread(self.machine))]
+        return [self._run_engine(Thread(self.machine)), self._push_outputs(Thread(self.machine))]
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
         if self.copy is not None:
@@ -124,7 +124,7 @@ class V4l2Codec(Element):
             yield from self.done.offer(thread, output)
         self.done.close(thread)
 
-    def _hand_on(self, thread: Thread) -> Waiting[None]:
+    def _push_outputs(self, thread: Thread) -> Waiting[None]:
         while buffer := (yield from self.done.next(thread)):
             if self.driver is not None:
                 yield thread.execute(self.driver, buffer.number)
@@ -133,7 +133,7 @@ class V4l2Codec(Element):
             yield from self.push(thread, buffer)
         yield from self.push_end(thread)
 
-    def _lacking(self, soc: str, has_one: bool) -> VerifyError:
+    def _missing_codec_error(self, soc: str, has_one: bool) -> VerifyError:
         plain = self.standard + self.factory[-3:]
         what = f"{self.standard.upper().replace('H2', 'H.2')} {self.direction}r"
         if has_one:
@@ -143,14 +143,14 @@ class V4l2Codec(Element):
 
 
 def picture_of(pad: Pad) -> Shape:
-    """A format that has no pixels here counts as one of the same size."""
+    """Return the pad's picture. A format whose pixels are not simulated counts as UYVY of the same size."""
     if pad.shape.kind == "image":
         return pad.shape
     return video.shape_of(pad.caps.with_fields({"format": "UYVY"}))
 
 
 class Decoder(V4l2Codec):
-    """Decodes on the SoC's codec. It gives each frame out a few frames late, and needs a least pool."""
+    """Decodes on the SoC's codec. It outputs each frame a few frames late, so its pool has a minimum size."""
 
     factories = _factories("dec", 2)
     pads = (sink_pad(caps=_CODED), src_pad(caps="video/x-raw,format={NV12,I420,NV21,NV16}"))
@@ -161,7 +161,7 @@ class Decoder(V4l2Codec):
             "With dmabuf-import it fills the pool of the element after it.",
             IO_MODES,
         ),
-        Integer("buffers", 0, "Its own pool. 0 is two more than the least.", 0, 32, own=True),
+        Integer("buffers", 0, "Its own pool. 0 is two more than the minimum.", 0, 32, own=True),
     )
     harmless = "output-io-mode max-errors discard-corrupted-frames automatic-request-*"
     unmodelled = "extra-controls"
@@ -177,12 +177,14 @@ class Decoder(V4l2Codec):
         pad = self.outputs[0]
         codec = self.plan_engine(planner, picture_of(pad), self.inputs[0].shape)
         self.held_frames = 0 if self.standard == "jpeg" else codec.held_frames
-        least = max(codec.least_buffers, self.held_frames + 1)
-        usual = least + _SPARE_BUFFERS
+        min_buffers = max(codec.least_buffers, self.held_frames + 1)
+        usual = min_buffers + _SPARE_BUFFERS
         own = PoolSize(self["buffers"] or usual, memory="dmabuf")
         size = (self["capture-io-mode"] in _IMPORTS and planner.offered_pool(pad)) or own
-        if size.buffers < least:
-            cause = f"the decoder '{self.name}' needs a pool of {least} buffers, and gets {size.buffers}"
+        if size.buffers < min_buffers:
+            cause = (
+                f"the decoder '{self.name}' needs a pool of {min_buffers} buffers, and gets {size.buffers}"
+            )
             fix = f"Set {size.setting or self.setting('buffers')} to {usual}"
             raise VerifyError(
                 cause, fix if size is own else f"{fix}, or put tiovxmemalloc pool-size={usual} after it"
@@ -194,14 +196,16 @@ class Decoder(V4l2Codec):
 
 
 class Encoder(V4l2Codec):
-    """Encodes on the SoC's codec. The CPU first copies a picture from another's pool, unless it is imported."""
+    """Encodes on the SoC's codec. The CPU first copies a picture from another element's pool, unless it is imported."""
 
     factories = _factories("enc", 3)
     pads = (sink_pad(caps="video/x-raw,format={NV12,I420,NV21,NV16,YUY2,UYVY}"), src_pad(caps=_CODED))
     properties = declare(
-        Choice("output-io-mode", "auto", "With dmabuf-import it reads each picture where it lies.", IO_MODES),
+        Choice("output-io-mode", "auto", "With dmabuf-import it reads each picture in place.", IO_MODES),
         Property(
-            "extra-controls", "", "Its `video_bitrate`, and `video_gop_size` or `h264_i_frame_period`, count."
+            "extra-controls",
+            "",
+            "Only `video_bitrate`, and `video_gop_size` or `h264_i_frame_period`, are used.",
         ),
     )
     harmless = "capture-io-mode"

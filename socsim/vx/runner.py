@@ -1,4 +1,4 @@
-"""The verified graphs on the simulated machine. Time passes only while the host waits or works."""
+"""Run the verified graphs on the simulated machine. Time passes only while the host waits or works."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from socsim.simulation.result import Result
 from socsim.simulation.running import Session
 
 
-class Player:
+class Runner:
     def __init__(self, plan: TiovxPlan, seed: int, startup: bool) -> None:
         plan = with_lifecycle(plan, PHASES if startup else ["control"])
         work = Task(plan.graphs[0].name, "host work", HOST_THREAD, (), role="host")
@@ -37,12 +37,12 @@ class Player:
         self.session = Session(self.plan, seed)
         self.machine = self.session.machine
         self.context = Context(self.plan, self.machine)
-        self.host = Thread(self.machine)  # the program's own
+        self.host = Thread(self.machine)  # the user's program
         self.graphs = {graph.plan.name: graph for graph in self.context.graphs}
         self.pixels: dict[str, Pixels] = {}
         self.before_start: dict[str, Callable[[], None]] = {}  # called before a graph's first frame
         self.deleted: set[str] = set()
-        self.failed = False  # a kernel raised, and left a job half taken
+        self.failed = False  # a kernel raised an error in the middle of a job
         self.in_callback: tuple[str, str] | None = None  # the graph and the node whose callback is running
         self._awaits_event = False
         self._logged_bytes = 0
@@ -55,7 +55,7 @@ class Player:
     def target_of(self, graph: str, node: str) -> str:
         return AND.join(self.plan.tasks[part.task].placed_on for part in self.graphs[graph].plan.parts(node))
 
-    def play_phases(self, graph: str, *phases: str) -> None:
+    def run_phases(self, graph: str, *phases: str) -> None:
         with self._running():
             for phase in phases:
                 self._send(graph, phase)
@@ -73,30 +73,30 @@ class Player:
     def dequeue(self, graph: str, name: str) -> Buffer:
         parameter = self._parameter(graph, name)
         while not parameter.done:
-            parameter.wake = self._woken
+            parameter.wake = self._wake_host
             self._run_until(lambda: parameter.wake is None, f"dequeue '{name}'")
         return parameter.done.popleft()
 
     def wait(self, graph: str) -> None:
-        self.graphs[graph].on_complete.append(self._woken)
+        self.graphs[graph].on_complete.append(self._wake_host)
         self._run_until(lambda: not self.is_running(graph), f"finish '{graph}'")
-        self.graphs[graph].on_complete.remove(self._woken)
+        self.graphs[graph].on_complete.remove(self._wake_host)
 
-    def wait_for_event(self, has_come: Callable[[], bool]) -> None:
+    def wait_for_event(self, has_event: Callable[[], bool]) -> None:
         self._awaits_event = True
         try:
-            self._run_until(has_come, "get an event")
+            self._run_until(has_event, "get an event")
         finally:
             self._awaits_event = False
 
     def wake_for_event(self, cause: int) -> None:
         if self._awaits_event:
-            self._woken(0, cause)
+            self._wake_host(0, cause)
 
-    def watch_node(self, graph: str, node: str, heard: Wake) -> None:
+    def watch_node(self, graph: str, node: str, on_end: Wake) -> None:
         for part in self.graphs[graph].plan.parts(node):
             for instance in self.graphs[graph].instances:
-                instance.jobs[part.name].on_heard = heard
+                instance.jobs[part.name].on_heard = on_end
 
     def check_not_in_callback(self) -> None:
         if self.in_callback:
@@ -138,7 +138,7 @@ class Player:
         return answers
 
     def result(self) -> Result:
-        """Of the frames that are done. The trace is copied, as a log cannot grow while it is viewed."""
+        """Return the result of the finished frames. The trace is copied: a log cannot grow while numpy views it."""
         ran = {name: graph for name, graph in self.graphs.items() if graph.completed}
         if not ran:
             raise InputError("no frame has finished since the last verify", "Process a graph, or wait for it")
@@ -156,13 +156,13 @@ class Player:
         )
         return Result(Run(plan, trace))
 
-    def _woken(self, _: int, cause: int) -> None:
+    def _wake_host(self, _: int, cause: int) -> None:
         self.host.woken_by(Wakeup(cause))
 
     def _send(
         self, graph: str, phase: str, node: str | None = None, serve: Callable[[], None] | None = None
     ) -> None:
-        self._woken(0, self.session.call(send(self.graphs[graph], phase, self.host.cause, node, serve)))
+        self._wake_host(0, self.session.call(send(self.graphs[graph], phase, self.host.cause, node, serve)))
 
     def _parameter(self, graph: str, name: str) -> Parameter:
         return next(each for each in self.graphs[graph].parameters if each.name == name)
@@ -172,11 +172,11 @@ class Player:
         if prepare := self.before_start.pop(graph, None):
             prepare()
 
-    def _run_until(self, done: Callable[[], bool], aim: str) -> None:
+    def _run_until(self, done: Callable[[], bool], goal: str) -> None:
         with self._running():
             is_done = self.session.run_until(done)
         if not is_done:
-            raise self._deadlock(aim)
+            raise self._deadlock(goal)
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -190,13 +190,13 @@ class Player:
         log_executions(self.plan, self.machine.trace, self._logged_bytes)
         self._logged_bytes = len(self.machine.trace.execution_log)
 
-    def _deadlock(self, aim: str) -> DeadlockError:
-        lines = [f"the host waits to {aim}, and that can never happen:"]
+    def _deadlock(self, goal: str) -> DeadlockError:
+        lines = [f"the host waits to {goal}, and that can never happen:"]
         for name, graph in self.graphs.items():
-            lines.append(f"'{name}' has finished {graph.completed} of the {graph.requested} frames asked for")
+            lines.append(f"'{name}' has finished {graph.completed} of the {graph.requested} requested frames")
             lines += [
                 f"node '{job.node.name}' (frame {job.frame}) waits for a buffer of '{ref}'"
-                + ": enqueue one" * (ref.name in graph.plan.host.queues)
+                + (": enqueue one" if ref.name in graph.plan.host.queues else "")
                 for ref, slot in graph.slots.items()
                 for job in slot.pool.waiting
                 if isinstance(job, NodeJob)
@@ -207,7 +207,7 @@ class Player:
                 if self.is_running(name) and not each.is_ready
             ]
             lines += [
-                f"it holds {len(each.offered)} of the buffers of '{each.link}' for frames to come: run it"
+                f"it holds {len(each.offered)} of the buffers of '{each.link}' for its next frames: run it"
                 for each in graph.borrowers.values()
                 if each.offered and each.link.waits
             ]
@@ -221,7 +221,7 @@ class Player:
 
 
 def _attempt(function: Callable[..., Any], *arguments: Any) -> Any:
-    """A command that is refused must not stop the graph, so its error goes back as the answer."""
+    """Return an InputError as the answer, because a refused command must not stop the graph."""
     try:
         return function(*arguments)
     except InputError as error:
