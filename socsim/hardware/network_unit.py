@@ -35,7 +35,8 @@ class NetworkUnit(Section):
     """How an engine runs layers. A vector is `lanes` bytes. docs/networks.md explains each figure."""
 
     units: Small = 1  # how many share a layer's work, such as a GPU's streaming multiprocessors
-    lanes: Small = 1
+    lanes: Small = 1  # the bytes in a vector
+    # The peak of one unit, by precision.
     macs_per_cycle: Annotated[dict[Precision, Annotated[float, Field(ge=1e-6, le=1e12)]], Field(min_length=1)]
     tile: Tile = Field(default_factory=Tile)
     efficiency: dict[Precision, Share] = Field(default_factory=dict)  # of the peak, on full tiles
@@ -45,19 +46,20 @@ class NetworkUnit(Section):
     layer_cycles: Cycles = 0  # to start a layer
     group_cycles: Cycles = 0  # to start each group of a grouped convolution
     depthwise_cycles: Cycles = 0  # for each vector of the output and each tap of the filter
-    pool_cycles: Cycles = 0  # the same, for pooling
+    pool_cycles: Cycles = 0  # as `depthwise_cycles`, for pooling
     vector_cycles: Cycles = 0  # for each vector that any other layer reads or writes
     move_cycles: Cycles = 0  # extra, for each vector that a transpose or a gather writes
     curve_cycles: Cycles = 0  # for each `lanes` elements of an activation like SiLU, or of a softmax
     detect_cycles: Cycles = 0  # for each score or coordinate that a detection layer examines
     ddr_cycles: Cycles = 0  # for each vector to or from DDR, where the engine's port is the limit
     ddr_share: Share = 0.75  # of DDR's peak rate, where that is the limit
-    on_chip_bytes: Bytes = Field(2**21, alias="on_chip")
+    on_chip_bytes: Bytes = Field(2**21, alias="on_chip")  # the size of its own memory
     on_chip_share: Share = 1  # the part of `on_chip` that can hold tensors between layers
-    # These three change only the traffic. The fitted speeds already include its time.
-    spill_share: Share = 1  # of the tensors that do not fit; working in stripes keeps the rest on chip
+    # The share of the tensors that do not fit on chip which reaches DDR. Working in stripes keeps the rest on
+    # chip. This and the next two change only the traffic: the fitted speeds already include its time.
+    spill_share: Share = 1
     layer_read_bytes: Bytes = Field(0, alias="layer_read")  # a layer's code, descriptors and padded weights
-    layer_write_bytes: Bytes = Field(0, alias="layer_write")
+    layer_write_bytes: Bytes = Field(0, alias="layer_write")  # what each layer writes for its own use
 
     fuses: tuple[Literal["add", "curve", "concat", "slice"], ...] = ()  # done inside a neighbouring layer
     operators: tuple[str, ...] = ()  # the supported operators, by ONNX name; empty for all

@@ -13,8 +13,8 @@ from socsim.data.units import Count, RateHz
 class CameraPorts(Section):
     """MIPI CSI-2 receivers, all alike."""
 
-    count: Annotated[Count, Field(le=16)]
-    lanes: Count = 4
+    count: Annotated[Count, Field(le=16)]  # each camera needs one port, and may use any
+    lanes: Count = 4  # of each port
     lane_gbit_s: Annotated[float, Field(ge=1e-3, le=1e6)]
     virtual_channels: Annotated[Count, Field(le=32)] = 4  # how many cameras can share a port
 

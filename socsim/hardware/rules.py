@@ -21,20 +21,23 @@ class KernelRules(Section):
 
     # The targets that have the kernel, by name or pattern. If empty, the vendor's software lacks the kernel.
     targets: Patterns | None = None
-    formats: dict[str, tuple[FormatName, ...]] = Field(default_factory=dict)  # by port
+    formats: dict[str, tuple[FormatName, ...]] = Field(default_factory=dict)  # the accepted formats, by port
     lacks: tuple[FormatName, ...] = ()  # formats that no port takes
-    values: dict[str, tuple[str | int | bool, ...]] = Field(default_factory=dict)  # by parameter
+    # The accepted values, by parameter.
+    values: dict[str, tuple[str | int | bool, ...]] = Field(default_factory=dict)
     most: dict[str, int] = Field(default_factory=dict)  # the maximum, by parameter
     sizes: dict[str, tuple[Size, Size]] = Field(default_factory=dict)  # minimum and maximum, by input
-    most_inputs: Count | None = None
-    most_outputs: Count | None = None
+    most_inputs: Count | None = None  # of one node
+    most_outputs: Count | None = None  # of one node
     most_instances: Count | None = None  # nodes and replicas on one engine
-    sides: dict[str, tuple[Count, Count]] = Field(default_factory=dict)  # minimum and maximum, by port
+    # The minimum and maximum width and height, by port.
+    sides: dict[str, tuple[Count, Count]] = Field(default_factory=dict)
     waived: tuple[str, ...] = ()  # rules in the kernel's declaration that do not apply to this SoC
 
 
 class Rules(Section):
-    # The targets that the vendor's software has. A kernel's `targets` rule applies only to these.
+    # The targets that the vendor's software has. Any other target has every kernel that its engine has a cost
+    # for.
     targets: tuple[str, ...] = ("*",)
     outside: dict[str, str] = Field(default_factory=dict)  # targets that it lacks, and what each models
     # By name, by `family.*`, or `*`. For a kernel with an entry, the rules in its declaration also apply.

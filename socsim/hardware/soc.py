@@ -37,8 +37,9 @@ Tolerance = Annotated[float, Field(ge=0, le=1)]
 class Ddr(Section):
     """The external memory. Without `rate_mt_s`, its bandwidth is unlimited."""
 
-    rate_mt_s: Positive | None = None
+    rate_mt_s: Positive | None = None  # million transfers a second
     width_bits: Count = 32  # of all channels together
+    # The share of the peak bandwidth that can be used.
     efficiency: Annotated[float, Field(ge=0.01, le=1)] = 1.0
     tolerance: Tolerance = 1.0  # the default for engines. With 1, nothing slows until DDR is full
     # How long a byte waits, as a multiple of the wait in an M/M/1 queue.
@@ -57,15 +58,16 @@ class Ddr(Section):
 class Cost(Section):
     """What one kernel costs on one engine. Without `cycles`, a node needs a measured time."""
 
-    cycles: Prices | None = None
-    variants: dict[str, Prices] = Field(default_factory=dict)  # other cycles, by a pass's variant
+    cycles: Prices | None = None  # for each unit of the kernel's work; a bare number is for each pixel
+    # Other cycles, by the format or method of a pass.
+    variants: dict[str, Prices] = Field(default_factory=dict)
     setup_ns: TimeNs = Field(0, alias="setup")  # for each pass, on the target's driver
-    driver_cycles: Prices = Field(default_factory=dict)  # the part of the set-up that grows with the work
-    extra_read_bytes: Prices = Field(default_factory=dict)  # fetched by the engine, and not used
-    extra_write_bytes: Prices = Field(default_factory=dict)  # written by the engine for its own use
+    driver_cycles: Prices = Field(default_factory=dict)  # the driver's cycles for each unit of work
+    extra_read_bytes: Prices = Field(default_factory=dict)  # for each unit: bytes that are read and not used
+    extra_write_bytes: Prices = Field(default_factory=dict)  # for each unit: bytes written for its own use
     most: Prices = Field(default_factory=dict)  # the maximum of each unit in one pass
     spread: bool = False  # passes go round-robin to the target's engine and its partners, and run in parallel
-    as_kernel: str | None = Field(None, alias="as")  # the engine runs it as this other kernel of its own
+    as_kernel: str | None = Field(None, alias="as")  # run it as this other kernel, with that one's limits
 
 
 class Codec(Section):
@@ -80,9 +82,9 @@ class Preemption(Section):
     """On this engine, a network yields to a higher priority only between two layers."""
 
     copy_mb_s: Positive  # how fast its context is saved, and restored
-    # For a node with a measured time, whose layers are not known.
+    # The time of a layer, for a node that has only a time.
     layer_ns: Annotated[TimeNs, Field(ge=1)] = Field(alias="layer")
-    context_bytes: Bytes = Field(alias="context")
+    context_bytes: Bytes = Field(alias="context")  # the size of such a node's context
 
 
 class Engine(Section):
@@ -92,22 +94,23 @@ class Engine(Section):
     cores: Count = 1  # how many steps it can run at once
     overhead_ns: TimeNs = Field(0, alias="overhead")  # the framework's share of each node that it serves
     message_ns: TimeNs = Field(0, alias="message")  # one way, to or from another core
+    # The load that others may put on DDR before this engine is delayed. By default, DDR's `tolerance`.
     ddr_tolerance: Tolerance | None = None
     preemption: Preemption | None = None
-    kernels: dict[str, Cost] = Field(default_factory=dict)  # by name, by `family.*`, or `*`
+    kernels: dict[str, Cost] = Field(default_factory=dict)  # costs, by name, by `family.*`, or `*`
     codec: Codec | None = None
-    network: NetworkUnit | None = None
+    network: NetworkUnit | None = None  # how it runs the layers of a neural network
     line_width: Count | None = None  # the maximum picture width, in pixels
 
 
 class Target(Section):
     """A queue that is served in order."""
 
-    engine: str
+    engine: str  # the engine that it runs on
     driver: str | None = None  # the core whose task serves the queue and sets the engine up
     priority: int = 0  # on a shared engine, a higher one interrupts a lower one
     partners: tuple[str, ...] = ()  # more engines, for the kernels that spread
-    aliases: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()  # other names
 
     @property
     def core(self) -> str:
@@ -131,17 +134,17 @@ class Soc(Section):
     also_called: tuple[str, ...] = ()  # other names that find a bundled SoC
     description: str = ""
     is_chip: bool = True  # false for a model of no real chip, which `choose` leaves out
-    power_mode: str = ""  # one of `power_modes`
+    power_mode: str = ""  # one of `power_modes`; by default the first
     power_modes: dict[str, dict[str, Any]] = Field(default_factory=dict)  # what each changes in the file
     ddr: Ddr = Field(default_factory=Ddr)
     ports: Ports = Field(default_factory=Ports)
-    engines: dict[str, Engine]
-    targets: dict[str, Target]  # a node that names none gets the first that has its kernel
-    # Or else the default target of its kernel or family.
+    engines: dict[str, Engine]  # the physical cores and accelerators
+    targets: dict[str, Target]  # the queues that nodes are given to
+    # For a kernel or a `family.*`, the target of a node that names none.
     defaults: dict[str, str] = Field(default_factory=dict)
     # For each SDK release, the figures that differ, in the format of this file. Loading keeps only the names.
     sdks: dict[str, dict[str, Any]] = Field(default_factory=dict)
-    rules: Rules = Field(default_factory=Rules)
+    rules: Rules = Field(default_factory=Rules)  # what the vendor's software accepts
 
     @cached_property
     def _by_spelling(self) -> dict[str, str]:

@@ -21,15 +21,18 @@ class Rule(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     rule: Literal["exact", "tolerance", "points", "edges", "tracks"]
-    abs: _Size = 0
-    max_share: _Share = 0
-    margin: Annotated[int, Field(ge=0)] = 0
-    ignore_value: float | None = None
-    wrap: _Size | None = None
+    abs: _Size = 0  # a value is off if it differs by more than this
+    max_share: _Share = 0  # the share of values that may be off
+    margin: Annotated[int, Field(ge=0)] = 0  # pixels left out on each side, for an undefined border
+    ignore_value: float | None = None  # values are left out where the reference holds this
+    wrap: _Size | None = None  # the distance is circular with this period, such as 256 for a phase
+    # How far a match may be: on each axis for `points` and `edges`, in a straight line for `tracks`. Those
+    # rules require it, and the next two.
     radius: _Size = 0
-    min_recall: _Share = 1
-    min_precision: _Share = 1
-    min_same: _Share = 0
+    min_recall: _Share = 1  # the share of the reference's points that must be found, or still be tracked
+    min_precision: _Share = 1  # the share of the kernel's points that must have a match
+    min_same: _Share = 0  # the share that must be at exactly the same place
+    # A match's strength, in the third column, must be within this factor.
     strength_factor: Annotated[float, Field(gt=0)] | None = None
 
     @model_validator(mode="after")

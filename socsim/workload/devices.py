@@ -32,13 +32,15 @@ Ppm = Annotated[
 
 
 class DeviceClock(Section):
-    phase_ns: TimeNs | None = Field(None, alias="phase")  # without it, the figures cover every phase
-    drift_ppm: Ppm | None = Field(None, alias="drift")  # how much faster the clock runs than its period says
+    # Of a source or display: the time of its first tick. Without it, the figures cover every phase.
+    phase_ns: TimeNs | None = Field(None, alias="phase")
+    drift_ppm: Ppm | None = Field(None, alias="drift")  # how much faster its clock runs, such as 50ppm
     jitter_ns: TimeNs = Field(0, alias="jitter")  # each tick is up to this much early or late
-    # Each of these is a whole period, unless it is given.
-    exposure_ns: TimeNs | None = Field(None, alias="exposure")
-    readout_ns: TimeNs | None = Field(None, alias="readout")  # from the sensor's first line to its last
-    scanout_ns: TimeNs | None = Field(None, alias="scanout")  # from the display's first line to its last
+    exposure_ns: TimeNs | None = Field(None, alias="exposure")  # of a camera; by default a whole period
+    # From the sensor's first line to its last; by default a whole period.
+    readout_ns: TimeNs | None = Field(None, alias="readout")
+    # From the display's first line to its last; by default a whole period.
+    scanout_ns: TimeNs | None = Field(None, alias="scanout")
 
     def clock_keys(self) -> list[str]:
         """Return the clock keys that the file sets."""

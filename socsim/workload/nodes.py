@@ -15,12 +15,13 @@ from socsim.workload.timing import Measured
 
 
 class BaseNode(DeviceClock):
-    kernel: str | None = None
-    target: str | None = None
-    inputs: Names = Field((), alias="in")
-    outputs: Names = Field((), alias="out")
-    params: dict[str, Any] = Field(default_factory=dict)
-    time: Measured | None = None
+    kernel: str | None = None  # from `socsim list kernels`; a node with a `time` needs none
+    target: str | None = None  # by default, the SoC's choice for the kernel
+    inputs: Names = Field((), alias="in")  # data objects, in the kernel's order
+    outputs: Names = Field((), alias="out")  # data objects, in the kernel's order
+    params: dict[str, Any] = Field(default_factory=dict)  # the kernel's parameters
+    time: Measured | None = None  # your own measurement, which replaces the SoC's cost
+    # Paces a source: the node ends at the first multiple of the period that its work allows.
     period_ns: PeriodNs | None = Field(None, alias="period")
 
     @field_validator("params")

@@ -25,13 +25,16 @@ Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]
 class Source(Section):
     """The pictures that an input gets. Without `files`, a photograph moves by `shift` and `turn` each frame."""
 
+    # Files, folders or patterns, used in numbered order and then again. The items of an array take them in
+    # turn. A picture of another size is scaled to cover the image, and cropped.
     files: FilePaths = ()
-    shift_px: tuple[Pixels, Pixels] = Field((3.0, -2.0), alias="shift")
-    turn_deg: float = Field(0.0, alias="turn")
+    shift_px: tuple[Pixels, Pixels] = Field((3.0, -2.0), alias="shift")  # in pixels
+    turn_deg: float = Field(0.0, alias="turn")  # in degrees, clockwise
     offset_px: Pixels = Field(0.0, alias="offset")  # to the right, as between the eyes of a stereo pair
     slant_px: Pixels = Field(0.0, alias="slant")  # more offset at the bottom, less at the top, as on a road
     # If given, the photograph stands still, and this many objects move over it from frame 1 on.
     objects: Annotated[Count, Field(le=16)] | None = None
+    # What a sensor with this filter would record.
     bayer: Literal["rggb", "bggr", "grbg", "gbrg"] | None = None
     bits: Annotated[Count, Field(le=16)] | None = None  # the bit depth of Bayer samples
     stride_bytes: Bytes | None = Field(None, alias="stride")  # from row to row, in raw files
@@ -41,14 +44,14 @@ class ObjectSpec(Section):
     """A data object. Keys that are left out are inferred from the kernel that writes it."""
 
     image: Size | None = None
-    pyramid: Size | None = None
-    tensor: tuple[Count, ...] | None = None  # [] is a scalar
-    size_bytes: Bytes | None = Field(None, alias="bytes")
-    format: FormatName | None = None
-    levels: Annotated[Count, Field(le=32)] | None = None
-    scale: Literal["half", "orb"] | None = None
+    pyramid: Size | None = None  # the size of its base
+    tensor: tuple[Count, ...] | None = None  # the sides of any other array; [] is a scalar
+    size_bytes: Bytes | None = Field(None, alias="bytes")  # an opaque object: only its size matters
+    format: FormatName | None = None  # U8 by default
+    levels: Annotated[Count, Field(le=32)] | None = None  # of a pyramid
+    scale: Literal["half", "orb"] | None = None  # of a pyramid
     value: Any = None  # the contents of a constant: a number, or nested lists
-    source: Source | None = None
+    source: Source | None = None  # the pictures that an input or a camera gets
     valid: tuple[int, int, int, int] | None = None  # left, top, right and bottom of an image's defined pixels
 
     def shape(self) -> Shape:

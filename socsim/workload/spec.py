@@ -24,17 +24,18 @@ class Background(Section):
 
 
 class BaseSpec(Section):
-    version: Literal[1] = 1
-    runtime: str
-    name: str = ""
+    version: Literal[1] = 1  # of the file format
+    runtime: str  # `tiovx` (the default), `ive`, `gstreamer` or `deepstream`
+    name: str = ""  # for reports; by default the file's name
     description: str = ""
-    soc: FileOrName | None = None
-    sdk: Release | None = None  # the vendor's release on the board: the drivers' costs differ
-    soc_settings: dict[str, Any] = Field(default_factory=dict)  # dotted paths into the SoC file
+    soc: FileOrName | None = None  # a name from `socsim list socs`, or a file
+    sdk: Release | None = None  # the vendor's release on the board, such as 9.0: the drivers' costs differ
+    soc_settings: dict[str, Any] = Field(default_factory=dict)  # dotted paths into the SoC file, with values
+    # How many frames each graph runs. If it is left out, the run grows until its figures settle.
     frames: Annotated[Count, Field(le=limits.MAX_FRAMES)] = 300
-    deadline_ns: PeriodNs | None = Field(None, alias="deadline")  # for each picture's latency
+    deadline_ns: PeriodNs | None = Field(None, alias="deadline")  # frames with a longer latency are counted
     seed: Annotated[int, Field(ge=0, le=2**32)] = 0  # for all random values; --seed is added to it
-    vars: dict[str, Any] = Field(default_factory=dict)
+    vars: dict[str, Any] = Field(default_factory=dict)  # values for use as `${name}`, alone or inside text
     background: Background = Field(default_factory=Background)
 
     # A setting may change an entry under these keys. A new name there is taken as a typing error.

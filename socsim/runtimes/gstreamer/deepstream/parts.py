@@ -25,7 +25,7 @@ class ScriptedObject(Part):
     name: str = ""
     id: Annotated[int, Field(ge=0, lt=2**64)] | None = None
     class_id: int = Field(0, alias="class")
-    gie: int | None = None
+    gie: int | None = None  # the `gie-unique-id` of its detector
     left: Level = 0
     top: Level = 0
     w: Level
@@ -41,7 +41,7 @@ class ScriptedFrame(Part):
 
 
 class ScriptedBuffer(Part):
-    n: Whole
+    n: Whole  # the buffer's number
     frames: Annotated[tuple[ScriptedFrame, ...], Field(min_length=1, max_length=MAX_BATCH)]
 
 
@@ -68,9 +68,8 @@ class Output(Part):
 class Branch(Part):
     """A primary with what follows it, side by side with others."""
 
-    streams: Annotated[
-        tuple[Annotated[int, Field(ge=0)], ...], BeforeValidator(as_list)
-    ] = ()  # by default all
+    # The streams that it takes; by default all.
+    streams: Annotated[tuple[Annotated[int, Field(ge=0)], ...], BeforeValidator(as_list)] = ()
     primary: Primary
     tracker: Tracker = Field(default_factory=Tracker)
     analytics: bool = False

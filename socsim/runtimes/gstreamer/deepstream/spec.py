@@ -42,22 +42,24 @@ class NamedNetwork(NamedTuple):
 class Spec(BaseSpec):
     """Sources, a muxer, a primary detector, a tracker, secondaries side by side, and a sink."""
 
-    release: Release | None = None  # of DeepStream; the SoC has a default
+    # Of DeepStream. The SoC has a default. Releases after 6.3 behave as 6.3 does.
+    release: Release | None = None
     streams: Streams | None = None  # the sources are repeated, or cut, to this many
+    # By default, one camera.
     sources: Annotated[
         dict[str, Annotated[VideoSource, BeforeValidator(lambda given: given or {})]], Field(min_length=1)
     ] = Field(default_factory=lambda: {"camera": VideoSource()})
     script: tuple[ScriptedBuffer, ...] = ()  # input buffers, in place of what the muxer would collect
     muxer: Muxer = Field(default_factory=Muxer)
-    primary: Primary | None = None
+    primary: Primary | None = None  # the detector on whole frames
     tracker: Tracker = Field(default_factory=Tracker)
-    analytics: bool = False
-    secondaries: dict[str, Secondary] = Field(default_factory=dict)
+    analytics: bool = False  # adds nvdsanalytics
+    secondaries: dict[str, Secondary] = Field(default_factory=dict)  # networks on the primary's objects
     branches: dict[str, Branch] = Field(default_factory=dict)  # more primaries, side by side
     tiler: Tiler | None = None
     osd: Osd | None = None
     sink: Output = Field(default_factory=Output)  # the streams' figures are those at this one
-    sinks: dict[str, Output] = Field(default_factory=dict)  # more of them
+    sinks: dict[str, Output] = Field(default_factory=dict)  # more sinks
 
     def stream_count(self) -> int:
         return self.streams or sum(source.count for source in self.sources.values())

@@ -72,6 +72,7 @@ class Traffic(Part):
     stay_ns: LastingNs = Field(4 * 10**9, alias="stay")  # on average
     size: Size = (160, 130)  # on arrival, on average
     growth: Annotated[float, Field(ge=0.05, le=20)] = 2.0  # of each side, from arrival to leaving
+    # The share of each class.
     classes: Annotated[tuple[Annotated[float, Field(ge=0, le=1e6)], ...], BeforeValidator(as_list)] = (1.0,)
 
 
@@ -83,26 +84,28 @@ class Outage(Part):
 
 
 class VideoSource(Part, DeviceClock):
+    # Streams of this kind. Their phases are spread evenly, unless `phase` is given.
     count: Streams = 1
     size: Size = (1920, 1080)
     period_ns: PeriodNs = Field(33_333_333, alias="period")
-    live: bool = True  # a file is read as fast as the pipeline takes it
+    # A camera drops frames when its `buffers` and its `latency` are full. With false it is a file, which is
+    # read as fast as the pipeline takes it.
+    live: bool = True
     codec: Literal["h264", "h265", "jpeg", "raw"] = "h264"
     latency_ns: TimeNs | None = Field(None, alias="latency")  # of an RTSP stream's jitter buffer
-    drop_frame_interval: Annotated[int, Field(ge=0, le=30)] = (
-        0  # every frame is decoded, and each Nth goes on
-    )
+    # Every frame is decoded, and each Nth goes on.
+    drop_frame_interval: Annotated[int, Field(ge=0, le=30)] = 0
     outages: tuple[Outage, ...] = ()
     buffers: Annotated[Count, Field(le=1024)] = 4  # frames that may wait for the muxer
-    tracks: FilePath | None = None
-    traffic: Traffic | None = None
-    pictures: FilePaths = ()
+    tracks: FilePath | None = None  # a MOT or KITTI file, or a folder of DeepStream's KITTI files
+    traffic: Traffic | None = None  # generated objects, if there are no `tracks`
+    pictures: FilePaths = ()  # the frames, for a run with pixels
 
 
 class Muxer(Part):
-    batch_size: BatchSize | None = None  # the number of streams
-    timeout_ns: Timeout = Field(None, alias="batched-push-timeout")
-    size: Size | None = None  # that of the first source
+    batch_size: BatchSize | None = None  # by default, the number of streams
+    timeout_ns: Timeout = Field(None, alias="batched-push-timeout")  # by default `never`
+    size: Size | None = None  # by default, that of the first source
     buffer_pool_size: Annotated[Whole, Field(le=1024)] = 4
     live_source: bool = False  # a batch takes at most one frame of each source
     compute_hw: ComputeHw = 0
@@ -117,19 +120,20 @@ class Muxer(Part):
 class Network(Part):
     """Its time is from the first of `time`, `trtexec`, `model` and `published` that is given."""
 
+    # Measured: one time for batch 1, or by batch size, as in {1: 2ms, 16: 9ms}.
     time: TimeByBatch | None = None
-    trtexec: FilePaths = ()
+    trtexec: FilePaths = ()  # logs; each run's mean GPU compute time is used
     timed_model: str = Field("", alias="trtexec-model")  # the name that picks a run, in logs of several
     model: FileOrName | None = None  # an ONNX or TFLite file, or a name in the library
-    published: str | None = None  # a name in the library
-    scale: Annotated[float, Field(ge=1e-3, le=1e3)] | None = (
-        None  # for a network that only resembles that one
-    )
-    input: Size | None = None
-    output_bytes: Bytes | None = Field(None, alias="output")  # this and the next two are for each image
+    published: str | None = None  # a name from `socsim list networks`
+    # Multiplies the time, for a network that only resembles the named one. The result counts as assumed.
+    scale: Annotated[float, Field(ge=1e-3, le=1e3)] | None = None
+    input: Size | None = None  # by default the log's or the model's, or else 224x224
+    output_bytes: Bytes | None = Field(None, alias="output")  # the size of one image's output
+    # The network's own DDR traffic for one image. A measured network has none without it.
     ddr_bytes: Bytes | None = Field(None, alias="ddr")
-    parse_ns: TimeNs | None = Field(None, alias="parse")
-    latency_ns: TimeNs = Field(0, alias="latency")  # until a result is back, while no engine is held
+    parse_ns: TimeNs | None = Field(None, alias="parse")  # the parser's CPU time for one image
+    latency_ns: TimeNs = Field(0, alias="latency")  # a wait for each result, which holds no engine
 
 
 class Gie(Part):
@@ -138,7 +142,7 @@ class Gie(Part):
     network: Network
     plugin_type: Literal[0, 1] = 0  # 1 is nvinferserver, which runs Triton
     gie_unique_id: Annotated[Count, Field(le=2**32 - 1)] | None = None
-    network_mode: Literal[0, 1, 2, 3] = 0
+    network_mode: Literal[0, 1, 2, 3] = 0  # 0 is FP32, 1 is INT8 and 2 is FP16
     interval: Whole = 0
     classifier_async_mode: bool = False
     enable_dla: bool = False
@@ -151,6 +155,7 @@ class Gie(Part):
     model_color_format: Literal[0, 1, 2] = 0
     output_tensor_meta: bool = False
     auto_inc_mem: bool = True
+    # In place of `labelfile-path`.
     labels: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
     labelfile_path: FilePath | None = None
 
@@ -158,12 +163,12 @@ class Gie(Part):
 class Primary(Gie):
     network_type: Literal[0, 1, 2, 3, 100] = 0
     process_mode: Literal[1] = 1
-    batch_size: BatchSize | None = None  # the muxer's
+    batch_size: BatchSize | None = None  # by default, the muxer's
 
 
 class Secondary(Gie):
     enable: bool = True
-    network_type: Literal[0, 1, 2, 3, 100] = 1
+    network_type: Literal[0, 1, 2, 3, 100] = 1  # by default a classifier, unlike nvinfer
     process_mode: Literal[2] = 2
     batch_size: BatchSize = 1
     operate_on_gie_id: Annotated[int, Field(ge=-1)] = -1
@@ -172,6 +177,7 @@ class Secondary(Gie):
     input_object_min_height: Whole = 0
     input_object_max_width: Whole = 0
     input_object_max_height: Whole = 0
+    # In frames, or `never`, which is the default.
     secondary_reinfer_interval: Annotated[
         Whole, BeforeValidator(lambda given: NEVER if given == "never" else given)
     ] = NEVER
@@ -180,14 +186,14 @@ class Secondary(Gie):
     offsets: Annotated[tuple[Level, ...], BeforeValidator(as_list)] = ()
     mean_file: FilePath | None = None
     classifier: Classify = None  # an ONNX file, a kernel's name, or from Python a function
-    unsure: Share = 0  # of the results that are not computed from pixels, those below the threshold
-    finds: Share = 0.3  # a detector finds one box in each object, with sides of this share
+    unsure: Share = 0  # without pixels, the share of results that fall below the threshold
+    finds: Share = 0.3  # a detector finds one untracked box in each object, with sides of this share
 
 
 class Tracker(Part):
     enable: bool = True
     kind: Kind = "nvdcf"
-    size: Size = (960, 544)  # that it scales each frame to
+    size: Size = (960, 544)  # each frame is scaled to this
     compute_hw: ComputeHw = 0
     reid_input: Size = (128, 256)  # of the network that tells objects apart
     reid_interval: Whole | None = None  # the frames between its runs on one object; the preset has a default
