@@ -1,4 +1,4 @@
-# The operators are those that its driver lets through. Its Resize2 is not modelled.
+# The operators are those that its driver accepts. Its Resize2 is not modelled.
 extends: common/hisilicon.yaml
 description: HiSilicon Hi3516C V300, with one ARM926; background models, but no tracker, Resize or classifiers
 ddr: {rate_mt_s: 1600, width_bits: 16, assumed: DDR3 as on common boards}

@@ -1,5 +1,5 @@
-# The operators are those of its driver, but for PerspTrans, HOG and KCF, which are not modelled. Nor is its NNIE.
-# The program is taken to run on one core.
+# The operators are those of its driver. PerspTrans, HOG, KCF and its NNIE are not modelled.
+# The program is assumed to run on one core.
 extends: common/hisilicon.yaml
 description: HiSilicon Hi3516D V300, with two Cortex-A7; GMM2, pyramid LK and Resize, but no codebook or classifiers
 ddr: {rate_mt_s: 1866, width_bits: 32, assumed: DDR3 or DDR4 as on common boards}
@@ -34,7 +34,7 @@ engines:
     kernels: {ive.cnn_get_result: null}
 
 rules:
-  assumed: as in the drivers of the Hi3559A and the Hi3516EV200, which are of its age
+  assumed: as in the drivers of the Hi3559A and the Hi3516EV200, which are of the same generation
   kernels:
     ive.sobel: {sizes: {src: [8x8, 1920x1024]}}
     ive.16bit_to_8bit: {sizes: {src: [16x16, 1920x1080]}}

@@ -1,4 +1,4 @@
-# The operators are those that its driver lets through. Its mpi_ive.h declares more.
+# The operators are those that its driver accepts. Its mpi_ive.h declares more.
 extends: common/hisilicon_first.yaml
 description: HiSilicon Hi3518E V200, with one ARM926; picture operators, SAD and CCL
 ddr: {rate_mt_s: 720, width_bits: 16, assumed: DDR2 in the package}

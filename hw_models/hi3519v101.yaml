@@ -1,4 +1,4 @@
-# The operators are those of its driver. The program is taken to run on the Cortex-A17 alone.
+# The operators are those of its driver. The program is assumed to run on the Cortex-A17 alone.
 extends: common/hisilicon.yaml
 also_called: [hi3519]
 description: HiSilicon Hi3519 V101, with GMM2, pyramid LK, Resize and a CNN

@@ -1,5 +1,5 @@
-# Its driver was not at hand. The reference covers it with the Hi3516A, and names it under SAD, so it is assumed to
-# have the Hi3516A's operators and limits, and SAD. The program is taken to run on one core.
+# Its driver was not available. The SDK's manual covers it together with the Hi3516A, and lists it for SAD. So it is
+# assumed to have the Hi3516A's operators and limits, and SAD. The program is assumed to run on one core.
 extends: common/hisilicon_first.yaml
 also_called: [hi3536v100]
 description: HiSilicon Hi3536, a recorder's chip with four Cortex-A17; the operators of the Hi3516A, and SAD

@@ -1,4 +1,5 @@
-# The operators are those of its driver. The program is taken to run on one Cortex-A73. Its NNIE and DSPs are not modelled.
+# The operators are those of its driver. The program is assumed to run on one Cortex-A73.
+# Its NNIE and DSPs are not modelled.
 extends: common/hisilicon.yaml
 also_called: [hi3559av100]
 description: HiSilicon Hi3559A V100, with the operators of the Hi3519 V101

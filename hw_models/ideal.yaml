@@ -1,4 +1,4 @@
-# For studying a schedule by itself. Nodes are expected to bring their measured times.
+# For studying a schedule without any real SoC. Give each node its measured time.
 name: ideal
 description: Every TIOVX and IVE target name, each on an engine of its own; no overheads, unlimited DDR
 assumed: an idealisation, not a chip
@@ -9,7 +9,7 @@ gstreamer: {cpu: THREADS}
 
 engines:
   core: {clock: 1GHz, kernels: {"*": &nominal {cycles: {pixel: 1}}}}
-  # Any target runs any kernel. These only say where a kernel goes when its node names no target.
+  # Any target runs any kernel. These engines only choose a kernel's target when its node names no target.
   viss: {like: core, kernels: {vpac.viss: *nominal}}
   ldc: {like: core, kernels: {vpac.ldc: *nominal}}
   msc: {like: core, kernels: {vpac.msc: *nominal, vpac.pyramid: *nominal, vpac.mosaic: *nominal}}
@@ -19,7 +19,7 @@ engines:
   codec: {like: core, kernels: {codec.*: *nominal}}
   capture: {like: core, kernels: {capture: {cycles: {pass: 0, documented: nothing but waiting}}}}
   display: {like: core, kernels: {display: {cycles: {pass: 0, documented: nothing but waiting}}}}
-  threads:  # GStreamer's never wait for each other
+  threads:  # GStreamer's threads never wait for each other
     clock: {value: 1GHz, documented: &free "an idealisation: only work on pixels takes time"}
     cores: 4096
     kernels:

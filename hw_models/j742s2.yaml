@@ -1,4 +1,4 @@
-# No application was measured on this SoC. Its accelerators and overheads are taken to be the J784S4's.
+# No application was measured on this SoC. Its accelerators and overheads are assumed to be the J784S4's.
 description: "TI J742S2: 4 A72, 3 C7x, 2 VPACs, DMPAC, 64-bit LPDDR4"
 also_called: [tda4vpe, tda4ape]
 extends: common/two_vpacs.yaml

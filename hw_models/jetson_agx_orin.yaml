@@ -13,7 +13,7 @@ engines:
   NVDEC: {clock: {value: 998.4MHz, assumed: &clocks "NVIDIA's table of clocks, from memory", doubt: 5%}}
   NVENC: {clock: {value: 998.4MHz, assumed: *clocks, doubt: 5%}}
   VIC: {clock: {value: 729.6MHz, assumed: *clocks, doubt: 5%}}
-power_modes:  # the first is the file as it stands
+power_modes:  # the first is the default
   MAXN: {}
   15W:
     assumed: &recalled "NVIDIA's table of power modes, from memory"

@@ -27,7 +27,7 @@ engines:
       codec.h264_encode: {cycles: {pixel: 0.5358}}
   VIC: {clock: {value: 1036.8MHz, assumed: "NVIDIA's table of clocks, from memory", doubt: 5%}}
 targets: {NVENC: {engine: NVENC}}
-power_modes:  # the first is the file as it stands
+power_modes:  # the first is the default
   MAXN: {}
   15W:
     assumed: &recalled "NVIDIA's table of power modes, from memory"

@@ -11,7 +11,7 @@ engines:
     network: {units: 8, on_chip: {value: 2MiB, assumed: its L2 cache}, published: jetson_orin_nano.GPU}
   NVDEC: {clock: {value: 524.8MHz, fitted: "recalled, and in the ratio of the specified streams to AGX Orin's", doubt: 5%}}
   VIC: {clock: {value: 435.2MHz, assumed: "NVIDIA's table of clocks, from memory", doubt: 5%}}
-power_modes:  # the first is the file as it stands
+power_modes:  # the first is the default
   15W: {}
   7W:
     assumed: &recalled "NVIDIA's table of power modes, from memory"

@@ -1,5 +1,5 @@
 # IP cameras through YOLOv8s, NvDCF and one classifier, tiled and sent out again over RTSP.
-#   socsim streams deepstream_yolo                      how many streams each module carries
+#   socsim streams deepstream_yolo                      how many streams each module can handle
 #   socsim streams deepstream_yolo --set interval=2     with the detector on every third frame
 runtime: deepstream
 name: deepstream_yolo

@@ -17,7 +17,7 @@ data:
 nodes:
   grab: {kernel: capture, period: ${rate}, out: [camera]}
   copy: {kernel: ive.dma, in: [camera], out: [luma], query: true}  # the application's, as in the SDK's sample
-  # From here on, the calls of HI_IVS_MD_Process. It first finds what has moved since the frame before.
+  # From here on, the calls of HI_IVS_MD_Process. It first finds what has moved since the previous frame.
   difference:
     kernel: ive.sad
     in: [luma, luma@-1]
@@ -29,7 +29,7 @@ nodes:
     out: [changed, moving]
     params: {mode: ${ccl_mode}, init_area_thr: ${init_area_thr}, step: ${step}}
     query: true
-  # One Add task. What moves is not learnt, and x is the new picture's weight.
+  # One Add task. Moving regions are left out of the background, and x is the new picture's weight.
   learn:
     kernel: ive.md_background
     in: [luma, background@-1, moving]

@@ -5,7 +5,7 @@ depth: 6
 vars: {cameras: 4, rate: 30fps, detector: yolox_tiny_lite}
 
 # It names no targets, so it runs on any of TI's chips, and one VPAC cannot keep up with it.
-# `socsim tune recorder --fps 30` deals the cameras over the accelerators; `socsim choose` tries every chip.
+# `socsim tune recorder --fps 30` spreads the cameras over the accelerators; `socsim choose` tries every chip.
 data:
   raw: {image: 3840x2160, format: U16, count: "${cameras}", buffers: 4, source: {bayer: rggb}}
   colour: {buffers: 2}

@@ -4,7 +4,7 @@ deepstream:
   device: {value: Orin, documented: as trtexec prints it}
   release: {value: 6.3, assumed: the release that the nvinfer model follows}
 engines:
-  NVDEC:  # one decoder at each module's clock. It carries more than the specification, which is for higher bit rates
+  NVDEC:  # one decoder, at each module's clock. It decodes more streams than the specification, which assumes higher bit rates
     kernels:
       fitted: NVIDIA's counts of streams in DeepStream
       doubt: 10%

@@ -1,4 +1,4 @@
-# The work on the Arm of the GStreamer elements of TI's Edge AI SDK. It is not a SoC by itself.
+# The Arm's costs for the GStreamer elements of TI's Edge AI SDK. It is not a SoC by itself.
 extends: linux.yaml
 
 gstreamer:

@@ -1,4 +1,4 @@
-# The first IVE with tasks of this kind. The drivers of the Hi3516A and the Hi3518EV200 have the same checks.
+# The oldest IVE that is modelled. The drivers of the Hi3516A and the Hi3518EV200 have the same checks.
 extends: hisilicon.yaml
 
 ive:
@@ -23,5 +23,5 @@ rules:
     ive.grad_fg: {sizes: {bg_diff_fg: *d1}}
     ive.match_bg_model: {sizes: {cur_img: *d1}}
     ive.update_bg_model: {sizes: {fg_flag: *d1}}
-    ive.ann_mlp_predict: {sizes: {src: [1x1, 256x1]}}  # one sample in a call
+    ive.ann_mlp_predict: {sizes: {src: [1x1, 256x1]}}  # one sample per call
     ive.svm_predict: {sizes: {src: [1x1, 256x1], kernel_tab: [1x1, 2048x1]}}

@@ -31,7 +31,7 @@ rules:
     CODEC2: *codec
     JPEG_ENC1: *codec
   kernels:
-    # Where a chip has no second DSP for them, DSP2 is another name of DSP1.
+    # On a SoC with no second DSP for them, DSP2 is another name of DSP1.
     openvx.*: {targets: [DSP1, DSP2], lacks: [U1], values: {border: [undefined]}}
     scale_image: {targets: &scaled [DSP1, DSP2, VPAC*_MSC?], values: {}}
     halfscale_gaussian: {targets: *scaled}
