@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,17 @@ from socsim.engine.trace import SPAN, Trace, Window
 from socsim.plan.model import Pace, Plan
 
 _SAME_RATE = 0.002
+
+
+class Detail(NamedTuple):
+    """Executions and spans, as in the trace."""
+
+    rows: Array
+    spans: Array
+
+
+def wait_for_target_ns(rows: Array) -> Array:
+    return np.maximum(rows["start_ns"] - rows["ready_ns"] - rows["blocked_ns"] - rows["message_ns"], 0)
 
 
 class Run:
@@ -91,8 +103,7 @@ class Run:
 
     @cached_property
     def wait_for_target_ns(self) -> Array:
-        rows = self.rows
-        return np.maximum(rows["start_ns"] - rows["ready_ns"] - rows["blocked_ns"] - rows["message_ns"], 0)
+        return wait_for_target_ns(self.rows)
 
     def latency_ns(self, graph: str) -> Array:
         """Of the steady pictures."""

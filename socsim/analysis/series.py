@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,10 @@ class Steps(NamedTuple):
     def mean(self) -> float:
         # Not `@`, which wakes BLAS threads that then spin for longer than a run takes.
         return float((np.diff(self.time_ns) * self.value).sum() / (self.time_ns[-1] - self.time_ns[0]))
+
+    def integral_at(self, time_ns: Array) -> Array:
+        """The area under the steps, from the first time up to each of those given."""
+        return np.interp(time_ns, self.time_ns, np.append(0, (np.diff(self.time_ns) * self.value).cumsum()))
 
     def peak(self) -> float:
         return float(self.value[np.diff(self.time_ns) > 0].max())
@@ -52,8 +56,8 @@ def ddr_traffic(run: Run, window: Window) -> tuple[Steps, Steps]:
     )
 
 
-def loss_times_ns(run: Run, until_ns: int, most: int) -> dict[int, list[int]]:
-    """For each task whose streams lost pictures by then, the time of each, up to `most` for a stream."""
+def loss_times_ns(run: Run, window: Window, max_count: int) -> dict[int, list[int]]:
+    """For each task whose streams lost pictures in the window, the time of each, up to `max_count` for a stream."""
     found: dict[int, list[int]] = {}
     for stream, log in zip(run.plan.streams, run.trace.streams, strict=True):
         each_ns = (
@@ -61,7 +65,8 @@ def loss_times_ns(run: Run, until_ns: int, most: int) -> dict[int, list[int]]:
             for time_ns, count in log.losses().tolist()
             for step in range(count)
         )
-        if times_ns := list(takewhile(lambda time_ns: time_ns <= until_ns, islice(each_ns, most))):
+        later_ns = islice(dropwhile(lambda time_ns: time_ns < window[0], each_ns), max_count)
+        if times_ns := list(takewhile(lambda time_ns: time_ns <= window[1], later_ns)):
             found[stream.task] = sorted(found.get(stream.task, []) + times_ns)
     return found
 

@@ -67,7 +67,7 @@ def command(
     if out:
         from socsim.data.replacing import folder_lock
         from socsim.explore.showing import shown_point
-        from socsim.views.sweep_plots import write_sweep_outputs
+        from socsim.views.sweep_outputs import write_sweep_outputs
 
         with folder_lock(out):
             written = write_sweep_outputs(

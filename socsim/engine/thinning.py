@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from socsim.data.shapes import Array
 from socsim.engine.loads import Loads, loads_in
 from socsim.engine.machine import Machine
 from socsim.engine.trace import EXECUTION, SPAN, Window
+
+OnFold = Callable[[Array, Array], None]  # gets the executions and spans that a fold takes out
 
 
 class Slice(NamedTuple):
@@ -21,7 +25,8 @@ class Slice(NamedTuple):
 class Thinning:
     """Keeps what the trace holds now. Each `fold` takes out what has come since."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, on_fold: OnFold | None = None) -> None:
+        self.on_fold = on_fold
         self.machine, trace = machine, machine.trace
         self.folded_ns = machine.now_ns
         pool_logs = [log for pool in trace.pools for log in (pool.taken_ns, pool.returned_ns, pool.waits_ns)]
@@ -32,6 +37,8 @@ class Thinning:
         trace, now_ns = self.machine.trace, self.machine.now_ns
         rows = np.frombuffer(trace.execution_log[self.kept[0][1] :], EXECUTION)
         spans = trace.with_plain_steps(np.frombuffer(trace.span_log[self.kept[1][1] :], SPAN), rows)
+        if self.on_fold:
+            self.on_fold(rows, spans)
         for log, length in self.kept:
             del log[length:]
         loads = loads_in(trace, len(self.machine.works), rows, spans, (0, now_ns))

@@ -27,6 +27,8 @@ from socsim.workload.loading import Workload
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 def simulate(
@@ -99,6 +101,26 @@ class Result:
             | {key: column / NS_PER_MS for key, column in times_ns.items()}
             | {"waited_for": reasons[rows["reason"]]}
         )
+
+    def gantt(
+        self, start_ms: float | None = None, end_ms: float | None = None, ax: Axes | None = None
+    ) -> Axes:
+        """Draw the schedule between two times, onto `ax` or in a new figure. The default is the first frames."""
+        from socsim.simulation.detail import detail_of
+        from socsim.views.gantt import plot_gantt, plot_gantt_onto
+        from socsim.views.windows import chosen_window
+
+        run = self._run
+        detail = detail_of(run, window := chosen_window(run, start_ms, end_ms))
+        if ax is None:
+            return plot_gantt(run, self._summary, window, detail=detail)
+        return plot_gantt_onto(ax, run, window, detail)
+
+    def plot_loads(self, ax: Axes | None = None) -> Figure:
+        """Draw the steady-state loads onto `ax`. A new figure also has loads, DDR traffic and buffers over time."""
+        from socsim.views.resources import plot_loads, plot_loads_onto
+
+        return plot_loads(self._run, self._summary) if ax is None else plot_loads_onto(ax, self._run)
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the runtime's own tables, such as DeepStream's `labels`."""

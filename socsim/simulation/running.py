@@ -16,7 +16,7 @@ from socsim.data import limits
 from socsim.engine.jobs import Job
 from socsim.engine.machine import Guest, Machine
 from socsim.engine.repeats import find_cycle
-from socsim.engine.thinning import Thinning
+from socsim.engine.thinning import OnFold, Thinning
 from socsim.engine.threads import Answer, Waiting
 from socsim.plan.model import Capacity, Plan
 from socsim.simulation.loading import runtime_of
@@ -24,7 +24,14 @@ from socsim.simulation.loading import runtime_of
 _DETAIL_PER_FOLD = 15  # a fold has this many times fewer events than the detail has executions
 
 
-def run_plan(plan: Plan, seed: int, pixel_frames: int = 0, summary_only: bool = False, phase: int = 0) -> Run:
+def run_plan(
+    plan: Plan,
+    seed: int,
+    pixel_frames: int = 0,
+    summary_only: bool = False,
+    phase: int = 0,
+    on_fold: OnFold | None = None,
+) -> Run:
     """`summary_only` is for those who need only the summary: the run stops once it repeats, and keeps little."""
     machine = Machine(plan, seed, pixel_frames, phase, is_trial=summary_only)
     guest = runtime_of(plan.workload).start(plan, machine)
@@ -35,7 +42,9 @@ def run_plan(plan: Plan, seed: int, pixel_frames: int = 0, summary_only: bool = 
         _finish_running_jobs(machine)
         trace.stopped_early = True
     else:
-        _run_to_the_end(machine, limits.MAX_DETAILED_EXECUTIONS if summary_only else plan.detailed_executions)
+        _run_to_the_end(
+            machine, limits.MAX_DETAILED_EXECUTIONS if summary_only else plan.detailed_executions, on_fold
+        )
     _close(machine, guest)
     return Run(plan, trace, seed)
 
@@ -87,12 +96,12 @@ def _finish_running_jobs(machine: Machine) -> None:
             machine.env.step()
 
 
-def _run_to_the_end(machine: Machine, detailed_executions: int) -> None:
+def _run_to_the_end(machine: Machine, detailed_executions: int, on_fold: OnFold | None) -> None:
     env = machine.env
     thinning, step, events = None, env.step, max(detailed_executions // _DETAIL_PER_FOLD, 1)
     while env.peek() < math.inf:
         if thinning is None and machine.trace.rows >= detailed_executions:
-            thinning = Thinning(machine)
+            thinning = Thinning(machine, on_fold)
         with suppress(EmptySchedule):
             for _ in range(events):
                 step()

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
-from socsim.views.gantt import ROW_IN, WIDTH_IN, draw_gantt, gantt_legend, headline, opening_window
+from socsim.views.gantt import ROW_IN, WIDTH_IN, add_gantt_legend, draw_gantt, headline
 from socsim.views.style import chart, short
+from socsim.views.windows import opening_window
 
 _MAX_BARS = 4000
 
@@ -24,6 +25,5 @@ def write_comparison(runs: list[Run], summaries: list[Summary], labels: list[str
             axes.set_title(f"{short(label, 150)}\n{headline(summary)}")
             axes.tick_params(labelbottom=True)
         panels[-1].set_xlabel("time (ms)")
-        handles = {handle.get_label(): handle for run in runs for handle in gantt_legend(run)}
-        figure.legend(handles=list(handles.values()), loc="outside lower center", ncols=5)
+        add_gantt_legend(figure, panels)
     return path

@@ -56,7 +56,7 @@ class Excerpt:
 
     def dropped_ns(self) -> dict[int, list[int]]:
         """For each source that lost frames, by task, the time of each. No more than there are executions."""
-        return loss_times_ns(self.run, self.end_ns, max(len(self.rows), 10_000))
+        return loss_times_ns(self.run, (0, self.end_ns), max(len(self.rows), 10_000))
 
 
 def _changes(steps: Steps) -> Steps:

@@ -3,165 +3,202 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.figure import Figure
 
 from socsim.analysis.figures import Summary
-from socsim.analysis.run import Run
-from socsim.analysis.series import loss_times_ns
+from socsim.analysis.run import Detail, Run, wait_for_target_ns
+from socsim.analysis.series import loss_times_ns, running_total
 from socsim.data.shapes import Array
 from socsim.data.units import NS_PER_MS, format_bytes
 from socsim.engine.trace import Window
-from socsim.views.style import FRAME_COLOURS, WAIT_COLOURS, chart, short
+from socsim.views.bars import BarLabel, draw_bars
+from socsim.views.pauses import pauses_of
+from socsim.views.style import FRAME_COLOURS, WAIT_COLOURS, chart, checked_axes, plain_text, short
 
 WIDTH_IN = 13
 ROW_IN = 0.52
-_FRAMES_SHOWN = 9
-_MAX_BARS = 1500
+_BAR_TOP, _BAR_HEIGHT = -0.36, 0.52  # in rows, from the middle of the row
+_MAX_BARS = 3000  # of one row; a row with more shows its load
+_MAX_OUTLINED_BARS = 250  # of one row; more outlines would hide the colours
+_MAX_DROPS = 100_000  # of one stream
+_MIN_LABELLED_SHARE = 1 / 300  # of the window
+_MIN_PAUSE_SHARE = 1 / 2000  # of the window; the legend does not name shorter pauses, as nobody sees them
+_TWO_LINES_PT = 21  # the height of a row that has room for its nodes' names
+_LOAD_BINS = 500
 _WAIT_LANES = 4
-_CHARACTERS_ACROSS = 215  # of the labels' font, in the whole width
+_SETUP_COLOUR = "#dddddd"
 
 
-def write_gantt(run: Run, summary: Summary, path: Path) -> Path:
+def plot_gantt(
+    run: Run, summary: Summary, window: Window, path: Path | None = None, detail: Detail | None = None
+) -> Axes:
+    """Draw the chart in a figure of its own, and save that if there is a path."""
     with chart(path, WIDTH_IN, 1.7 + ROW_IN * len(run.target_loads)) as figure:
         axes = figure.subplots()
-        draw_gantt(axes, run, opening_window(run))
-        axes.set_title(headline(summary))
-        axes.set_xlabel("time (ms)")
-        figure.legend(handles=gantt_legend(run), loc="outside lower center", ncols=5)
-    return path
+        draw_gantt(axes, run, window, detail)
+        axes.set(title=headline(summary), xlabel="time (ms)")
+        add_gantt_legend(figure, [axes])
+    return axes
+
+
+def plot_gantt_onto(axes: Axes, run: Run, window: Window, detail: Detail) -> Axes:
+    """Draw the chart in a user's figure. The title and the legend are left to the user."""
+    with plain_text(checked_axes(axes)):
+        draw_gantt(axes, run, window, detail)
+        axes.set_xlabel(axes.get_xlabel() or "time (ms)")
+    return axes
 
 
 def headline(summary: Summary) -> str:
-    graphs = summary["graphs"]
-    lines = [
-        f"{short(summary['workload'], 60)} on {summary['soc']}, {format_bytes(summary['memory_bytes'])} of buffers"
-    ]
+    graphs, memory = summary["graphs"], format_bytes(summary["memory_bytes"])
+    lines = [f"{short(summary['workload'], 60)} on {summary['soc']}, {memory} of buffers"]
     for name, each in list(graphs.items())[:4]:
-        figures = f"{each['fps']:.1f} fps, latency {each['latency_ms']['mean']:.1f} ms. "
-        figures += each["bottleneck"]["sentence"]
-        lines.append(textwrap.fill(f"{short(name)}: " * (len(graphs) > 1) + figures, 160, max_lines=2))
+        line = f"{each['fps']:.1f} fps, latency {each['latency_ms']['mean']:.1f} ms. "
+        line += each["bottleneck"]["sentence"]
+        if len(graphs) > 1:
+            line = f"{short(name)}: {line}"
+        lines.append(textwrap.fill(line, 150, max_lines=2))
     return "\n".join(lines)
 
 
-def opening_window(run: Run) -> Window:
-    """From the start until the pipeline is full and a few more frames are through."""
-    ends_ns = [each.end_ns[min(_FRAMES_SHOWN, len(each.end_ns)) - 1] for each in run.frames.values()]
-    return 0, int(min(max(ends_ns), run.rows["end_ns"][:_MAX_BARS][-1]))
+def add_gantt_legend(figure: Figure, charts: Iterable[Axes]) -> None:
+    """Put one legend for all the charts at the foot of the figure."""
+    handles = {
+        label: handle
+        for axes in charts
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(list(handles.values()), list(handles), loc="outside lower center", ncols=4)
 
 
-def draw_gantt(axes: Axes, run: Run, window: Window) -> None:
+def draw_gantt(axes: Axes, run: Run, window: Window, detail: Detail | None = None) -> None:
+    """`detail` is needed only for a window that the run's own trace no longer has."""
     tasks, targets = run.plan.tasks, list(run.target_loads)
-    shown = (run.rows["end_ns"] > window[0]) & (run.rows["ready_ns"] < window[1])
-    rows = run.rows[shown]
-    lines = np.array([targets.index(task.target) for task in tasks])[rows["task"]]
-    _draw_held_threads(axes, run, rows, window)
-    start_ms, width_ms = rows["start_ns"] / NS_PER_MS, (rows["end_ns"] - rows["start_ns"]) / NS_PER_MS
-    idle = np.array([bool(task.pace) or task.role == "sleep" for task in tasks])[rows["task"]]
-    colours = np.array(FRAME_COLOURS)[rows["frame"] % len(FRAME_COLOURS)]
-    colours[np.array([task.role == "setup" for task in tasks])[rows["task"]]] = "#dddddd"
-    for line in range(len(targets)):
-        for waits, style in (
-            (False, {"edgecolor": "#333333"}),
-            (True, {"edgecolor": "#888888", "alpha": 0.4}),
-        ):
-            own = (lines == line) & (idle == waits)
-            bars = list(zip(start_ms[own], width_ms[own], strict=True))
-            axes.broken_barh(bars, (line - 0.36, 0.52), facecolors=colours[own], linewidth=0.4, **style)
-    _label_bars(axes, run, rows, lines, window)
-    _draw_waits(axes, rows, run.wait_for_target_ns[shown], lines)
-    for task, ticks_ns in loss_times_ns(run, window[1], _MAX_BARS).items():
-        line = targets.index(tasks[task].target)
-        axes.plot(
-            np.array(ticks_ns) / NS_PER_MS, [line - 0.4] * len(ticks_ns), "x", color=WAIT_COLOURS["buffer"]
-        )
-    axes.set_yticks(range(len(targets)), [_row_label(run, target) for target in targets])
-    axes.set(xlim=(window[0] / NS_PER_MS, window[1] / NS_PER_MS), ylim=(len(targets) - 0.45, -0.6))
-    axes.tick_params(axis="y", length=0)
-    axes.grid(axis="x")
-
-
-def _draw_held_threads(axes: Axes, run: Run, rows: Array, window: Window) -> None:
-    """A thread that waits for work on another target shows that work too, but paler."""
-    targets = list(run.target_loads)
-    lines = np.array([targets.index(task.thread) if task.thread else -1 for task in run.plan.tasks])[
+    rows, spans = detail or Detail(run.rows, run.spans)
+    rows = rows[(rows["end_ns"] > window[0]) & (rows["ready_ns"] < window[1])]
+    own_line = np.array([targets.index(task.target) for task in tasks])[rows["task"]]
+    # A thread that waits for work on another target shows that work too. The other rows have the line -1.
+    thread_line = np.array([targets.index(task.thread) if task.thread else -1 for task in tasks])[
         rows["task"]
     ]
-    rows, lines = rows[lines >= 0], lines[lines >= 0]
-    for line in np.unique(lines).tolist():
-        own = rows[lines == line]
-        bars = list(
-            zip(own["start_ns"] / NS_PER_MS, (own["end_ns"] - own["start_ns"]) / NS_PER_MS, strict=True)
-        )
-        colours = np.array(FRAME_COLOURS)[own["frame"] % len(FRAME_COLOURS)]
-        axes.broken_barh(
-            bars, (line - 0.36, 0.52), facecolors=colours, linewidth=0.4, edgecolor="#888888", alpha=0.4
-        )
+    counts = np.bincount(np.append(own_line, thread_line[thread_line >= 0]), minlength=len(targets))
+    crowded = np.flatnonzero(counts > _MAX_BARS)
+    outlines = np.where(counts > _MAX_OUTLINED_BARS, 0, 0.4)
+
+    own, held = ~np.isin(own_line, crowded), ~np.isin(thread_line, [-1, *crowded])
+    is_idle = np.array([bool(task.pace) or task.role == "sleep" for task in tasks])[rows["task"]]
+    _draw_work(axes, run, rows[own & ~is_idle], own_line[own & ~is_idle], outlines, window)
+    _draw_pauses(axes, rows[own & ~is_idle], spans, own_line[own & ~is_idle], window)
+    pale_rows = np.concatenate([rows[own & is_idle], rows[held]])
+    pale_lines = np.concatenate([own_line[own & is_idle], thread_line[held]])
+    _draw_pale_bars(axes, run, pale_rows, pale_lines, outlines, window)
+    is_load = np.array([task.role != "sleep" for task in tasks])[rows["task"]]
+    for line in crowded.tolist():
+        label = "load (too many bars to draw)" if line == crowded[0] else None
+        _draw_load(axes, rows[((own_line == line) & is_load) | (thread_line == line)], line, window, label)
+    _draw_waits(axes, rows[own], own_line[own])
+    _draw_drops(axes, run, window)
+
+    _label_rows(axes, run)
+    axes.set(xlim=(window[0] / NS_PER_MS, window[1] / NS_PER_MS), ylim=(len(targets) - 0.45, -0.6))
+    axes.xaxis.set_major_formatter("{x:,.12g}")  # a late window would otherwise be labelled with an offset
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+    axes.set_axisbelow(True)
+
+
+def _draw_work(axes: Axes, run: Run, rows: Array, lines: Array, outlines: Array, window: Window) -> None:
+    draw_bars(
+        axes,
+        rows["start_ns"],
+        rows["end_ns"],
+        lines + _BAR_TOP,
+        _BAR_HEIGHT,
+        facecolors=_colours(run, rows),
+        edgecolors="#333333",
+        linewidths=outlines[lines],
+        label="running (colour and number: the frame)",
+    )
     _label_bars(axes, run, rows, lines, window)
 
 
-def gantt_legend(run: Run) -> list[Patch | Line2D]:
-    handles: list[Patch | Line2D] = [
-        Patch(
-            facecolor=FRAME_COLOURS[0],
-            edgecolor="#333333",
-            linewidth=0.4,
-            label="running (colour and number: the frame)",
-        ),
-        *(
-            Line2D([], [], color=colour, label=f"waiting for a {what}")
-            for what, colour in WAIT_COLOURS.items()
-        ),
-    ]
-    pale = {
-        "a sensor, vertical sync or timer": any(task.pace or task.role == "sleep" for task in run.plan.tasks),
-        "work elsewhere": any(task.thread for task in run.plan.tasks),
-    }
-    if awaited := ", or for ".join(what for what, is_shown in pale.items() if is_shown):
-        handles.append(Patch(facecolor=FRAME_COLOURS[0], alpha=0.4, label=f"waiting for {awaited}"))
-    if any(len(log.losses()) for log in run.trace.streams):
-        handles.append(
-            Line2D([], [], marker="x", linestyle="", color=WAIT_COLOURS["buffer"], label="dropped frame")
-        )
-    return handles
-
-
-def _row_label(run: Run, target: str) -> str:
-    names = dict.fromkeys(
-        task.name for task in run.plan.tasks if task.target == target and task.role != "setup"
+def _draw_pauses(axes: Axes, rows: Array, spans: Array, lines: Array, window: Window) -> None:
+    """Hatch the parts of the bars in which the engine does other work."""
+    pauses = pauses_of(rows, spans[spans["end_ns"] > window[0]])
+    longest_ns = (pauses["end_ns"] - pauses["start_ns"]).max(initial=0)
+    is_visible = longest_ns > _MIN_PAUSE_SHARE * (window[1] - window[0])
+    draw_bars(
+        axes,
+        pauses["start_ns"],
+        pauses["end_ns"],
+        lines[pauses["row"]] + _BAR_TOP + 0.01,
+        _BAR_HEIGHT - 0.02,
+        facecolors="white",
+        edgecolors="#bbbbbb",
+        linewidths=0,
+        hatch="/////",
+        label="preempted, or waiting for its engine" if is_visible else None,
     )
-    return f"{short(target)}  {run.target_loads[target]:.0%}\n{short(', '.join(names))}"
+
+
+def _draw_pale_bars(axes: Axes, run: Run, rows: Array, lines: Array, outlines: Array, window: Window) -> None:
+    draw_bars(
+        axes,
+        rows["start_ns"],
+        rows["end_ns"],
+        lines + _BAR_TOP,
+        _BAR_HEIGHT,
+        facecolors=_colours(run, rows),
+        edgecolors="#888888",
+        linewidths=outlines[lines],
+        alpha=0.4,
+        label="blocked on a sensor, vertical sync, timer or another target",
+    )
+    _label_bars(axes, run, rows, lines, window)
+
+
+def _colours(run: Run, rows: Array) -> Array:
+    is_setup = np.array([task.role == "setup" for task in run.plan.tasks])[rows["task"]]
+    return np.where(is_setup, _SETUP_COLOUR, np.array(FRAME_COLOURS)[rows["frame"] % len(FRAME_COLOURS)])
 
 
 def _label_bars(axes: Axes, run: Run, rows: Array, lines: Array, window: Window) -> None:
-    """The name and the frame where both fit, and else the frame alone."""
-    for row, line in zip(rows, lines, strict=True):
-        begin_ns, end_ns = max(row["start_ns"], window[0]), min(row["end_ns"], window[1])
-        room = (end_ns - begin_ns) / (window[1] - window[0]) * _CHARACTERS_ACROSS
-        task = run.plan.tasks[row["task"]]
-        for text in (
-            [task.name] if task.role == "setup" else [f"{task.name} {row['frame']}", str(row["frame"])]
-        ):
-            if len(text) + 0.3 <= room:
-                axes.text(
-                    (begin_ns + end_ns) / 2 / NS_PER_MS,
-                    line - 0.09,
-                    text,
-                    ha="center",
-                    va="center",
-                    fontsize=7,
-                )
-                break
+    """Write the name and the frame where both fit, and else the frame alone."""
+    shown_ns = np.minimum(rows["end_ns"], window[1]) - np.maximum(rows["start_ns"], window[0])
+    is_wide = shown_ns > _MIN_LABELLED_SHARE * (window[1] - window[0])
+    for row, line in zip(rows[is_wide], lines[is_wide], strict=True):
+        task, frame = run.plan.tasks[row["task"]], row["frame"]
+        texts = [task.name] if task.role == "setup" else [f"{task.name} {frame}", str(frame)]
+        axes.add_artist(
+            BarLabel((row["start_ns"] / NS_PER_MS, row["end_ns"] / NS_PER_MS), line - 0.09, texts)
+        )
 
 
-def _draw_waits(axes: Axes, rows: Array, for_target_ns: Array, lines: Array) -> None:
-    """A line under the row, from when the job was ready to when it started. Overlapping ones are stacked."""
+def _draw_load(axes: Axes, rows: Array, line: int, window: Window, label: str | None) -> None:
+    (running,) = running_total(rows["start_ns"], rows["end_ns"], window)
+    edges_ns = np.linspace(*window, _LOAD_BINS + 1)
+    load = np.diff(running.integral_at(edges_ns)) / np.diff(edges_ns)
+    floor = line + _BAR_TOP + _BAR_HEIGHT
+    axes.stairs(
+        floor - _BAR_HEIGHT * load,
+        edges_ns / NS_PER_MS,
+        baseline=floor,
+        fill=True,
+        color="#999999",
+        label=label,
+    )
+
+
+def _draw_waits(axes: Axes, rows: Array, lines: Array) -> None:
+    """Draw a line under the row, from when the job was ready to when it started. Overlapping ones are stacked."""
     segments: dict[str, list[list[tuple[float, float]]]] = {"buffer": [], "target": []}
+    for_target_ns = wait_for_target_ns(rows)
     busy_until_ns = np.zeros((lines.max(initial=0) + 1, _WAIT_LANES), np.int64)
     for index in rows["ready_ns"].argsort(kind="stable"):
         row, lanes = rows[index], busy_until_ns[lines[index]]
@@ -171,10 +208,37 @@ def _draw_waits(axes: Axes, rows: Array, for_target_ns: Array, lines: Array) -> 
         lanes[lane] = row["start_ns"]
         height = lines[index] + 0.24 + 0.09 * lane
         queued_ns = row["start_ns"] - for_target_ns[index]
-        for what, span_ns in (
-            ("buffer", (queued_ns - row["blocked_ns"], queued_ns)),
-            ("target", (queued_ns, row["start_ns"])),
+        for what, since_ns, until_ns in (
+            ("buffer", queued_ns - row["blocked_ns"], queued_ns),
+            ("target", queued_ns, row["start_ns"]),
         ):
-            segments[what].append([(time_ns / NS_PER_MS, height) for time_ns in span_ns])
+            if until_ns > since_ns:
+                segments[what].append([(since_ns / NS_PER_MS, height), (until_ns / NS_PER_MS, height)])
     for what, colour in WAIT_COLOURS.items():
-        axes.add_collection(LineCollection(segments[what], colors=colour, linewidths=1.3))
+        if segments[what]:
+            label = f"waiting for a {what}"
+            axes.add_collection(LineCollection(segments[what], colors=colour, linewidths=1.3, label=label))
+
+
+def _draw_drops(axes: Axes, run: Run, window: Window) -> None:
+    targets = list(run.target_loads)
+    marks = [
+        (time_ns / NS_PER_MS, targets.index(run.plan.tasks[task].target) - 0.4)
+        for task, times_ns in loss_times_ns(run, window, _MAX_DROPS).items()
+        for time_ns in times_ns
+    ]
+    if marks:
+        axes.plot(*np.transpose(marks), "x", color=WAIT_COLOURS["buffer"], label="dropped frame")
+
+
+def _label_rows(axes: Axes, run: Run) -> None:
+    """Name each target with its load, and its nodes too if the rows are high enough."""
+    row_pt = 72 * axes.bbox.height / axes.figure.dpi / len(run.target_loads)
+    labels = {target: f"{short(target)}  {load:.0%}" for target, load in run.target_loads.items()}
+    if row_pt >= _TWO_LINES_PT:
+        for target in labels:
+            own = (task.name for task in run.plan.tasks if task.target == target and task.role != "setup")
+            labels[target] += f"\n{short(', '.join(dict.fromkeys(own)))}"
+    axes.set_yticks(range(len(labels)), list(labels.values()))
+    if row_pt < _TWO_LINES_PT / 2:
+        axes.tick_params(axis="y", labelsize=max(0.9 * row_pt, 4))

@@ -1,30 +1,31 @@
-"""The look that all the charts share."""
+"""The look that all the charts share, and the two places where they go: a file, or the user's screen."""
 
 from __future__ import annotations
 
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 
 from socsim.data.files import whole_file
+from socsim.errors import InputError
+from socsim.views.fonts import add_fallback_fonts
 
 # Paul Tol's "light" scheme: distinct for colour-blind readers, and pale enough for black labels.
 FRAME_COLOURS = ("#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00")
 LINE_COLOURS = ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#777777", "#000000")
 WAIT_COLOURS = {"buffer": "#cc3311", "target": "#555555"}
 
-_CJK_FONT = re.compile("Sans CJK|Source Han Sans|WenQuanYi|YaHei|SimHei|PingFang|Hiragino Sans|Arial Unicode")
+_MAX_HEIGHT_IN = 60
+_FILE_DPI = 120
 _SETTINGS: Any = {
-    "text.parse_math": False,  # a name with dollar signs stays text
-    "text.usetex": False,
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -35,26 +36,60 @@ _SETTINGS: Any = {
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
     "legend.fontsize": 8,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
 }
 
 
 @contextmanager
-def chart(path: Path, width_in: float, height_in: float) -> Iterator[Figure]:
-    """Yield a figure in the house style, and save it when the block ends."""
-    with mpl.rc_context(_SETTINGS | {"font.family": _fonts()}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(width_in, min(height_in, 60)), dpi=120, layout="constrained")
-        yield figure
-        with whole_file(path) as draft:
-            figure.savefig(draft, metadata={"Software": None} if path.suffix == ".png" else None)
+def chart(path: Path | None, width_in: float, height_in: float) -> Iterator[Figure]:
+    """Yield a figure in socsim's style, and save it when the block ends.
+
+    With no path it is a figure of pyplot's, which a notebook or `plt.show()` shows.
+    """
+    size_in = width_in, min(height_in, _MAX_HEIGHT_IN)
+    if path is None:
+        import matplotlib.pyplot as plt
+
+        # Outside `rc_context`, which would undo the settings that a notebook makes for its first figure.
+        figure = plt.figure(figsize=size_in, layout="constrained")
+    else:
+        figure = Figure(figsize=size_in, dpi=_FILE_DPI, layout="constrained")
+    with mpl.rc_context(_SETTINGS):
+        with plain_text(figure):
+            yield figure
+        if path is not None:
+            _save(figure, path)
 
 
-@cache
-def _fonts() -> list[str]:
-    """Matplotlib's own font has no Chinese, Japanese or Korean, so fall back on one that is installed."""
-    installed = {font.name for font in fontManager.ttflist}
-    return ["DejaVu Sans", *sorted(name for name in installed if _CJK_FONT.search(name))[:2]]
+@contextmanager
+def plain_text(artist: Artist) -> Iterator[None]:
+    """Each text that the block adds to the artist is drawn as written: never as a formula, and in any script."""
+    before = {text: text.get_text() for text in artist.findobj(Text)}
+    yield
+    for text in artist.findobj(Text):
+        if text.get_text() not in ("", before.get(text)):
+            text.set(parse_math=False, usetex=False)
+            if not text.get_text().isascii():
+                add_fallback_fonts(text)
 
 
-def short(name: str, most: int = 28) -> str:
-    return name if len(name) <= most else f"{name[: most - 1]}\u2026"
+def add_title(figure: Figure, title: str) -> None:
+    figure.suptitle(title, x=0.01, ha="left", size=10)
+
+
+def checked_axes(axes: object) -> Axes:
+    """Return what a user gave as `ax`."""
+    if not isinstance(axes, Axes):
+        raise InputError(f"ax is of type {type(axes).__name__}", "Give one Axes, such as axes[0]")
+    return axes
+
+
+def _save(figure: Figure, path: Path) -> None:
+    with whole_file(path) as draft, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # `add_fallback_fonts` has said so, once
+        figure.savefig(draft, metadata={"Software": None} if path.suffix == ".png" else None)
+
+
+def short(name: str, max_letters: int = 28) -> str:
+    return name if len(name) <= max_letters else f"{name[: max_letters - 1]}\u2026"

@@ -54,3 +54,18 @@ def awkward_names():
         "frames": 12,
         "graphs": {name: graph | {"nodes": nodes, "host": {"work": "1ms"}} for name in AWKWARD[1:3]},
     }
+
+
+def preemption():
+    """On one core, 'slow' needs 30 ms, and 'urgent' takes it away for 4 ms when its 10 ms 'lead' ends."""
+    return {
+        "soc": "j721e",
+        "frames": 4,
+        "depth": 1,
+        "data": {"sign": {"bytes": 4}},
+        "nodes": {
+            "lead": {"time": "10ms", "target": "DSP1", "out": ["sign"]},
+            "urgent": {"time": "4ms", "target": "DSP_C7_1", "in": ["sign"]},
+            "slow": {"time": "30ms", "target": "DSP_C7_1_PRI_2"},
+        },
+    }

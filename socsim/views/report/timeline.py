@@ -9,8 +9,8 @@ import numpy as np
 
 from socsim.analysis.series import Steps
 from socsim.views.excerpt import Excerpt
-from socsim.views.gantt import opening_window
 from socsim.views.style import FRAME_COLOURS
+from socsim.views.windows import opening_window
 
 MAX_EXECUTIONS = 100_000
 MAX_POOLS = 40

@@ -13,7 +13,7 @@ from socsim.data.files import write_csv
 from socsim.data.units import NS_PER_MS
 from socsim.runtimes.ive.plan.model import GRAPH
 from socsim.runtimes.ive.scheduler.records import TaskRecord
-from socsim.views.gantt import ROW_IN, WIDTH_IN, draw_gantt, gantt_legend
+from socsim.views.gantt import ROW_IN, WIDTH_IN, add_gantt_legend, draw_gantt
 from socsim.views.style import chart
 
 
@@ -36,5 +36,5 @@ def write_frame(run: Run, path: Path) -> Path:
         axes = figure.subplots()
         draw_gantt(axes, run, (int(start_ns.min()) - margin_ns, int(end_ns.max()) + margin_ns))
         axes.set(title=f"Frame {frame}, from its first call to its last", xlabel="time (ms)")
-        figure.legend(handles=gantt_legend(run), loc="outside lower center", ncols=5)
+        add_gantt_legend(figure, [axes])
     return path

@@ -35,7 +35,6 @@ def write_startup(run: Run, figures: dict[str, Any], path: Path) -> Path:
         for axes, (title, window) in zip(panels, windows.items(), strict=True):
             draw_gantt(axes, run, window)
             axes.set(title=title, xlabel="time (ms)")
-            axes.ticklabel_format(axis="x", useOffset=False)
             _name_phases(axes, run, phases, window)
         _draw_region(memory, run, figures["shared_memory_bytes"])
     return path
