@@ -11,6 +11,7 @@ import jinja2
 
 import socsim
 from reports import accuracy_ive, accuracy_jetson, accuracy_networks
+from reports.accuracy_summary import Section, page, summary_row
 from reports.calibration import stress
 from reports.calibration.causes import likely_cause
 from reports.calibration.figures import Fit
@@ -26,7 +27,7 @@ MISS_PCT = {"node": 5, "fps": 3, "ddr": 10}
 VISS_DEMOS = ("single_cam", "surround_view", "multi_cam_4", "single_cam_no_ldc", "two_vpac_4", "split_cam_8")
 
 
-def ti_section() -> str:
+def ti_section() -> Section:
     runs = published()
     whole = fit(with_remeasured())
     folds = [fit_without(app) for app in dict.fromkeys(run.app for run in runs)]
@@ -40,23 +41,20 @@ def ti_section() -> str:
         named += left_out(run)
         unnamed += without_sdk(run)
     doubts = doubts_pct()
-    return _template().render(
+    groups = _grouped(scores)
+    text = _template().render(
         runs=runs,
         folds=len(folds),
         scores=scores,
-        estimates=estimates,
-        shipped=shipped,
-        overloaded_shipped=_overloaded(shipped),
-        misses=[
-            each for each in scores if each.judged and abs(each.error_pct) > MISS_PCT.get(each.kind, 1e9)
-        ],
-        overloaded=_overloaded(scores),
-        overloaded_estimate=_overloaded(estimates),
+        left_out=groups,
+        estimated=_grouped(estimates),
+        shipped=_grouped(shipped),
+        misses=[each for each in scores if _is_miss(each)],
+        overloaded=groups["overloaded"][0],
         am62a=_am62a_viss_load(),
         viss=[_viss_row(run) for run in sorted(runs, key=lambda run: run.soc) if run.app in VISS_DEMOS],
         later=by_sdk,
         later_count=len(with_remeasured()) - len(runs),
-        paced=[run for run in runs if is_paced(run)],
         with_networks=[run for run in runs if networks_of(run)],
         stressed=list(stress.slowdowns_pct()),
         stress_mb_s=stress.TRAFFIC_MB_S,
@@ -65,6 +63,40 @@ def ti_section() -> str:
         busy_r5f=[each for each in scores if each.measured >= 15],
         figures=_ranges(whole, folds),
     )
+    return Section(text, _summary_rows(groups, len(folds)))
+
+
+def _grouped(scores: Sequence[Score]) -> dict[str, list[Score]]:
+    """The scores in each row of the first table."""
+    rates = [each for each in scores if each.kind == "fps"]
+    return {
+        "node": [each for each in scores if each.kind == "node"],
+        "paced": [each for each in rates if is_paced(each.run)],
+        "unpaced": [each for each in rates if not is_paced(each.run)],
+        "overloaded": [each for each in rates if "Overloaded" in each.run.entry.get("note", "")],
+        "ddr": [each for each in scores if each.kind == "ddr" and each.judged],
+        "network ddr": [each for each in scores if each.kind == "network ddr"],
+    }
+
+
+def _summary_rows(groups: dict[str, list[Score]], demos: int) -> list[str]:
+    def row(group: str, figure: str, compared_with: str = "{runs} of those runs") -> str:
+        runs = len({each.run for each in groups[group]})
+        errors = (each.error_pct / 100 for each in groups[group])
+        return summary_row(f"TI: {figure}", compared_with.format(runs=runs, demos=demos), errors)
+
+    return [
+        row("node", "accelerator times", "{runs} runs of {demos} demos"),
+        row("unpaced", "fps, not paced"),
+        row("paced", "fps, paced"),
+        row("ddr", "DDR traffic, accelerators alone"),
+        row("network ddr", "DDR traffic, with a network"),
+    ]
+
+
+def _is_miss(score: Score) -> bool:
+    is_scored = score.judged or score.kind == "fps"
+    return is_scored and score.kind in MISS_PCT and abs(score.error_pct) > MISS_PCT[score.kind]
 
 
 def _template() -> jinja2.Template:
@@ -91,15 +123,8 @@ def _is_within(score: Score, doubt_pct: int) -> bool:
     return max(score.measured / score.predicted, score.predicted / score.measured) <= 1 + doubt_pct / 100
 
 
-def _overloaded(scores: Iterable[Score]) -> Score:
-    (found,) = (
-        each for each in scores if each.kind == "fps" and "Overloaded" in each.run.entry.get("note", "")
-    )
-    return found
-
-
 def _am62a_viss_load() -> Score:
-    """Those runs' workloads are sketches, but the camera and the VISS behind it are known."""
+    """The AM62A runs' workloads are incomplete, but the camera and the VISS behind it are known."""
     run = published("partial")[0]
     sketch = run.workload
     known = {
@@ -136,7 +161,7 @@ def _ranges(whole: Fit, folds: Sequence[Fit]) -> Iterator[tuple[Any, ...]]:
 
 def main() -> None:
     sections = [ti_section(), accuracy_networks.section(), accuracy_ive.section(), accuracy_jetson.section()]
-    (HERE / "accuracy.md").write_text("\n\n".join(each.strip() for each in sections) + "\n")
+    (HERE / "accuracy.md").write_text(page(sections))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 import socsim
+from reports.accuracy_summary import Section, summary_row
 from reports.ive_times import CHAINS, OPERATORS, ROWS
 from socsim.runtimes.ive.importer.comparison import detector_us
 from socsim.runtimes.ive.soc import Ive
@@ -106,44 +107,48 @@ def section():
     table = "\n".join(lines)
     operators, chains = (mean_error(rows, alone) for rows in (OPERATORS, CHAINS))
     clocks = " and ".join(f"{figures[soc]:.0f} MHz on the {soc}" for soc in CLOCKS_MHZ)
-    return f"""## HiSilicon's IVE
+    text = f"""## HiSilicon's IVE
 
 One user timed {len(OPERATORS)} single operators on two chips (YunKaiRiYueLang/easyToUseHisiSVP), and
 widgetii/qemu-hisilicon timed {len(CHAINS)} chains on a third. Seven figures are fitted to them. Five are the cycles a
 pixel of a kind of operator: {cycles}.
 Two are the clocks that are not published: {clocks}.
-The kinds were chosen with the times in view.
+The kinds were chosen with the times known.
 
 **Left out of the fit one at a time, the single operators are off by {operators:.0%} on average, and the chains by
-{chains:.0%}.** Some rows have a near twin. With every row of the same operator left out too, the operators are off by
-{mean_error(OPERATORS, together):.0%}; Resize then has no figure, and is taken at one cycle a sample.
-In the SoC files, an operator that was timed on the chip has cycles of its own. The last column is no prediction.
+{chains:.0%}.** Some rows have almost the same measurement in another row, which makes them easy.
+With every row of the same operator left out, the operators are off by {mean_error(OPERATORS, together):.0%}.
+The summary above uses these stricter errors. Resize then has no figure, and is taken at one cycle a sample.
+In the SoC files, an operator that was timed on the chip has cycles of its own, so the last column is not a prediction.
 
 | Chip | Operator or chain | Size | Measured, ms | Left out, ms | Error | Fitted, ms |
 |---|---|---|--:|--:|--:|--:|
 {table}
 
 The Hi3516A's DMA takes twice as long as its Thresh, which moves the same bytes; on the Hi3516DV300 it is the quicker.
-The cause is not known, though the user's timer for DMA also holds two `printf` calls. CCL was never timed alone, and
+The cause is not known, though the user's timer for DMA also includes two `printf` calls. CCL was never timed alone, and
 costs the same here for any picture. The number plate's edge map may give it many more regions than the other chains do.
 
 ### The motion detector
 
 A camera's proc page (Hi3516EV200, 640x360, 15 fps) shows 5 interrupts a frame, and 19.8 ms for a `HI_IVS_MD_Process`.
-`ive_md` makes the library's calls and has the 5 interrupts, but takes {_detector_ms():.1f} ms. **That gap stands.**
+`ive_md` makes the library's calls and has the 5 interrupts, but takes {_detector_ms():.1f} ms.
+**This difference is not explained.**
 
-- The figure is in microseconds of wall-clock time. The library reads `gettimeofday` before and after a call that sleeps
-  twice in a query, so the figure holds every wait for the camera's one CPU. It also holds the CPU's copies of moving
-  regions under 32 pixels wide, which socsim does not charge.
+- The camera's figure is wall-clock time. The library reads `gettimeofday` before and after a call that sleeps
+  twice in a query, so the figure includes every wait for the camera's one CPU. It also includes the
+  CPU's copies of moving regions under 32 pixels wide, which socsim does not charge.
 - The engine seems far quicker. On the Hi3516EV300, which has the same driver, a SAD, a CCL and two copies of a
   picture twice as large take 2.4 ms (the motion chain above). The sample page in HiSilicon's IVS reference, which is of
   a later chip, has 2.6 ms at 720x576.
 - Two waits of one 10 ms scheduler tick each would give the figure. One snapshot cannot confirm that.
 """
+    errors = (together[row.soc, row.name] / row.measured_ms - 1 for row in ROWS)
+    compared_with = f"{len(OPERATORS)} operator calls and {len(CHAINS)} chains"
+    return Section(text, [summary_row("HiSilicon: IVE times", compared_with, errors)])
 
 
 def _detector_ms():
-
     return detector_us(run_of(socsim.simulate("ive_md"))) / 1e3
 
 

@@ -1,9 +1,14 @@
 """The Jetson section of accuracy.md: whole pipelines that others measured, each left out of the fit."""
 
 import csv
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
+import jinja2
+
+from reports.accuracy_summary import Section, summary_row
 from reports.jetson_fit.cases import DATA, USUAL_STREAMS, Case, cases
 from reports.jetson_fit.figures import Figure, figures
 
@@ -11,27 +16,30 @@ from reports.jetson_fit.figures import Figure, figures
 class Score(NamedTuple):
     case: Case
     found: dict[str, Any]
-    was_left_out: bool  # it informs a figure, which was fitted again without it
 
     @property
     def error(self) -> float:
         return self.found["fps"] / self.case.fps - 1
 
+    @property
+    def is_paced(self) -> bool:
+        return "held by the monitor" in self.case.row["note"]
+
 
 def left_out(case: Case, fitted: list[Figure]) -> Score:
     settings = {each.setting: each.value(without=case) for each in fitted if each.is_informed_by(case)}
-    return Score(case, case.simulate(settings), bool(settings))
+    return Score(case, case.simulate(settings))
 
 
-def yolov7_cases() -> list[Case]:
-    """NVIDIA's own, with the parser on the GPU. The same source times the network."""
+def yolov7_cases(parsing: str) -> list[Case]:
+    """NVIDIA's own pipelines, with their parser on the GPU or the CPU. The same source times the network."""
     with (DATA / "yolov7_pipelines.csv").open(newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["parsing"] == "GPU"]
+        rows = [row for row in csv.DictReader(file) if row["parsing"] == parsing]
     return [
         Case(
             f"AGX Orin: YOLOv7, {row['precision'].upper()}, batch {row['streams']}",
             "A",
-            {"network_ms": "in the library", "module": "", "interval": "", "cpu_pct": ""},
+            {"network_ms": "in the library", "module": "", "interval": "", "cpu_pct": "", "note": ""},
             {
                 "runtime": "deepstream",
                 "soc": row["soc"],
@@ -51,96 +59,47 @@ def yolov7_cases() -> list[Case]:
     ]
 
 
-def means(scores: list[Score]) -> str:
-    lines = []
-    for is_timed, goal in ((True, "10%"), (False, "20%")):
-        for grade in ("A", "B", "C", "all"):
-            errors = [
-                abs(each.error)
-                for each in scores
-                if each.case.is_timed == is_timed and grade in (each.case.grade, "all")
-            ]
-            if errors:
-                kind = "measured" if is_timed else "predicted"
-                lines.append(
-                    f"| {kind} | {grade} | {len(errors)} | {fmean(errors):.1%} | {median(errors):.1%} | {goal} |"
-                )
-    return "\n".join(lines)
+def _by_grade(scores: list[Score]) -> Iterator[tuple[str, int, float, float, float]]:
+    """For each grade and for all: the count, and the mean, median and worst error."""
+    for grade in ("A", "B", "C", "all"):
+        if errors := [abs(each.error) for each in scores if grade in (each.case.grade, "all")]:
+            yield grade, len(errors), fmean(errors), median(errors), max(errors)
 
 
-def section() -> str:
+def _error_range(scores: Iterable[Score], *words: str) -> str:
+    errors = [each.error for each in scores if all(word in each.case.name for word in words)]
+    return f"{min(errors):+.0%} to {max(errors):+.0%}"
+
+
+def section() -> Section:
     published = cases()
     fitted = figures(published)
-    scores = [left_out(case, fitted) for case in published + yolov7_cases()]
+    scores = [left_out(case, fitted) for case in published + yolov7_cases("GPU")]
     rated = [each for each in scores if each.case.fps]
-    rates = "\n".join(
-        f"| {each.case.name} | {each.case.grade} | {'measured' if each.case.is_timed else 'predicted'} | "
-        f"{each.case.fps:g} | {each.found['fps']:.1f} | {each.error:+.0%} | "
-        f"{each.found['summary']['graphs']['main']['bottleneck']['name']} |"
-        for each in rated
+    timed = [each for each in rated if each.case.is_timed and not each.is_paced]
+    untimed = [each for each in rated if not each.case.is_timed and not each.is_paced]
+    environment = jinja2.Environment(trim_blocks=True, undefined=jinja2.StrictUndefined)
+    environment.filters |= {
+        "share": "{:.1%}".format,
+        "signed": "{:+.0%}".format,
+        "by_grade": _by_grade,
+        "error_range": _error_range,
+    }
+    decoders = [each for each in fitted if "NVDEC" in each.setting]
+    text = environment.from_string(Path(__file__).with_suffix(".md.j2").read_text()).render(
+        scores=scores,
+        rated=rated,
+        timed=timed,
+        untimed=untimed,
+        fitted=fitted,
+        decoder_rows=[each for each in rated if any(one.is_informed_by(each.case) for one in decoders)],
+        cpu_parser=[left_out(case, fitted) for case in yolov7_cases("CPU")],
+        usual_streams=USUAL_STREAMS,
     )
-    loads = "\n".join(
-        f"| {each.case.name}, interval {each.case.row['interval'] or 0} | "
-        f"{each.case.row['cpu_pct']}% | {each.found['cpu_load']:.1%} |"
-        for each in scores
-        if each.case.row["cpu_pct"]
-    )
-    values = "\n".join(
-        f"| `{each.setting.removeprefix('engines.')}` | {each.value():.4g} | {len(each.implied)} | "
-        f"{min(each.implied.values()):.3g} to {max(each.implied.values()):.3g} |"
-        for each in fitted
-    )
-    return f"""## DeepStream on Jetson
-
-Nothing here was measured for this model: these are pipelines that others published, with their sources in
-`tests/data/deepstream/pipelines.csv`. Grade A is first-hand with an independent time of the network, B is first-hand
-with settings missing, and C is a copy or a loose remark. The YOLOv7 rows are NVIDIA's yolo_deepstream, graded here.
-Each row is simulated with the figures fitted without it.
-
-| network's time | grade | rows | mean error | median | goal |
-|---|---|--:|--:|--:|--:|
-{means(rated)}
-
-{MISSES}
-
-### Method
-
-`reports/jetson_fit` turns each row into a workload by fixed rules. A row that gives no count has {USUAL_STREAMS}
-streams, no codec means H.265, and every scene has 6 objects.
-YOLOv3-tiny stands in for its PRN variant, and ResNet-18 for LPRNet. Each row that
-informs a figure implies a value by itself, and the figure is their median. Which rows the decoder holds was decided
-after seeing the rates. Rows that a camera paces, or that give only a claim or latencies, are not scored.
-
-| fitted figure | cycles | rows | their values |
-|---|--:|--:|--:|
-{values}
-
-The trackers, the VIC, the tiler and the on-screen display are assumed: no row tells their time apart from the rest. The
-memory of a process is fitted to two applications, and checked against none. No latency or label time has been compared
-with a board. nvinfer's and the muxers' rules are worked from their source.
-
-### Every pipeline
-
-| pipeline | grade | network's time | published fps | simulated | error | held by |
-|---|---|---|--:|--:|--:|---|
-{rates}
-
-### The CPU's load, each row left out
-
-The Xavier NX's cameras are taken to be 1080p at 30 fps.
-
-| pipeline | published | simulated |
-|---|--:|--:|
-{loads}
-"""
-
-
-MISSES = """**With a measured network the goal is met; without one it is missed**, mostly by three groups of rows:
-
-- The Nano's tiny YOLOs, by up to 120%. Their FP16 engines were hardly faster than FP32, where the network model halves
-  the time. DeepStream-Yolo built them layer by layer from Darknet files, which is the likely cause.
-- Savant's car classification, by over 160%. Its stages in Python are not in the rows, and have no time here.
-- The plate readers, by 28% to 63%. The cars in their video are not counted, and 6 are assumed.
-
-With a measured network, the one large miss is the only pipeline on Triton. Left out, nothing says what Triton's request
-costs. The bundled figure is fitted to it, so a Triton pipeline is checked by nothing."""
+    rows = [
+        summary_row(
+            f"Jetson: fps, not paced, {kind}", f"{len(group)} pipelines", (one.error for one in group)
+        )
+        for kind, group in (("network's time given", timed), ("network only named", untimed))
+    ]
+    return Section(text, rows)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import jinja2
 import numpy as np
 
+from reports.accuracy_summary import Section, summary_row
 from reports.network_fit import scores
 from reports.network_fit.figures import range_kind_of
 from reports.network_fit.fit import LEFT_OUT, is_pruned, network_of, range_of, rows_of
@@ -91,14 +92,14 @@ def loose_fps(name: str) -> float:
     return 16e9 / price_network(load_chip("jetson_orin_nano"), "GPU", network, "int8", 16).duration_ns
 
 
-def section() -> str:
+def section() -> Section:
     template = Path(__file__).with_name("accuracy_networks.md.j2").read_text(encoding="utf-8")
     environment = jinja2.Environment(
         trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
     environment.filters |= {"share": "{:.1%}".format, "signed": "{:+.0%}".format, "zip": zip}
     checked = [each for each in entries().values() if each.published_gmacs]
-    return environment.from_string(template).render(
+    text = environment.from_string(template).render(
         kinds={"TI's C7x": figures("mma64"), "Jetson GPUs": figures("gpu"), "Orin's DLA": figures("dla")},
         traffic=[(*case, mb, traffic_mb(*case)) for case, mb in TRAFFIC_MB.items()],
         pruned=[(row, predicted_ns(row) / row.time_ns - 1) for row in published_rows() if is_pruned(row)],
@@ -106,3 +107,11 @@ def section() -> str:
         library=len(entries()),
         macs_errors=[abs(float(each.gmacs) / float(each.published_gmacs) - 1) for each in checked],
     )
+    return Section(
+        text, [_summary_row("mma64", "TI: network times"), _summary_row("gpu", "Jetson: network times")]
+    )
+
+
+def _summary_row(kind: str, figure: str) -> str:
+    found = judged(kind)
+    return summary_row(figure, f"{len(found.rows)} times of {len(found.by_network())} networks", found.errors)

@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 
 from reports.calibration.scores import Score
 
-# The first whose pattern matches "run, SDK, figure".
+# The cause is the first one whose pattern matches "run, SDK, figure".
 _CAUSES = {
     "split_cam_8.* fps": "Follows from the two VISS times, which set the rate.",
     "split_cam_8.* mosaic": (
@@ -14,8 +14,8 @@ _CAUSES = {
         "suffer more from the VPAC's own traffic."
     ),
     "split_cam_8.*": (
-        "The board's R5F is 53% busy, and the model's under 40%: interrupts and the RTOS are no load here. "
-        "How the loss falls on the two halves depends on their phase."
+        "The board's R5F is 53% busy, and the model's under 40%: it counts no interrupts or RTOS. "
+        "Their phase decides which half of the cameras loses more."
     ),
     "split_cam_4.j721e *": "Which of the two LDC nodes meets the other engines' traffic depends on their phase.",
     "split_cam_?.* mosaic": (
@@ -30,6 +30,7 @@ _CAUSES = {
         "The host reads each frame from a file, in a time that is not published. TI's run on the J784S4 with "
         "SDK 11.1 reaches the display's rate."
     ),
+    "detect_file.j784s4 * fps": "Probably the reading of its input files, which the workload gives no time.",
     "stereo.* fps": "The board's DSP idles 3% of the time, probably while the host reads files.",
     "classify_cam.j784s4 * mosaic": "The same window takes 1.59 ms on the J721S2. Why the two differ is not known.",
     "segment16_file.*": "The network moves about 14 GB/s, and its layers predict 3.",

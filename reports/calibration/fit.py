@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from reports.calibration.figures import LINEAR, TOLERANCES, Fit, settings
-from reports.calibration.loads import LEVELS, delays, measured_traffic, played_once
+from reports.calibration.loads import LEVELS, delays, measured_traffic, run_once
 from reports.calibration.observations import PRIORS, linearised
 from reports.calibration.runs import Run
 from socsim.data.shapes import Array
@@ -39,7 +39,7 @@ def _delays_ms(run: Run, tolerances: Sequence[float]) -> Array:
 def _other_waits(run: Run, figures: Fit) -> Array:
     """How much longer each node takes than the tables say: mostly, it waits for the R5F."""
     observations, offset, slopes = linearised(run)
-    summary = summary_of(played_once(run, settings(figures, run) | measured_traffic(run)))
+    summary = summary_of(run_once(run, settings(figures, run) | measured_traffic(run)))
     nodes = summary["graphs"]["main"]["nodes"]
     idle = offset + slopes @ [figures[each] for each in LINEAR]
     pairs = zip(

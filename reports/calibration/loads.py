@@ -10,7 +10,7 @@ import numpy as np
 from reports.calibration.figures import LINEAR, TOLERANCES, settings
 from reports.calibration.observations import kind_of, linearised
 from reports.calibration.runs import Run, Settings
-from socsim.analysis.run import Run as Played
+from socsim.analysis.run import Run as Simulated
 from socsim.data.shapes import Array
 from socsim.simulation.running import run_plan
 from socsim.simulation.verify import verify
@@ -26,8 +26,8 @@ class Delay(NamedTuple):
     ms: Array  # at each level
 
 
-def played_once(run: Run, changes: Settings) -> Played:
-    """At one phase of its display, which is enough for node times."""
+def run_once(run: Run, changes: Settings) -> Simulated:
+    """Simulate one phase of its display, which is enough for node times."""
     return run_plan(verify(run.loaded(changes), frames=_FRAMES), 0)
 
 
@@ -51,7 +51,7 @@ def measured_traffic(run: Run) -> Settings:
 
 @cache
 def delays(run: Run) -> list[Delay]:
-    """From the simulator, with the figures that the fit starts from. So no run's table depends on another run."""
+    """Simulate the delays with the fit's starting figures, so that no run's table depends on another run."""
     nodes = {each.node: index for index, each in enumerate(linearised(run).observations) if each.node}
     found: dict[str, Delay] = {}
     for level, tolerance in enumerate(LEVELS[:-1]):
@@ -66,11 +66,11 @@ def delays(run: Run) -> list[Delay]:
 
 def _stalls_ms(run: Run, changes: Settings) -> dict[tuple[str, str], float]:
     """A frame's stall on each node's own engine. A partner engine works, and stalls, beside it."""
-    played = played_once(run, changes)
-    spans, soc, found = played.spans, played.plan.chip.soc, {}
-    for index, task in enumerate(played.plan.tasks):
+    simulated = run_once(run, changes)
+    spans, soc, found = simulated.spans, simulated.plan.chip.soc, {}
+    for index, task in enumerate(simulated.plan.tasks):
         if task.name in run.accelerated and kind_of(engine := soc.targets[task.target].engine) in TOLERANCES:
-            own = spans[(spans["task"] == index) & (spans["engine"] == played.trace.engines.index(engine))]
+            own = spans[(spans["task"] == index) & (spans["engine"] == simulated.trace.engines.index(engine))]
             stall_ns = (own["end_ns"] - own["start_ns"] - own["work_ns"]).sum() / _FRAMES
             found[task.name, kind_of(engine)] = round(stall_ns / 1e6, 4)
     return found

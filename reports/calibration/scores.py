@@ -5,6 +5,7 @@ from __future__ import annotations
 import statistics
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import Literal, NamedTuple
 
 from reports.calibration.figures import LINEAR, settings
@@ -52,6 +53,7 @@ def errors_pct(scores: Iterable[Score], kind: Kind) -> tuple[float, float]:
     return statistics.mean(sizes), max(sizes)
 
 
+@cache
 def is_paced(run: Run) -> bool:
     """Whether the board ran at the rate of its camera, its display or the host's pause."""
     plan = verify(run.loaded({}))

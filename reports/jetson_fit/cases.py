@@ -40,7 +40,7 @@ class Case(NamedTuple):
 
 
 def cases() -> list[Case]:
-    """Left out: rows whose rate is a camera's or a claim, or is held by memory, and one that has only latencies."""
+    """Skip the rows that a camera paces or memory limits, and those with only a claim or only latencies."""
     with (DATA / "pipelines.csv").open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     found = []

@@ -56,13 +56,13 @@ def _display(cases: list[Case]) -> Figure:
 
 
 def _decoder(cases: list[Case], codec: str) -> Figure:
-    """The rows that Orin's decoder is taken to hold. A count of streams stands for up to one more."""
+    """Use the rows that Orin's decoder seems to limit. A count of N streams is taken as N + 0.5."""
     implied = {}
     for case in cases:
         source, soc = case.workload["sources"]["video"], load_chip(case.workload["soc"]).soc
         is_count = "the most streams" in case.row["note"]
-        is_held = is_count if codec == "h264" else case.row["module"] == "AGX Orin" and case.fps > 1000
-        if is_held and source["codec"] == codec:
+        is_limited = is_count if codec == "h264" else case.row["module"] == "AGX Orin" and case.fps > 1000
+        if is_limited and source["codec"] == codec:
             implied[_own(case)] = (
                 soc.engines["NVDEC"].clock_hz / (case.fps + (15 if is_count else 0)) / _PIXELS
             )
@@ -94,6 +94,6 @@ def _drivers(cases: list[Case]) -> Figure:
 def _solve(
     case: Case, setting: str, measure: Callable[..., float], wanted: float, low: float, high: float
 ) -> float:
-    """The measure is a straight line in the figure."""
+    """Find the figure by linear interpolation: the measure is linear in it."""
     at_low, at_high = (measure(case.simulate({setting: value})) for value in (low, high))
     return max(low + (wanted - at_low) * (high - low) / (at_high - at_low), 0)

@@ -45,7 +45,7 @@ class Figure(NamedTuple):
 
 
 def pipelines() -> list[Run]:
-    """All but the one whose pipeline is not known."""
+    """Return all runs but the one whose pipeline is not known."""
     runs = []
     for entry in json.loads((DATA / "gstreamer" / "ti_pipelines.json").read_text())["runs"]:
         model = entry.get("model", [])
@@ -66,7 +66,7 @@ def pipelines() -> list[Run]:
 
 
 def camera_graphs() -> list[Run]:
-    """The twins of the four runs of edgeai-tiovx-apps, with a camera."""
+    """The four runs of edgeai-tiovx-apps, with a camera in place of the video."""
     runs = []
     for entry in json.loads((DATA / "silicon" / "pipelines.json").read_text())["partial"]:
         network = (
