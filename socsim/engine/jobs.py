@@ -138,6 +138,10 @@ class Job(Command):
         self.end(self.due_ns)
 
 
+def stretched(steps: Sequence[Step], factor: float) -> list[Step]:
+    return [Step(each.engine, round(each.duration_ns * factor), *each[2:]) for each in steps]
+
+
 class OneOff(Job):
     """A job that calls back when it is done."""
 
@@ -146,7 +150,7 @@ class OneOff(Job):
     def __init__(self, work: Work, frame: int, then: Wake, now_ns: int, steps: Sequence[Step] = ()) -> None:
         super().__init__(work)
         if work.stretch != 1:
-            steps = [each._replace(duration_ns=round(each.duration_ns * work.stretch)) for each in steps]
+            steps = stretched(steps, work.stretch)
         self.frame, self.then, self.ready_ns, self.steps = frame, then, now_ns, steps or work.steps
 
     def finished(self, now_ns: int, row: int) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from socsim.engine.machine import Machine
 from socsim.engine.threads import Signal, Thread, Waiting, Wakeup
@@ -19,6 +19,7 @@ class Queue(Generic[Item]):
 
     def __init__(self, machine: Machine, graph: str = "", name: str = "", capacity: float = math.inf) -> None:
         self.machine, self.capacity = machine, capacity
+        self.env: Any = machine.env  # its `now` is an int
         self.key, self.reason = (
             Capacity(graph, "queue", name),
             machine.trace.reason("queue", name) if name else INPUT,
@@ -36,8 +37,8 @@ class Queue(Generic[Item]):
         self.add(item, thread.wakeup)
 
     def add(self, item: Item, wakeup: Wakeup) -> None:
-        """Whether there is room or not. A callback may call this."""
-        self.entries.append((item, self.machine.now_ns, wakeup))
+        """Add an item, even if the queue is full. A callback may call this."""
+        self.entries.append((item, self.env.now, wakeup))
         self.filled.wake(wakeup)
 
     def get(self, thread: Thread) -> Waiting[Item]:
@@ -50,12 +51,14 @@ class Queue(Generic[Item]):
         return self.remove(thread)
 
     def peek(self, thread: Thread) -> Item:
-        """The oldest item, as the thread's input. If it has lain here, it waited for whatever held the thread up."""
+        """Make the oldest item the thread's input. If it has waited here, the cause is what delayed the thread."""
         item, came_ns, wakeup = self.entries[0]
-        if came_ns == self.machine.now_ns:
+        if came_ns == self.env.now:
             thread.cause, thread.after, thread.reason = wakeup
         else:
-            thread.after, thread.reason = wakeup.after, thread.reason if thread.reason != INPUT else TARGET
+            _, thread.after, _ = wakeup
+            if thread.reason == INPUT:
+                thread.reason = TARGET
         thread.ready_ns, thread.blocked_ns = came_ns, 0
         return item
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Generator, Hashable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import simpy
 
 from socsim.engine.devices import Camera
-from socsim.engine.jobs import OneOff
+from socsim.engine.jobs import Job, Work, stretched
 from socsim.engine.machine import Machine
 from socsim.engine.moment import Moment
 from socsim.engine.pools import Buffer, Pool
-from socsim.engine.targets import Target, Wake
+from socsim.engine.targets import Target
 from socsim.engine.trace import INPUT, NO_ROW, TARGET
 from socsim.plan.model import Step
 
@@ -20,63 +21,99 @@ Answer = TypeVar("Answer")
 Waiting = Generator[simpy.Event, Any, Answer]  # call it with `yield from`
 
 
-class Wakeup(NamedTuple):
-    """The value of an event that a thread waits for. The fields are as in an execution's row."""
+# The value of an event that a thread waits for: `cause`, `after` and `reason`, as in an execution's row.
+# It is a plain tuple, as a named one takes five times as long to make.
+Wakeup = tuple[int, int, int]
 
-    cause: int = NO_ROW
-    after: int = NO_ROW
-    reason: int = INPUT
+
+def after_row(row: int) -> Wakeup:
+    """Return the wake-up of a thread whose input is the result of that execution."""
+    return row, row, INPUT
+
+
+def by_clock(after: int = NO_ROW, reason: int = INPUT) -> Wakeup:
+    """Return a wake-up that no execution caused. `after` is the execution that gave the thread its input."""
+    return NO_ROW, after, reason
+
+
+class _ThreadJob(Job):
+    """An execution that a thread has started. It is used again, as making a job costs more than running it."""
+
+    __slots__ = ("done", "idle", "waiter")
+
+    def __init__(self, work: Work, idle: list[_ThreadJob]) -> None:
+        super().__init__(work)
+        self.idle = idle
+        self.done: simpy.Event
+        self.waiter: Thread | None = None  # the thread that does nothing else until the job ends
+
+    def finished(self, now_ns: int, row: int) -> None:
+        if thread := self.waiter:
+            thread.cause = thread.after = row
+            thread.ready_ns, thread.blocked_ns, thread.reason = now_ns, 0, INPUT
+        self.done.succeed((row, row, INPUT))
+        self.idle.append(self)
 
 
 class Thread:
     """Its fields go into the row of its next execution."""
 
-    __slots__ = ("_resumed", "after", "blocked_ns", "cause", "env", "machine", "ready_ns", "reason")
+    __slots__ = (
+        "_idle_jobs",
+        "_refilled",
+        "after",
+        "blocked_ns",
+        "cause",
+        "env",
+        "machine",
+        "ready_ns",
+        "reason",
+    )
 
     def __init__(self, machine: Machine) -> None:
-        self.machine, self.env = machine, machine.env
+        self.machine = machine
+        self.env: Any = machine.env  # its `now` is an int
         self.ready_ns, self.blocked_ns = machine.now_ns, 0
-        self.cause, self.after, self.reason = Wakeup()
-        self._resumed: simpy.Event
+        self.cause, self.after, self.reason = by_clock()
+        self._idle_jobs: defaultdict[int, list[_ThreadJob]] = defaultdict(list)  # by task
+        self._refilled: simpy.Event  # the pool that it waits for has a buffer again
 
     @property
     def wakeup(self) -> Wakeup:
-        """For a thread that this one wakes now."""
-        return Wakeup(self.cause, self.after, self.reason)
+        """The wake-up for a thread that this one wakes now."""
+        return self.cause, self.after, self.reason
 
     def execute(self, task: int, frame: int, steps: Sequence[Step] = ()) -> simpy.Event:
-        """Yield this to work on the task. One without steps is given them here."""
-        self._resumed = self.env.event()
-        self._post(task, frame, steps, self._executed)
-        return self._resumed
+        """Yield this to run the task. `steps` are for a task that has none in the plan."""
+        return self._post(task, frame, steps, self)
 
     def submit(self, task: int, frame: int, steps: Sequence[Step] = ()) -> simpy.Event:
-        """The same, but the thread goes on. Any thread may `wait` for the event."""
-        done = self.env.event()
-        self._post(task, frame, steps, lambda _, row: done.succeed(Wakeup(row, row)))
-        self.ready_ns, self.blocked_ns = self.machine.now_ns, 0
+        """Start the task, and go on without waiting. Any thread may `wait` for the event."""
+        done = self._post(task, frame, steps, None)
+        self.ready_ns, self.blocked_ns = self.env.now, 0
         return done
 
     def begin(self) -> None:
         """It starts on a new picture, so no earlier row gave its input. What held it up stays the cause."""
-        self.after, self.ready_ns, self.blocked_ns = NO_ROW, self.machine.now_ns, 0
+        self.after, self.ready_ns, self.blocked_ns = NO_ROW, self.env.now, 0
         if self.reason == INPUT and self.cause != NO_ROW:
             self.reason = TARGET
 
     def wait(self, event: simpy.Event) -> Waiting[None]:
         """For more input. The event's value is a Wakeup."""
         if not event.processed:
-            self.woken_by((yield event))
+            self.cause, self.after, self.reason = yield event
+            self.ready_ns, self.blocked_ns = self.env.now, 0
 
     def woken_by(self, wakeup: Wakeup) -> None:
         self.cause, self.after, self.reason = wakeup
-        self.ready_ns, self.blocked_ns = self.machine.now_ns, 0
+        self.ready_ns, self.blocked_ns = self.env.now, 0
 
     def blocked(self, event: simpy.Event, reason: int) -> Waiting[None]:
         """For room, with its input in hand. The event's value is the row that made the room."""
-        since_ns = self.machine.now_ns
+        since_ns = self.env.now
         cause = yield event
-        if waited_ns := self.machine.now_ns - since_ns:
+        if waited_ns := self.env.now - since_ns:
             self.cause, self.reason = cause, reason
             self.blocked_ns += waited_ns
 
@@ -84,11 +121,11 @@ class Thread:
         """Until a clock says so. Nothing that ran before is then the cause of what follows."""
         if time_ns > 0:
             yield self.env.timeout(time_ns)
-            self.woken_by(Wakeup(NO_ROW, self.after, reason))
+            self.woken_by((NO_ROW, self.after, reason))
 
     def capture(self, camera: Camera) -> Waiting[int | None]:
         """The tick of the camera's next frame, or None after its last."""
-        wait_ns = camera.wait_ns(self.machine.now_ns)
+        wait_ns = camera.wait_ns(self.env.now)
         if camera.has_ended:
             return None
         yield from self.sleep(wait_ns, camera.reason)
@@ -96,33 +133,33 @@ class Thread:
         return camera.taken
 
     def take(self, pool: Pool) -> Waiting[Buffer]:
-        while (buffer := pool.take(self, since_ns := self.machine.now_ns)) is None:
-            self._resumed = self.env.event()
-            yield from self.blocked(self._resumed, pool.reason)
-            pool.waited(since_ns, self.machine.now_ns)
+        while (buffer := pool.take(self, since_ns := self.env.now)) is None:
+            self._refilled = self.env.event()
+            yield from self.blocked(self._refilled, pool.reason)
+            pool.waited(since_ns, self.env.now)
         return buffer
 
     def give(self, pool: Pool, buffer: Buffer) -> None:
-        pool.put(buffer, None, self.machine.now_ns, self.cause)
+        pool.put(buffer, None, self.env.now, self.cause)
 
     def retry(self, pool: Pool, sender: Target | None, now_ns: int, cause: int) -> None:
-        self._resumed.succeed(cause)
+        self._refilled.succeed(cause)
 
     def state(self, now: Moment) -> Hashable:
         """A process keeps its place in its own frame, where nobody can read it. So it equals no earlier state."""
         return now.now_ns
 
-    def _post(self, task: int, frame: int, steps: Sequence[Step], then: Wake) -> None:
-        machine = self.machine
-        job = OneOff(machine.works[task], frame, then, self.ready_ns, steps)
-        job.blocked_ns, job.after = self.blocked_ns, self.after
-        job.post(self.reason, self.cause, 0, now_ns := machine.now_ns)
-        machine.dispatcher.dispatch(now_ns)
-
-    def _executed(self, now_ns: int, row: int) -> None:
-        self.cause = self.after = row
-        self.ready_ns, self.blocked_ns, self.reason = now_ns, 0, INPUT
-        self._resumed.succeed()
+    def _post(self, task: int, frame: int, steps: Sequence[Step], waiter: Thread | None) -> simpy.Event:
+        idle = self._idle_jobs[task]
+        job = idle.pop() if idle else _ThreadJob(self.machine.works[task], idle)
+        work, now_ns = job.work, self.env.now
+        job.steps = (steps if work.stretch == 1 else stretched(steps, work.stretch)) or work.steps
+        job.frame, job.ready_ns, job.blocked_ns, job.after = frame, self.ready_ns, self.blocked_ns, self.after
+        job.done = done = simpy.Event(self.env)
+        job.waiter = waiter
+        job.post(self.reason, self.cause, 0, now_ns)
+        job.dispatcher.dispatch(now_ns)
+        return done
 
 
 class Signal:
@@ -134,7 +171,7 @@ class Signal:
 
     def event(self) -> simpy.Event:
         if self._event is None:
-            self._event = self.env.event()
+            self._event = simpy.Event(self.env)
         return self._event
 
     def wake(self, value: Wakeup | int) -> None:

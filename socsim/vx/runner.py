@@ -12,8 +12,8 @@ from socsim.analysis.run import Run
 from socsim.data import limits
 from socsim.engine.pools import Buffer
 from socsim.engine.targets import Wake
-from socsim.engine.threads import Thread, Wakeup
-from socsim.engine.trace import DEPTH
+from socsim.engine.threads import Thread
+from socsim.engine.trace import DEPTH, INPUT, NO_ROW
 from socsim.errors import DeadlockError, InputError, located
 from socsim.hardware.soc import AND
 from socsim.plan.model import Step, Task
@@ -157,7 +157,7 @@ class Runner:
         return Result(Run(plan, trace))
 
     def _wake_host(self, _: int, cause: int) -> None:
-        self.host.woken_by(Wakeup(cause))
+        self.host.woken_by((cause, NO_ROW, INPUT))
 
     def _send(
         self, graph: str, phase: str, node: str | None = None, serve: Callable[[], None] | None = None

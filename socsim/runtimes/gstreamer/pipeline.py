@@ -96,18 +96,20 @@ def unnested(body: Waiting[None]) -> Waiting[None]:
     With `yield from`, each wake-up would pass through all the elements before it, and a long run of them
     would take quadratic time and overflow Python's stack.
     """
-    calls: list[Any] = [body]
+    callers: list[Any] = []
+    call: Any = body
     value = None
-    while calls:
+    while True:
         try:
-            waited_for = calls[-1].send(value)
+            waited_for = call.send(value)
         except StopIteration:
-            calls.pop()
-            value = None
+            if not callers:
+                return
+            call, value = callers.pop(), None
             continue
-        if isinstance(waited_for, GeneratorType):
-            calls.append(waited_for)
-            value = None
+        if type(waited_for) is GeneratorType:
+            callers.append(call)
+            call, value = waited_for, None
         else:
             value = yield waited_for
 

@@ -10,7 +10,7 @@ import simpy
 
 from socsim.engine.jobs import OneOff
 from socsim.engine.machine import Machine
-from socsim.engine.threads import Wakeup
+from socsim.engine.threads import after_row
 from socsim.engine.trace import INPUT, TARGET
 from socsim.errors import VerifyError
 from socsim.runtimes.ive.plan.model import IvePlan
@@ -98,6 +98,6 @@ class Driver:
         self.reported = self.ended
         for handle, woken in self.sleepers:
             if self.has_finished(handle):
-                woken.succeed(Wakeup(row, row))
+                woken.succeed(after_row(row))
         self.sleepers = [each for each in self.sleepers if not self.has_finished(each[0])]
         self._start_next(row)

@@ -8,8 +8,7 @@ import numpy as np
 
 from socsim.data.shapes import Shape
 from socsim.data.units import NS_PER_S
-from socsim.engine.threads import Thread, Waiting, Wakeup
-from socsim.engine.trace import NO_ROW
+from socsim.engine.threads import Thread, Waiting, by_clock
 from socsim.runtimes.gstreamer import video
 from socsim.runtimes.gstreamer.bases.aggregator import Aggregator, Input
 from socsim.runtimes.gstreamer.buffers import Buffer, Pixels
@@ -139,9 +138,7 @@ class Compositor(Aggregator):
                 if self.machine.now_ns >= deadline_ns:
                     return
                 if timer is None:
-                    timer = env.timeout(
-                        deadline_ns - self.machine.now_ns, Wakeup(NO_ROW, NO_ROW, self.reason)
-                    )
+                    timer = env.timeout(deadline_ns - self.machine.now_ns, by_clock(reason=self.reason))
                     timer.callbacks.append(lambda timer: self.news.wake(timer.value))
             yield from thread.wait(self.news.event())
 

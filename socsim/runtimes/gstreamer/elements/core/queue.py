@@ -49,7 +49,8 @@ class Lane(queues.Queue[Buffer]):
         self.in_ns = self.out_ns = 0  # the ends of the last buffers that came and went
 
     def is_full(self) -> bool:
-        return super().is_full() or (bool(self.entries) and self.in_ns - self.out_ns >= self.most_ns)
+        count = len(self.entries)
+        return count >= self.capacity or (count > 0 and self.in_ns - self.out_ns >= self.most_ns)
 
     def offer(self, thread: Thread, buffer: Buffer) -> Waiting[None]:
         while self.leak != "no" and self.is_full():

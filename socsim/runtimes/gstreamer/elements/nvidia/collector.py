@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Mapping
 
 from socsim.engine.machine import Machine
 from socsim.engine.queues import Queue
-from socsim.engine.threads import Signal, Thread, Waiting, Wakeup
+from socsim.engine.threads import Signal, Thread, Waiting, Wakeup, by_clock
 from socsim.engine.trace import NO_ROW
 from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Muxer
@@ -30,7 +30,7 @@ class Collector:
         self.news = Signal(machine.env)
         self.waiting = {pad: Queue[Buffer](machine) for pad in sources}
         self.turns, self.ended = deque(sources), set[Pad]()
-        self.taken = Counter[Pad]()  # into the batch that is being made
+        self.taken: dict[Pad, int] = {}  # the frames of each input in the batch that is being formed
 
     def has_more(self, thread: Thread) -> Waiting[bool]:
         """Wait for a frame. False when all sources have ended."""
@@ -57,13 +57,14 @@ class Collector:
             running = self._running()
             room = running if self.spec.new and self.spec.adaptive_batching else self.batch_size
             while len(taken) < room and (pad := self._next_pad(running)):
-                buffer, came_ns, wakeup = self.waiting[pad].entries[0]
-                self.waiting[pad].remove(thread)
+                queue = self.waiting[pad]
+                _, came_ns, (_, after, _) = queue.entries[0]
+                buffer = queue.remove(thread)
                 if not self.spec.new:
                     buffer.release(thread)
                 taken.append((pad, buffer))
-                self.taken[pad] += 1
-                newest = max(newest, (came_ns, wakeup.after))
+                self.taken[pad] = self.taken.get(pad, 0) + 1
+                newest = max(newest, (came_ns, after))
             if len(taken) >= room or machine.now_ns >= deadline_ns or not self._may_get_more(running):
                 thread.after = newest[1]
                 return taken
@@ -75,9 +76,8 @@ class Collector:
     def _timed_out(self, after: int) -> Wakeup:
         """The slowest source that has given nothing is what the batch waited for."""
         if not (missing := self.missing()):
-            return Wakeup(NO_ROW, after)
-        return Wakeup(
-            NO_ROW,
+            return by_clock(after)
+        return by_clock(
             after,
             self.machine.trace.reason("source", max(missing, key=lambda each: each.period_ns).name),
         )
@@ -92,7 +92,7 @@ class Collector:
         return None
 
     def _has_room(self, pad: Pad, running: int) -> bool:
-        spec, taken = self.spec, self.taken[pad]
+        spec, taken = self.spec, self.taken.get(pad)
         if not taken:
             return True
         if spec.new:
@@ -110,6 +110,8 @@ class Collector:
 
     def _running(self) -> int:
         """The sources that have not ended, or still have a frame for this batch."""
+        if not self.ended:
+            return len(self.waiting)
         return len(self.waiting) - sum(
             not self.waiting[pad].entries and pad not in self.taken for pad in self.ended
         )

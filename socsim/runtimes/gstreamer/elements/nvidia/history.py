@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, Label
+from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, Frame, Label, Sighting
 from socsim.runtimes.gstreamer.elements.nvidia.properties import CLASSIFIER, DETECTOR, NEVER, Secondary
 
 MIN_SIDE_PX = 16
@@ -34,10 +35,12 @@ class SourceHistory:
 class History:
     def __init__(self, spec: Secondary, release: float) -> None:
         self.waits_for_result = release < 5
-        self.min_width = max(spec.input_object_min_width, MIN_SIDE_PX)
-        self.min_height = max(spec.input_object_min_height, MIN_SIDE_PX)
-        self.max_width = spec.input_object_max_width or math.inf
-        self.max_height = spec.input_object_max_height or math.inf
+        self.size_limits = (
+            max(spec.input_object_min_width, MIN_SIDE_PX),
+            spec.input_object_max_width or math.inf,
+            max(spec.input_object_min_height, MIN_SIDE_PX),
+            spec.input_object_max_height or math.inf,
+        )
         self.gie, self.class_ids = spec.operate_on_gie_id, spec.operate_on_class_ids
         self.interval, self.network_type = spec.secondary_reinfer_interval, spec.network_type
         self.sources: defaultdict[int, SourceHistory] = defaultdict(SourceHistory)
@@ -48,12 +51,21 @@ class History:
             not self.class_ids or box.class_id in self.class_ids
         )
 
-    def passes(self, box: Box) -> bool:
-        return (
-            self.min_width <= box.width <= self.max_width
-            and self.min_height <= box.height <= self.max_height
-            and self.operates_on(box)
-        )
+    def sightings(self, frame: Frame, boxes: Sequence[Box]) -> list[Sighting]:
+        """Apply the filters to each box. This repeats `operates_on`, as a call for each box would be slow."""
+        gie, class_ids = self.gie, self.class_ids
+        min_width, max_width, min_height, max_height = self.size_limits
+        return [
+            Sighting(
+                frame,
+                box,
+                min_width <= box.width <= max_width
+                and min_height <= box.height <= max_height
+                and (gie < 0 or gie == box.gie)
+                and (not class_ids or box.class_id in class_ids),
+            )
+            for box in boxes
+        ]
 
     def is_due(self, entry: Entry, box: Box, frame: int) -> bool:
         """Whether an object that has been inferred before is inferred again."""

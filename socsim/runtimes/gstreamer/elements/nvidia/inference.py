@@ -10,7 +10,7 @@ import simpy
 
 from socsim.engine import pools
 from socsim.engine.queues import Queue
-from socsim.engine.threads import Thread, Waiting, Wakeup
+from socsim.engine.threads import Thread, Waiting, by_clock
 from socsim.engine.trace import INPUT, NO_ROW
 from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.element import Element
@@ -149,7 +149,7 @@ class Instance:
             yield from thread.wait(batch.normalised)
             steps = self.costs.infer(batch.images)
             reading_ns = round(self.figures.input_share * sum(step.duration_ns for step in steps))
-            self.env.timeout(reading_ns, Wakeup()).callbacks.append(batch.consumed.trigger)
+            self.env.timeout(reading_ns, by_clock()).callbacks.append(batch.consumed.trigger)
             yield thread.execute(self.gie.tasks.infer, batch.number, steps)
             copied = thread.submit(self.gie.tasks.copy, batch.number, self.costs.copy(batch.images))
             copied.callbacks.append(partial(self._copied, batch))
@@ -157,7 +157,7 @@ class Instance:
     def _copied(self, batch: Batch, copied: simpy.Event) -> None:
         wakeup: Any = copied.value
         if latency_ns := self.gie.spec.network.latency_ns:
-            self.env.timeout(latency_ns, Wakeup(after=wakeup.after)).callbacks.append(batch.copied.trigger)
+            self.env.timeout(latency_ns, by_clock(wakeup[1])).callbacks.append(batch.copied.trigger)
         else:
             batch.copied.succeed(wakeup)
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from socsim.data.documents import Document, Tree
 from socsim.data.units import NS_PER_S, format_time
@@ -225,9 +225,11 @@ class StreamMux(Element):
     def _return(self, batch: InputBuffer, thread: Thread, place: Memory) -> None:
         """A batch keeps its place in the pool until the drivers are done with it, so a full CPU holds all up."""
         done = self.session.run_drivers(thread, batch)
-        done.callbacks.append(
-            lambda done: self.pool.put(place.slot, None, self.machine.now_ns, done.value.cause)
-        )
+        done.callbacks.append(partial(self._free, place))
+
+    def _free(self, place: Memory, done: Any) -> None:
+        cause, _, _ = done.value
+        self.pool.put(place.slot, None, self.machine.now_ns, cause)
 
     def _read_spec(self, planner: Planner) -> settings.Muxer:
         tree: Tree = {}

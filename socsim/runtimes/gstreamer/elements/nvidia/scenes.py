@@ -6,6 +6,7 @@ import itertools
 import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from socsim.runtimes.gstreamer.elements.nvidia.files.association import with_ids
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import Track
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Traffic
 
-Scenes = Iterator[tuple[list[Box], bool]]  # without end; True with the last frame of one play
+Scene = tuple[Sequence[Box], bool]  # a frame's objects, and whether it is the last frame of a track file
+Scenes = Iterator[Scene]  # without end
 
 # The classes of DeepStream's sample detector, for a primary that has no labels.
 _SAMPLE_CLASSES = {
@@ -26,6 +28,7 @@ _SAMPLE_CLASSES = {
     "pedestrian": 2,
     "roadsign": 3,
 }
+_MAX_CACHED_BOXES = 4000  # of one stream
 _SIZE_SPREAD = 0.25  # of the logarithm
 _STAY_SPREAD = 0.5  # either side of the mean
 
@@ -41,11 +44,23 @@ class Scenery(NamedTuple):
     pictures: tuple[Path, ...] = ()
 
 
-def scenes(scenery: Scenery, class_ids: Mapping[str, int], gie: int, seed: str) -> Scenes:
-    """Each stream has its own seed, so that adding a stream leaves the others' traffic as it was."""
+def scenes(scenery: Scenery, class_ids: Mapping[str, int], gie: int, seed: str, frames: int) -> Scenes:
+    """Each stream has its own seed, so that adding a stream does not change the traffic of the others."""
     if scenery.track:
         return _replayed(with_ids(scenery.track), class_ids, gie)
-    return _generated(scenery.traffic, scenery.period_ns, scenery.size, gie, random.Random(seed))
+    traffic = scenery.traffic, scenery.period_ns, scenery.size, gie, seed
+    cached = min(frames, int(_MAX_CACHED_BOXES / (scenery.traffic.objects + 1)))
+    return itertools.chain(
+        _first_scenes(cached, *traffic), itertools.islice(_generated(*traffic), cached, None)
+    )
+
+
+@lru_cache(maxsize=32)
+def _first_scenes(
+    frames: int, traffic: Traffic, period_ns: int, size: tuple[int, int], gie: int, seed: str
+) -> tuple[Scene, ...]:
+    """The runs of a sweep or of the tuner mostly see the same traffic, so it is generated once."""
+    return tuple(itertools.islice(_generated(traffic, period_ns, size, gie, seed), frames))
 
 
 def number_classes(streams: Sequence[Scenery], labels: list[str], notes: list[str]) -> dict[str, int]:
@@ -94,10 +109,9 @@ class _Passer(NamedTuple):
     lane: float  # from 0 at the left to 1 at the right
 
 
-def _generated(
-    traffic: Traffic, period_ns: int, size: tuple[int, int], gie: int, chance: random.Random
-) -> Scenes:
+def _generated(traffic: Traffic, period_ns: int, size: tuple[int, int], gie: int, seed: str) -> Scenes:
     """Arrivals are a Poisson process that began before frame 0, so the road is as full then as later."""
+    chance = random.Random(seed)
     stay = max(traffic.stay_ns / period_ns, 1)
     ids, classes = itertools.count(1), range(len(traffic.classes))
 

@@ -38,28 +38,28 @@ class SecondaryGie(Instance):
         yield thread.execute(self.gie.tasks.walk, buffer.number, self.costs.walk(objects))
         batch: Batch | None = None
         for frame, boxes in listed:
-            source = history.sources[frame.source]
-            source.seen_frame = frame.number
-            for box in boxes:
-                sighting = Sighting(frame, box)
-                visit.sightings.append(sighting)
-                if asynchronous and box.id is None:
-                    continue
-                entry = source.entries.get(box.id)
-                sighting.wanted = history.passes(box)
-                infer = sighting.wanted and (entry is None or history.is_due(entry, box, frame.number))
-                if entry:
-                    entry.seen_frame = frame.number
+            source, number = history.sources[frame.source], frame.number
+            source.seen_frame, entries = number, source.entries
+            sightings = history.sightings(frame, boxes)
+            visit.sightings += sightings
+            for sighting in sightings:
+                box = sighting.box
+                if (entry := entries.get(box.id)) is not None:
+                    entry.seen_frame = number
                     if asynchronous:
                         sighting.label = entry.cached
-                    elif not infer and classifies:
-                        batch = batch or (yield from self.open_batch(thread, buffer))
-                        batch.skipped.append((sighting, entry))
-                if not infer:
+                    if not (sighting.wanted and history.is_due(entry, box, number)):
+                        if classifies and not asynchronous:
+                            batch = batch or (yield from self.open_batch(thread, buffer))
+                            batch.skipped.append((sighting, entry))
+                        continue
+                elif asynchronous and box.id is None:
+                    sighting.wanted = False
+                if not sighting.wanted:
                     continue
                 if box.id is not None:
-                    entry = source.entries[box.id] = entry or Entry(seen_frame=frame.number)
-                    entry.inferred_frame, entry.inferred_area, entry.in_flight = frame.number, box.area, True
+                    entry = entries[box.id] = entry or Entry(seen_frame=number)
+                    entry.inferred_frame, entry.inferred_area, entry.in_flight = number, box.area, True
                 batch = batch or (yield from self.open_batch(thread, buffer))
                 sighting.batch = visit.batches
                 batch.crops.append((sighting, entry))

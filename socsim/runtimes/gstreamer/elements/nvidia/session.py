@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import math
 from functools import cache
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import simpy
@@ -30,14 +29,18 @@ _DRIVER_TURN_NS = 2_000_000  # more of the drivers' work than this is shared amo
 
 class Session:
     def __init__(self, setup: Setup, machine: Machine) -> None:
-        self.setup, self.machine, self.ledger = setup, machine, Ledger(setup)
+        self.setup, self.machine, self.ledger = (
+            setup,
+            machine,
+            Ledger(setup, keeps_detail=not machine.is_trial),
+        )
         self.pictures: Pictures | None = None
         if machine.pixel_frames and setup.gies:
             from socsim.runtimes.gstreamer.elements.nvidia import pixels
 
             self.pictures = pixels.Pictures(setup, machine)
         self._scenes = [
-            scenes(each, setup.class_ids, setup.scene_gie, f"{machine.seed}/{number}")
+            scenes(each, setup.class_ids, setup.scene_gie, f"{machine.seed}/{number}", machine.plan.frames)
             if setup.scene_gie is not None
             else itertools.repeat(([], False))
             for number, each in enumerate(setup.sceneries)
@@ -47,9 +50,12 @@ class Session:
 
     def frame(self, source: int, buffer: Buffer) -> Frame:
         """If the frame that ends a play of the tracks is lost, the next one carries that end."""
-        passed = list(islice(self._scenes[source], max(buffer.number - self._shown[source], 1)))
+        boxes, is_last = next(scenes := self._scenes[source])
+        for _ in range(self._shown[source] + 1, buffer.number):
+            boxes, ends = next(scenes)
+            is_last = is_last or ends
         self._shown[source] = buffer.number
-        return Frame(source, buffer.number, buffer.born_ns, passed[-1][0], any(ends for _, ends in passed))
+        return Frame(source, buffer.number, buffer.born_ns, boxes, is_last)
 
     def deliver(self, thread: Thread, batch: InputBuffer) -> None:
         batch.left_ns = self.machine.now_ns

@@ -124,8 +124,8 @@ def _headline(secondaries: list[Table], classifiers: list[LabelTotals]) -> Table
 
 def _notes(setup: Setup, ledger: Ledger) -> list[str]:
     notes = []
-    if ledger.kept_boxes >= DETAIL_BOXES and ledger.kept[-1].number + 1 < ledger.buffers:
-        notes.append(f"The labels table covers the first {ledger.kept[-1].number + 1} input buffers.")
+    if ledger.kept_boxes >= DETAIL_BOXES and ledger.last_kept + 1 < ledger.buffers:
+        notes.append(f"The labels table covers the first {ledger.last_kept + 1} input buffers.")
     if ledger.dropped_batches:
         notes.append(f"{ledger.dropped_batches} batches were dropped: output sets had filled the memory.")
     for gie in setup.secondaries:

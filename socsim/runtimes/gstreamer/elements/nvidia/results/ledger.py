@@ -23,13 +23,15 @@ class GieLog:
 
 
 class Ledger:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, keeps_detail: bool) -> None:
+        """A run that is made only for its summary keeps no detail, but counts what it would have kept."""
+        self.keeps_detail = keeps_detail
         self.gies = {gie.name: GieLog() for gie in setup.gies}
         self.lives = Lives(setup)
         self.buffers = self.dropped_batches = 0
         self.batched_frames = self.batch_room = 0  # of all the muxers
         self.kept: list[InputBuffer] = []
-        self.kept_boxes = 0
+        self.kept_boxes = self.last_kept = 0
 
     def enter(self, buffer: InputBuffer) -> None:
         """A buffer has left the sink."""
@@ -43,5 +45,7 @@ class Ledger:
         if self.lives.totals and buffer.visits:
             self.lives.enter(buffer)
         if self.kept_boxes < DETAIL_BOXES and (boxes := sum(len(frame.scene) for frame in buffer.frames)):
-            self.kept.append(buffer)
+            if self.keeps_detail:
+                self.kept.append(buffer)
+            self.last_kept = buffer.number
             self.kept_boxes += (boxes + len(buffer.frames)) * len(self.gies)

@@ -97,18 +97,29 @@ class Lives:
         now_ns: int,
     ) -> None:
         """This loop sees every box of the run, and nearly all of them are of objects that have a label."""
-        ages_ns, periods_ns = totals.ages_ns, self.periods_ns
+        wanted = hits = labelled = 0
+        ages_ns = []
+        frame = None
         for sighting in sightings:
-            frame, label = sighting.frame, sighting.label
+            if sighting.frame is not frame:
+                frame = sighting.frame
+                number, period_ns, in_view = frame.number, self.periods_ns[frame.source], lives[id(frame)]
+            label = sighting.label
+            if label is not None:
+                ages_ns.append(abs(number - label.frame) * period_ns)
             if sighting.wanted:
-                totals.wanted += 1
-                totals.hits += sighting.batch is None
-                totals.labelled += label is not None
-            if label:
-                ages_ns[abs(frame.number - label.frame) * periods_ns[frame.source]] += 1
-            life = lives[id(frame)].get(sighting.box.thing)
-            if life and name not in life.labelled:
+                wanted += 1
+                if sighting.batch is None:
+                    hits += 1
+                if label is not None:
+                    labelled += 1
+            life = in_view.get(sighting.box.thing)
+            if life is not None and name not in life.labelled:
                 self._await_label(name, totals, sighting, life, now_ns)
+        totals.wanted += wanted
+        totals.hits += hits
+        totals.labelled += labelled
+        totals.ages_ns.update(ages_ns)
 
     def _await_label(
         self, name: str, totals: LabelTotals, sighting: Sighting, life: _Life, now_ns: int
