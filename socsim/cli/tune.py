@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import shlex
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from socsim.cli import goals, options
 from socsim.cli.sweep import split_vary
 from socsim.data.replacing import refuse_input
-from socsim.errors import InfeasibleError, InputError, counted
+from socsim.errors import InfeasibleError, InputError
 from socsim.views.cells import cell
 from socsim.views.terminal import print_json, print_notes, print_table, print_written
-
-if TYPE_CHECKING:
-    from socsim.explore.tune import Tuned
-    from socsim.runtimes.tuning import Goal
-    from socsim.workload.loading import Workload
 
 _NOT_FIGURES = ("status", "reason", "note")
 
@@ -51,6 +46,7 @@ def command(
 ) -> None:
     """Find the depth, buffers and targets that meet an fps and a latency with the least memory."""
     from socsim.explore.tune import tune
+    from socsim.explore.tune_report import tune_report, verdict_sentences
     from socsim.runtimes.tuning import Goal
 
     goal = goals.read_goal(fps, latency, worst_latency) | {"margin": _margin(margin)}
@@ -64,7 +60,7 @@ def command(
         if as_json:
             print_json({"feasible": False, "goal": goal, "reason": str(error)})
         raise
-    report: dict[str, Any] = {"feasible": True, "goal": goal} | _report(loaded, tuned, Goal(**goal), seed)
+    report: dict[str, Any] = {"feasible": True, "goal": goal} | tune_report(loaded, tuned, Goal(**goal), seed)
     written = []
     if out:
         import pandas as pd
@@ -84,7 +80,7 @@ def command(
     if as_json:
         print_json(report)
     else:
-        _print_report(report, least_memory=tuned._least_memory)
+        _print_report(report, verdict_sentences(report, tuned, Goal(**goal)))
     if out:
         print_written(written, out)
     elif report["changes"] and not as_json:
@@ -101,33 +97,6 @@ def _margin(given: str | None) -> float:
     return float(number) / 100
 
 
-def _report(workload: Workload, tuned: Tuned, goal: Goal, seed: int) -> dict[str, Any]:
-    from socsim.explore.goal import shortfall_of
-    from socsim.explore.points import figures, measure, present_value
-    from socsim.explore.ranges import Ranges
-    from socsim.explore.trials import Trial
-
-    summary = tuned.result.summary()
-    given = {setting: present_value(workload, setting) for setting in tuned.settings}
-    after = figures(summary)
-    return {
-        "proven": tuned.proven,
-        "simulations": tuned.simulations,
-        **{name: after[name] for name in ("fps", "latency_ms", "memory_bytes")},
-        "changes": {
-            setting: {"before": given[setting], "after": value}
-            for setting, value in tuned.settings.items()
-            if value != given[setting]
-        },
-        "before": measure(workload, {}, seed),
-        "after": after,
-        "goal_holds": Ranges(tuned.result, seed).holds(
-            lambda each: not shortfall_of(goal, Trial(figures(each)))
-        ),
-        "notes": summary["notes"],
-    }
-
-
 def _before_and_after(report: dict[str, Any]) -> list[tuple[str, Any, Any]]:
     settings = [
         (setting, "default" if each["before"] is None else each["before"], each["after"])
@@ -137,24 +106,8 @@ def _before_and_after(report: dict[str, Any]) -> list[tuple[str, Any, Any]]:
     return settings + [(name, report["before"].get(name), report["after"][name]) for name in names]
 
 
-def _print_report(report: dict[str, Any], least_memory: bool) -> None:
-    from socsim.runtimes.tuning import Goal
-
-    best = "the least memory" if least_memory else "the best values"
-    goal = Goal(**report["goal"])
-    if report["proven"]:
-        print(f"Proven best: {best} for {goal}.")
-    else:
-        tried = counted(report["simulations"], "simulation")
-        print(f"Best found, not proven: {best} in {tried} for {goal}. A higher --effort tries more.")
-    if report["goal_holds"] == "always":
-        print("The goal holds across the doubt of the fitted and assumed figures.")
-    else:
-        print("The goal holds in only part of the figures' doubt. 'socsim run' says what to measure first.")
-    if not report["changes"]:
-        print("The workload is already set that way.")
-    if report["before"]["status"] != "ok":
-        print(f"Before, it did not run: {report['before']['reason']}")
+def _print_report(report: dict[str, Any], sentences: list[str]) -> None:
+    print(*sentences, sep="\n")
     print()
     print_table(
         ["", ">before", ">after"],

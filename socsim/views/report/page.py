@@ -21,6 +21,11 @@ def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
 
 
+def json_text(value: Any) -> str:
+    """Write a value as JSON that is safe inside a script element."""
+    return _environment().call_filter("tojson", value)
+
+
 def data_url(picture: bytes, kind: str) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 

@@ -44,8 +44,12 @@ class Shown(NamedTuple):
 
 def write_report(shown: Shown, path: Path, views: Sequence[Path] | None = None) -> Path:
     """`views` are the files of the runtime's own `write_views`, if they have been drawn already."""
+    return write_text(path, report_html(shown, views))
+
+
+def report_html(shown: Shown, views: Sequence[Path] | None = None) -> str:
     description = shown.run.plan.workload.spec.description
-    return write_text(path, render("run.html", description=description, **run_parts(shown, views)))
+    return render("run.html", description=description, **run_parts(shown, views))
 
 
 def run_parts(shown: Shown, views: Sequence[Path] | None = None) -> dict[str, Any]:

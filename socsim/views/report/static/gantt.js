@@ -32,7 +32,7 @@ class Gantt {
   /** Draws another run in the same view. */
   load(run) {
     Object.assign(this, { run, followed: [] });
-    this.heightsPx = run.targets.length > MANY_TARGETS ? COMPACT_PX : ROOMY_PX;
+    this.heightsPx = this.isCompact || run.targets.length > MANY_TARGETS ? COMPACT_PX : ROOMY_PX;
     let topPx = 0;
     this.rows = [
       ...run.targets.map((target) => ({ kind: "target", target })),

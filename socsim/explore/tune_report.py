@@ -1,0 +1,57 @@
+"""What a tune found, as figures and as sentences."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from socsim.errors import counted
+from socsim.explore.goal import shortfall_of
+from socsim.explore.points import figures, measure, present_value
+from socsim.explore.ranges import Ranges
+from socsim.explore.trials import Trial
+from socsim.explore.tune import Tuned
+from socsim.runtimes.tuning import Goal
+from socsim.workload.loading import Workload
+
+
+def tune_report(workload: Workload, tuned: Tuned, goal: Goal, seed: int) -> dict[str, Any]:
+    """Compare the tuned workload with the given one, as `socsim tune --json` prints it."""
+    summary = tuned.result.summary()
+    given = {setting: present_value(workload, setting) for setting in tuned.settings}
+    after = figures(summary)
+    return {
+        "proven": tuned.proven,
+        "simulations": tuned.simulations,
+        **{name: after[name] for name in ("fps", "latency_ms", "memory_bytes")},
+        "changes": {
+            setting: {"before": given[setting], "after": value}
+            for setting, value in tuned.settings.items()
+            if value != given[setting]
+        },
+        "before": measure(workload, {}, seed),
+        "after": after,
+        "goal_holds": Ranges(tuned.result, seed).holds(
+            lambda each: not shortfall_of(goal, Trial(figures(each)))
+        ),
+        "notes": summary["notes"],
+    }
+
+
+def verdict_sentences(report: dict[str, Any], tuned: Tuned, goal: Goal) -> list[str]:
+    best = "the least memory" if tuned._least_memory else "the best values"
+    if report["proven"]:
+        sentences = [f"Proven best: {best} for {goal}."]
+    else:
+        tried = counted(report["simulations"], "simulation")
+        sentences = [f"Best found, not proven: {best} in {tried} for {goal}. A higher --effort tries more."]
+    if report["goal_holds"] == "always":
+        sentences.append("The goal holds across the doubt of the fitted and assumed figures.")
+    else:
+        sentences.append(
+            "The goal holds in only part of the figures' doubt. 'socsim run' says what to measure first."
+        )
+    if not report["changes"]:
+        sentences.append("The workload is already set that way.")
+    if report["before"]["status"] != "ok":
+        sentences.append(f"Before, it did not run: {report['before']['reason']}")
+    return sentences
