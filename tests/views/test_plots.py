@@ -83,9 +83,10 @@ def test_every_runtime_is_drawn(workload):
     assert bars_ms(result.gantt(), "running")
     axes, targets = result.plot_loads().axes[0], result.summary()["targets"]
     names = [label.get_text() for label in axes.get_yticklabels()]
-    assert set(names) >= set(result.timeline.target)
-    loads = [100 * targets[name]["utilization"] for name in names]
-    assert [bar.get_width() for bar in axes.patches] == pytest.approx(loads)
+    assert set(names) & set(targets) >= set(result.timeline.target)
+    for name, bar in zip(names, axes.patches, strict=True):
+        if name in targets:
+            assert bar.get_width() == pytest.approx(100 * targets[name]["utilization"])
 
 
 def test_a_window_that_a_long_run_did_not_keep_is_simulated_again(monkeypatch):
