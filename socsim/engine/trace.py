@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import struct
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,6 +22,7 @@ Window = tuple[int, int]  # in nanoseconds: after the first time, up to and incl
 
 # An execution is known by its row: its place in the order of ends.
 NO_ROW = -1  # as a cause: a clock, or the start of the run
+NO_FRAME = -1  # in `Trace.frames`: work that became part of no frame
 
 # Rows are packed as they come: a tenth of the memory of tuples, and numpy reads them without a copy.
 EXECUTION = np.dtype(
@@ -133,6 +134,8 @@ class Trace:
         self.clocks = clocks
         self.engines = list(plan.chip.soc.engines)
         self.reasons = [Reason("input"), Reason("target"), Reason("depth"), Reason("host")]
+        self.awaited: dict[int, str] = {}  # by reason
+        self.renumber: Callable[[Array], Array] | None = None  # a runtime's own rule for `frames`
         self.rows = 0  # executions so far, kept or not
         self.execution_log = bytearray()
         self.span_log = bytearray()
@@ -149,7 +152,10 @@ class Trace:
         self.contents: dict[tuple[str, str], Contents] = {}  # by graph and object
         self.details: Any = None  # a runtime's own records, for its own figures
 
-    def reason(self, kind: str, name: str) -> int:
+    def reason(self, kind: str, name: str, awaited: str = "") -> int:
+        """`awaited` completes "It waited for", where the kind and the name would mislead a reader."""
+        if awaited:
+            self.awaited[len(self.reasons)] = awaited
         self.reasons.append(Reason(kind, name))
         return len(self.reasons) - 1
 
@@ -161,6 +167,10 @@ class Trace:
 
     def executions(self) -> Array:
         return np.frombuffer(self.execution_log, EXECUTION)
+
+    def frames(self, rows: Array) -> Array:
+        """Return a number for each of the first rows, which is the same for all the steps of one frame."""
+        return self.renumber(rows) if self.renumber else rows["frame"]
 
     def ddr_speeds(self) -> Array:
         return np.frombuffer(self.ddr_log, np.float64).reshape(-1, 2)

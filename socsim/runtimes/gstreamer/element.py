@@ -56,6 +56,14 @@ class Element(Declared):
             flow = flow._replace(source=self.name, period_ns=pad.period_ns, batched=())
         return flow if self.passes_buffers() else flow._replace(pool=None)
 
+    def source_of(self, pad: Pad) -> Pad:
+        """Return the input whose buffers go to this output."""
+        return self.main_input or self.inputs[0]
+
+    def pad_of(self, task: int) -> Pad:
+        """Return the pad whose buffer numbers the executions of one of its tasks carry."""
+        return self.outputs[0] if self.outputs and task != self.added_task else self.inputs[0]
+
     def passes_buffers(self) -> bool:
         """What comes out lies in the memory that came in. It may be asked before `prepare`."""
         return True
@@ -133,6 +141,10 @@ class Element(Declared):
             return like._replace(memories=(), pixels=None)
         slot = yield from thread.take(pool)
         return like._replace(memories=(Memory(pool, slot),), pixels=None)
+
+    def link(self, pad: Pad, number: int, output_number: int, output: Pad | None = None) -> None:
+        """An element that numbers its output anew calls this for each input buffer that goes into an output buffer."""
+        self.pipeline.numbering.link(pad, number, output or self.outputs[0], output_number)
 
     def drop(self, thread: Thread, buffer: Buffer) -> None:
         """A frame that the sinks after it should have got. One that is left out on purpose is only released."""

@@ -15,6 +15,7 @@ from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.clock import Clock
 from socsim.runtimes.gstreamer.element import Chain, Element
 from socsim.runtimes.gstreamer.flow import GRAPH
+from socsim.runtimes.gstreamer.numbering import Numbering
 from socsim.runtimes.gstreamer.pads import Pad
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
 
@@ -33,6 +34,8 @@ class Pipeline(Guest):
         self.lost = [0] * len(plan.streams)
         self.dropped_by: Counter[str] = Counter()
         self.shared: dict[type, Any] = {}  # what the elements of one family have in common, by its class
+        self.numbering = Numbering(plan, machine.trace, is_recorded=not machine.is_trial)
+        machine.trace.renumber = self.numbering.frames
         self.elements = {name: copy.copy(each) for name, each in plan.elements.items()}
         self.chains = {pad: _chain_of(each) for each in self.elements.values() for pad in each.inputs}
         for element in self.elements.values():

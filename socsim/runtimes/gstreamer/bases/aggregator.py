@@ -80,7 +80,10 @@ class Aggregator(Element):
                     return False
                 yield self.news.event()
         max(queues, key=lambda queue: queue.entries[0][1]).peek(thread)
-        yield from self.combine(thread, [queue.entries[0][0] for queue in queues])
+        buffers = [queue.entries[0][0] for queue in queues]
+        for pad, buffer in zip(self.inputs, buffers, strict=True):
+            self.link(pad, buffer.number, buffers[0].number)
+        yield from self.combine(thread, buffers)
         for queue in queues:
             queue.remove(thread).release(thread)
         return True

@@ -89,7 +89,9 @@ class Sink(Element):
             self.clock.awaited[self.name] = None
         upstream = pipeline.upstream_of(self) if self["qos"] and self["sync"] else []
         self.listeners = [each for each in upstream if each.obeys_qos]
-        self.reason = self.machine.trace.reason("source", self.inflow.source)
+        self.reason = self.machine.trace.reason(
+            "source", self.inflow.source, f"its time stamp at '{self.name}'"
+        )
         self.arrivals, self.is_finite = 0, pipeline.plan.is_finite
         self.ages_ns = array("q")  # of each buffer as it arrives, which is what a latency tracer measures
         self.too_late = 0

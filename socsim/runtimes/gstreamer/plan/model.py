@@ -27,6 +27,7 @@ class PipelinePlan(Plan):
     ends: tuple[StreamEnd, ...]  # one for each stream
     fastest_period_ns: int  # of the sources that have no end of their own
     shared: Mapping[type, Any]  # as in the planner
+    task_pads: tuple[Pad, ...]  # for each task, the pad whose buffer numbers its executions carry
 
     has_branches: ClassVar[bool] = True
 

@@ -49,9 +49,11 @@ def plan_elements(
     negotiate(ordered)
     planner = Planner(chip, folder_of(workload), elements)
     planner.shared.update(shared or {})
+    task_pads: list[Pad] = []
     for element in ordered:
         with located(element.position):
             _prepare(element, planner)
+        task_pads += map(element.pad_of, range(len(task_pads), len(planner.tasks)))
     _find_streams(ordered, planner)
     sinks = [each for each in ordered if isinstance(each, Sink)]
     sources = [each for each in ordered if isinstance(each, Source) and not each.inputs]
@@ -79,6 +81,7 @@ def plan_elements(
         tuple(planner.ends),
         fastest_period_ns,
         planner.shared,
+        tuple(task_pads),
         refusals=(
             *camera_refusals(chip.soc, planner.sensors),
             *display_refusals(chip.soc, planner.screens),

@@ -216,6 +216,8 @@ class AppSrc(Source):
     def work(self, thread: Thread, samples: Sequence[Buffer]) -> Waiting[Buffer]:
         """What the application makes of one buffer from each appsink."""
         output = oldest(samples)._replace(memories=(), pixels=None)
+        for pad, sample in zip(self.inputs, samples, strict=True):
+            self.link(pad, sample.number, output.number)
         for task in (*self.network_tasks, self.task):
             yield thread.execute(task, output.number)
         pictures = (each.pixels for each in samples if each.pixels and each.pixels.shape.kind == "image")

@@ -186,7 +186,8 @@ class RtspSrc(UdpSrc):
         return _jitter_lane(self)
 
     def hand_on(self, thread: Thread) -> Waiting[None]:
-        yield from thread.sleep(self["latency"] * NS_PER_MS, self.reason)
+        reason = self.machine.trace.reason("source", self.name, f"the jitter buffer of '{self.name}'")
+        yield from thread.sleep(self["latency"] * NS_PER_MS, reason)
         yield from super().hand_on(thread)
 
 

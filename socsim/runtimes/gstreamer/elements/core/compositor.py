@@ -83,7 +83,9 @@ class Compositor(Aggregator):
         self.with_news: list[Pad] = []  # so that one input's frame does not make it look at all the others
         self.shown: set[Pad] = set()  # whose current frame has been in an output
         self.ticks = self.newest_ns = 0  # the latter is the tick at which an input last gave a frame
-        self.reason = self.machine.trace.reason("source", self.outputs[0].flow.source)
+        self.reason = self.machine.trace.reason(
+            "source", self.outputs[0].flow.source, f"the timeout of '{self.name}', as an input was late"
+        )
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
         yield from super().chain(thread, pad, buffer)
@@ -111,9 +113,11 @@ class Compositor(Aggregator):
         if start_ns < self.earliest_ns:
             self.count_loss()
             return True
-        fresh = [buffer for each, buffer in self.current.items() if each not in self.shown]
+        fresh = {each: buffer for each, buffer in self.current.items() if each not in self.shown}
+        for each, buffer in fresh.items():
+            self.link(each, buffer.number, number)
         self.shown.update(self.current)
-        born_ns = min((each.born_ns for each in fresh), default=self.machine.now_ns)
+        born_ns = min((each.born_ns for each in fresh.values()), default=self.machine.now_ns)
         output = Buffer(number, start_ns, end_ns - start_ns, born_ns)
         yield thread.execute(self.task, number)
         if any(each.pixels for each in self.current.values()):

@@ -147,6 +147,8 @@ class Muxer(Aggregator):
     )
     converts = ("media",)
 
+    last_number = 0  # of the first video's frames
+
     def gives(self, pad: Pad) -> Caps:
         return parse_caps(_CONTAINERS[self.factory.removesuffix("mux")])
 
@@ -169,7 +171,9 @@ class Muxer(Aggregator):
         queue = min(waiting, key=lambda queue: queue.entries[0][0].pts_ns)
         buffer = queue.pop(thread)
         if queue.pad is self.main_input:
+            self.last_number = buffer.number
             yield from self.combine(thread, [buffer])
+        self.link(queue.pad, buffer.number, self.last_number)
         buffer.release(thread)
         return True
 

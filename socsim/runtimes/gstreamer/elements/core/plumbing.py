@@ -76,6 +76,7 @@ class Funnel(Element):
         self.turns.append(turn := self.machine.env.event())
         if len(self.turns) > 1:
             yield from thread.blocked(turn, self.reason)
+        self.link(pad, buffer.number, self.passed)
         self.passed += 1
         yield from self.push(thread, buffer._replace(number=self.passed - 1))
         self.turns.popleft()
@@ -135,7 +136,9 @@ class ClockSync(Transform):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.reason = self.machine.trace.reason("source", self.inflow.source)
+        self.reason = self.machine.trace.reason(
+            "source", self.inflow.source, f"its time stamp at '{self.name}'"
+        )
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
         if self["sync"] and (self.clock.live or not self.clock.awaited):

@@ -84,10 +84,6 @@ class Lane(queues.Queue[Buffer]):
 class BaseQueue(Element):
     own_thread = True
 
-    def source_of(self, pad: Pad) -> Pad:
-        """The input that feeds an output."""
-        return self.inputs[0]
-
     def most_buffers(self, pad: Pad) -> float:
         """That the three limits let in."""
         return min(self["max-size-buffers"] or math.inf, self._most_by_size(pad))

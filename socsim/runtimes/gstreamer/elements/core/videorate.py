@@ -82,6 +82,7 @@ class VideoRate(Element):
 
     def _push_tick(self, thread: Thread, buffer: Buffer) -> Waiting[None]:
         number, self.ticks = self.ticks, self.ticks + 1
+        self.link(self.inputs[0], buffer.number, number)
         pts_ns = self._tick_ns(number)
         duration_ns = self._tick_ns(number + 1) - pts_ns
         return self.push(

@@ -55,10 +55,14 @@ class NvDecoder(V4l2Codec):
     def flow(self, pad: Pad) -> Flow:
         return super().flow(pad)._replace(source=self.inflow.source)
 
+    def pad_of(self, task: int) -> Pad:
+        return self.inputs[0]
+
     def push(self, thread: Thread, buffer: Buffer, pad: Pad | None = None) -> Waiting[None]:
         if buffer.number % self.every:
             buffer.release(thread)
         else:
+            self.link(self.inputs[0], buffer.number, buffer.number // self.every)
             yield from super().push(thread, buffer._replace(number=buffer.number // self.every))
 
 

@@ -27,6 +27,12 @@ class Collector:
     ) -> None:
         self.machine, self.spec, self.sources = machine, spec, sources
         self.batch_size, self.timeout_ns = batch_size, timeout_ns
+        self.timeouts = {
+            each: machine.trace.reason(
+                "source", each.name, f"the muxer's timeout, as '{each.name}' gave no frame"
+            )
+            for each in sources.values()
+        }
         self.news = Signal(machine.env)
         self.waiting = {pad: Queue[Buffer](machine) for pad in sources}
         self.turns, self.ended = deque(sources), set[Pad]()
@@ -77,10 +83,7 @@ class Collector:
         """The slowest source that has given nothing is what the batch waited for."""
         if not (missing := self.missing()):
             return by_clock(after)
-        return by_clock(
-            after,
-            self.machine.trace.reason("source", max(missing, key=lambda each: each.period_ns).name),
-        )
+        return by_clock(after, self.timeouts[max(missing, key=lambda each: each.period_ns)])
 
     def _next_pad(self, running: int) -> Pad | None:
         """The sources take turns."""

@@ -56,6 +56,7 @@ class StreamDemux(Element):
 
         for frame in batch.frames:
             if output := self.by_number.get(frame.source):
+                self.link(pad, buffer.number, frame.number, output)
                 part = InputBuffer(batch.number, [frame], deliver, batch.detected)
                 single = buffer.hold()._replace(number=frame.number, born_ns=frame.born_ns, batch=part)
                 yield from self.push(thread, single, output)

@@ -56,6 +56,8 @@ class Instance:
         self.process_queue: Queue[Batch | Buffer | None] = Queue(machine)
         self.to_normalise: Queue[Batch] = Queue(machine)
         self.to_infer: Queue[Batch] = Queue(machine)
+        awaited = f"the network of '{gie.name}' to read its previous input"
+        self.input_read = by_clock(reason=machine.trace.reason("target", "", awaited))
         size = gie.batch_size
         self.conversions = machine.pool(
             GRAPH, f"{gie.name}.conversion", CONVERSION_BUFFERS, size * gie.conversion_bytes
@@ -149,7 +151,7 @@ class Instance:
             yield from thread.wait(batch.normalised)
             steps = self.costs.infer(batch.images)
             reading_ns = round(self.figures.input_share * sum(step.duration_ns for step in steps))
-            self.env.timeout(reading_ns, by_clock()).callbacks.append(batch.consumed.trigger)
+            self.env.timeout(reading_ns, self.input_read).callbacks.append(batch.consumed.trigger)
             yield thread.execute(self.gie.tasks.infer, batch.number, steps)
             copied = thread.submit(self.gie.tasks.copy, batch.number, self.costs.copy(batch.images))
             copied.callbacks.append(partial(self._copied, batch))

@@ -209,6 +209,8 @@ class StreamMux(Element):
                 due_ns = self.pushed_ns + round(NS_PER_S / self.spec.overall_max_fps)
                 yield from thread.sleep(due_ns - self.machine.now_ns)
             taken = yield from self.collector.collect(thread, self.pushed_ns)
+            for pad, buffer in taken:
+                self.link(pad, buffer.number, self.pushed)
             if self.spec.new:
                 memories += (memory for _, buffer in taken for memory in buffer.memories)
             newest = max((buffer for _, buffer in taken), key=lambda buffer: buffer.pts_ns)
@@ -229,6 +231,7 @@ class StreamMux(Element):
 
     def _free(self, place: Memory, done: Any) -> None:
         cause, _, _ = done.value
+        self.pipeline.numbering.assign(cause, self.outputs[0])
         self.pool.put(place.slot, None, self.machine.now_ns, cause)
 
     def _read_spec(self, planner: Planner) -> settings.Muxer:

@@ -128,6 +128,7 @@ class UriSource(Source):
             born_ns = camera.born_ns(tick) if camera else machine.now_ns
             if is_sent:
                 yield thread.execute(self.task, tick // every, self.steps)
+                self.pipeline.numbering.assign(thread.after, None if tick % every else self.outputs[0])
             if is_sent and not tick % every:
                 memories = (Memory(surfaces, slot),)
                 yield from self.push(

@@ -148,6 +148,9 @@ class OpenVxElement(Element):
                 if not self["time"]:
                     self.copies[pad] = planner.task(self, priced, part=f"copy_{pad.name}")
 
+    def pad_of(self, task: int) -> Pad:
+        return next((pad for pad, copy in self.copies.items() if copy == task), super().pad_of(task))
+
     def copy_in(self, thread: Thread, buffers: Mapping[Pad, Buffer]) -> Waiting[None]:
         for pad, task in self.copies.items():
             yield thread.execute(task, buffers[pad].number)
