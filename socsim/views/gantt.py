@@ -81,6 +81,9 @@ def draw_gantt(axes: Axes, run: Run, window: Window, detail: Detail | None = Non
     """`detail` is needed only for a window that the run's own trace no longer has."""
     tasks, targets = run.plan.tasks, list(run.target_loads)
     rows, spans = detail or Detail(run.rows, run.spans)
+    if detail is None and run.trace.renumber:
+        rows = rows.copy()
+        rows["frame"] = run.trace.frames(rows)
     rows = rows[(rows["end_ns"] > window[0]) & (rows["ready_ns"] < window[1])]
     own_line = np.array([targets.index(task.target) for task in tasks])[rows["task"]]
     # A thread that waits for work on another target shows that work too. The other rows have the line -1.
@@ -164,7 +167,7 @@ def _draw_pale_bars(axes: Axes, run: Run, rows: Array, lines: Array, outlines: A
 
 
 def _colours(run: Run, rows: Array) -> Array:
-    is_setup = np.array([task.role == "setup" for task in run.plan.tasks])[rows["task"]]
+    is_setup = np.array([task.role == "setup" for task in run.plan.tasks])[rows["task"]] | (rows["frame"] < 0)
     return np.where(is_setup, _SETUP_COLOUR, np.array(FRAME_COLOURS)[rows["frame"] % len(FRAME_COLOURS)])
 
 
@@ -174,7 +177,7 @@ def _label_bars(axes: Axes, run: Run, rows: Array, lines: Array, window: Window)
     is_wide = shown_ns > _MIN_LABELLED_SHARE * (window[1] - window[0])
     for row, line in zip(rows[is_wide], lines[is_wide], strict=True):
         task, frame = run.plan.tasks[row["task"]], row["frame"]
-        texts = [task.name] if task.role == "setup" else [f"{task.name} {frame}", str(frame)]
+        texts = [task.name] if task.role == "setup" or frame < 0 else [f"{task.name} {frame}", str(frame)]
         axes.add_artist(
             BarLabel((row["start_ns"] / NS_PER_MS, row["end_ns"] / NS_PER_MS), line - 0.09, texts)
         )

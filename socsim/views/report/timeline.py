@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from socsim.analysis.series import Steps
+from socsim.engine.trace import INPUT, NO_ROW, Reason
 from socsim.views.excerpt import Excerpt
 from socsim.views.style import FRAME_COLOURS
 from socsim.views.windows import opening_window
@@ -19,6 +20,8 @@ MAX_POOLS = 40
 def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
     run, rows = excerpt.run, excerpt.rows
     ddr, usable_mb_s = excerpt.ddr_mb_s(), run.plan.chip.soc.ddr.usable_mb_s
+    # These waited for a timer that their input started, such as a poll.
+    is_timed = (rows["reason"] == INPUT) & (excerpt.causes == NO_ROW) & (rows["after"] != NO_ROW)
     return {
         "end_ns": excerpt.end_ns,
         "opening_ns": opening_window(run)[1],
@@ -36,13 +39,18 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
             }
             for task, target in zip(excerpt.tasks, excerpt.target_of, strict=True)
         ],
-        "reasons": [reason._asdict() for reason in run.trace.reasons],
+        "reasons": [
+            {**reason._asdict(), "awaited": run.trace.awaited.get(index)}
+            for index, reason in enumerate((*run.trace.reasons, Reason("timer")))
+        ],
         "executions": {
-            **{key: rows[key].tolist() for key in ("task", "frame", "blocked_ns", "message_ns", "reason")},
+            **{key: rows[key].tolist() for key in ("task", "blocked_ns", "message_ns")},
+            "frame": run.trace.frames(rows).tolist(),
+            "reason": np.where(is_timed, len(run.trace.reasons), rows["reason"]).tolist(),
             "end_step_ns": np.diff(rows["end_ns"], prepend=0).tolist(),
             "duration_ns": (rows["end_ns"] - rows["start_ns"]).tolist(),
             "wait_ns": (rows["start_ns"] - rows["ready_ns"]).tolist(),
-            "cause_back": (np.arange(len(rows)) - excerpt.causes).tolist(),
+            "cause_back": (np.arange(len(rows)) - np.where(is_timed, rows["after"], excerpt.causes)).tolist(),
         },
         "drops": [{"task": task, "times_ns": times_ns} for task, times_ns in excerpt.dropped_ns().items()],
         "ddr": {

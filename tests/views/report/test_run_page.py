@@ -213,3 +213,15 @@ def test_a_graph_that_is_too_large_to_draw_says_so(tmp_path, monkeypatch):
 def test_the_same_run_gives_the_same_bytes(tmp_path):
     first, second = (report_of(awkward_names(), tmp_path / name, pixels=1).read_bytes() for name in "ab")
     assert first == second
+
+
+def test_a_followed_batch_has_its_own_frames_and_each_wait_its_true_cause(open_page, tmp_path):
+    workload = socsim.load("deepstream_cars").with_settings({"frames": 90, "reinfer": 0})
+    result = socsim.simulate(workload)
+    page = open_page(write_report(showing.shown(result, None), tmp_path / "report.html"))
+    page.fill("#follow-frame", "40")
+    text = page.inner_text("#followed")
+    span_ms = float(re.search(r"frame 40: ([\d,.]+) ms", text)[1].replace(",", ""))
+    assert span_ms <= result.summary()["graphs"]["main"]["latency_ms"]["max"]
+    assert "to read its previous input" in text and "It waited for a timer after 'make.parse' ended" in text
+    assert "the core that serves" not in text

@@ -166,7 +166,7 @@ class Gantt {
 
   drawBar(execution, { fromMs, toMs, msPerPx }, strength, outline = null) {
     const { task, frame } = execution;
-    const isSetup = task.role === "setup";
+    const isSetup = task.role === "setup" || frame < 0; // so it has no frame to show
     const left = Math.max(execution.startMs, fromMs - msPerPx);
     const right = Math.min(Math.max(execution.endMs, execution.startMs + msPerPx), toMs + msPerPx);
     if (right <= left) return;

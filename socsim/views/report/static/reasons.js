@@ -14,17 +14,21 @@ function explain(run, execution, mention) {
   const { task, reason, cause, bufferMs, targetMs, messageMs } = execution;
   const after = (words) => (cause ? [` ${words} `, mention(cause), " ended"] : []);
   const unprompted = [execution.readyMs ? "It started when it was due" : "It started with the run"];
-  const last = {
+  const busy = () => {
+    if (cause?.task.target === task.target) return [`${task.target.name} was busy`, ...after("until")];
+    if (!cause || cause.endMs === execution.startMs) return ["Its thread was busy", ...after("until")];
+    return ["It was ready", ...after("once"), `, but the core that serves ${task.target.name} was busy`];
+  };
+  const byKind = {
     input: cause ? ["It started once ", mention(cause), " ended"] : unprompted,
-    target:
-      cause?.task.target === task.target
-        ? [`${task.target.name} was busy`, ...after("until")]
-        : ["It was ready", ...after("once"), `, but the core that serves ${task.target.name} was busy`],
+    timer: ["It waited for a timer", ...after("after")],
+    target: busy(),
     depth: cause ? ["Its frame could not start", ...after("until")] : unprompted,
     buffers: cause ? [`No buffer of '${reason.name}' was free`, ...after("until")] : unprompted,
     feedback: [`The delay '${reason.name}' was not ready`, ...after("until")],
     host: ["It waited for the host", ...after("until")],
   }[reason.kind] ?? [`It waited for ${`${reason.kind} ${reason.name}`.trim()}`, ...after("until")];
+  const last = reason.awaited ? [`It waited for ${reason.awaited}`] : byKind;
   const waits = Object.entries({ "for a buffer": bufferMs, "for the target": targetMs, "for messages": messageMs })
     .filter(([, timeMs]) => timeMs)
     .map(([what, timeMs]) => `${duration(timeMs)} ${what}`);

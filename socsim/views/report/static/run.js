@@ -77,6 +77,7 @@ class Run {
 
   frameName({ task, frame }) {
     if (task.role === "setup") return "outside the frames";
+    if (frame < 0) return "a frame that went no further";
     return this.graphs.length > 1 ? `frame ${frame} of ${task.graph}` : `frame ${frame}`;
   }
 }

@@ -54,9 +54,9 @@ function follow(graph, frame, chosen = null) {
 
 /** Marks a frame's executions in the chart, lists them under it, and returns them. */
 function listSteps(graph, frame, chosen = null) {
-  const steps = run.frame(graph, frame);
+  const steps = frame < 0 && chosen ? [chosen] : run.frame(graph, frame);
   byId("follow-graph").selectedIndex = run.graphs.indexOf(graph);
-  byId("follow-frame").value = frame;
+  byId("follow-frame").value = frame < 0 ? "" : frame;
   byId("follow-clear").disabled = false;
   gantt.follow(steps);
   if (!steps.length) {

@@ -12,7 +12,7 @@ from socsim.data.units import NS_PER_MS
 from socsim.engine.devices import Camera
 from socsim.engine.pools import Pool
 from socsim.engine.threads import Thread, Waiting
-from socsim.engine.trace import NO_ROW, StreamLog
+from socsim.engine.trace import INPUT, NO_ROW, TARGET, StreamLog
 from socsim.plan.costs import Priced
 from socsim.plan.model import Step
 from socsim.plan.pacing import pace_of
@@ -123,6 +123,8 @@ class UriSource(Source):
             if tick is None:
                 break
             last, thread.after = tick, NO_ROW
+            if thread.reason == INPUT and thread.cause != NO_ROW:  # the frame came while the thread was busy
+                thread.reason = TARGET
             pts_ns = camera.tick_ns(tick) if camera else tick * spec.period_ns
             is_sent = not (spec.outages and _is_down(spec.outages, pts_ns))
             born_ns = camera.born_ns(tick) if camera else machine.now_ns
