@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache
 
 from socsim.data.shapes import Shape
@@ -18,7 +17,7 @@ from socsim.runtimes.gstreamer.elements.nvidia.properties import Secondary
 from socsim.runtimes.gstreamer.elements.nvidia.soc import DeepStream
 from socsim.runtimes.gstreamer.plan.planner import Planner
 
-Steps = Sequence[Step]
+Steps = tuple[Step, ...]  # the engine caches what it makes of them, so they must be hashable
 
 ON_GPU = 1  # as compute-hw; anything else is the VIC
 _MAX_SLICES = 16
@@ -66,10 +65,10 @@ def codec_targets(soc: Soc, standard: str, direction: str) -> list[str]:
 def gpu_slices(step: Step, slice_ns: int) -> Steps:
     """A network is many kernels, so on the GPU other streams get their turns between its slices."""
     if step.engine != "GPU":
-        return [step]
+        return (step,)
     count = min(max(round(step.duration_ns / slice_ns), 1), _MAX_SLICES)
     part = _times(step, 1 / count)
-    return [part._replace(duration_ns=(step.duration_ns + index) // count) for index in range(count)]
+    return tuple(part._replace(duration_ns=(step.duration_ns + index) // count) for index in range(count))
 
 
 class Inference:
@@ -89,25 +88,26 @@ class Inference:
         self.scale = (
             self._scale if isinstance(gie.spec, Secondary) else cache(self._scale)
         )  # frames are all alike
+        self.input_read_ns = cache(self._input_read_ns)
         self.walk, self.normalise, self.infer, self.copy, self.parse = (
             cache(each)
             for each in (self._walking, self._normalising, self._inferring, self._copying, self._parsing)
         )
 
     def _walking(self, objects: int) -> Steps:
-        return [self._walk.step(object=objects)]
+        return (self._walk.step(object=objects),)
 
     def _scale(self, images: int, source_pixels: float) -> Steps:
         gie = self.gie
         step = self._scaling.step(source_pixels, images * gie.pixels, images * gie.conversion_bytes)
         if not gie.spec.maintain_aspect_ratio:
-            return [step]
-        return [self._clear.step(image=images), step]  # the padding is zeroed first
+            return (step,)
+        return self._clear.step(image=images), step  # the padding is zeroed first
 
     def _normalising(self, images: int) -> Steps:
         gie = self.gie
         moved_bytes = images * gie.conversion_bytes, images * gie.tensor_bytes
-        return [self._normalize.step(*moved_bytes, image=images, pixel=images * gie.pixels)]
+        return (self._normalize.step(*moved_bytes, image=images, pixel=images * gie.pixels),)
 
     def _inferring(self, images: int) -> Steps:
         gie = self.gie
@@ -115,7 +115,11 @@ class Inference:
         slices = (
             part for step in self._network_steps(run) for part in gpu_slices(step, self.figures.slice_ns)
         )
-        return [*self._request, *slices]
+        return *self._request, *slices
+
+    def _input_read_ns(self, images: int) -> int:
+        """Return how long the network needs its input tensor."""
+        return round(self.figures.input_share * sum(step.duration_ns for step in self.infer(images)))
 
     def _network_steps(self, images: int) -> Steps:
         """One step, but for a DLA that leaves some layers to the GPU."""
@@ -125,19 +129,19 @@ class Inference:
         else:
             steps = [_times(step, batch_time.scale) for step in batch_time.price(images).steps]
             if given_bytes is None:
-                return steps
+                return tuple(steps)
         each_bytes = images * (given_bytes or 0) // (2 * len(steps))
         steps = [step._replace(read_bytes=each_bytes, write_bytes=each_bytes) for step in steps]
-        return [steps[0]._replace(read_bytes=each_bytes + images * gie.tensor_bytes), *steps[1:]]
+        return steps[0]._replace(read_bytes=each_bytes + images * gie.tensor_bytes), *steps[1:]
 
     def _copying(self, images: int) -> Steps:
         size_bytes = images * self.gie.output_bytes
-        return [self._copy.step(size_bytes, size_bytes)]
+        return (self._copy.step(size_bytes, size_bytes),)
 
     def _parsing(self, images: int) -> Steps:
         if (given_ns := self.gie.spec.network.parse_ns) is not None:
-            return [Step("CPU", images * given_ns)]
-        return [self._parse.step(image=images)]
+            return (Step("CPU", images * given_ns),)
+        return (self._parse.step(image=images),)
 
 
 def _times(step: Step, factor: float) -> Step:

@@ -165,7 +165,7 @@ class OnScreenDisplay(BatchTransform):
         self.plan_work(planner, self.price)
 
     def steps(self, frames: int, objects: int) -> Steps:
-        return [self.price.step(object=objects)]
+        return (self.price.step(object=objects),)
 
 
 class Analytics(BatchTransform):
@@ -181,7 +181,7 @@ class Analytics(BatchTransform):
         self.plan_work(planner, self.price)
 
     def steps(self, frames: int, objects: int) -> Steps:
-        return [self.price.step(object=objects)]
+        return (self.price.step(object=objects),)
 
 
 class EglTransform(Element):

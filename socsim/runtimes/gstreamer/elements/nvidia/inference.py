@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-import simpy
+from simpy import Event
 
 from socsim.engine import pools
 from socsim.engine.queues import Queue
@@ -31,10 +31,10 @@ class Batch:
 
     # Set as it goes through the threads.
     output_set: pools.Buffer
-    scaled: simpy.Event
-    normalised: simpy.Event
-    consumed: simpy.Event  # the network has read the input tensor
-    copied: simpy.Event
+    scaled: Event
+    normalised: Event
+    consumed: Event  # the network has read the input tensor
+    copied: Event
 
     def __init__(self, number: int, conversion: pools.Buffer) -> None:
         self.number, self.conversion = number, conversion  # the number is that of its input buffer
@@ -112,11 +112,12 @@ class Instance:
         return self.element.push(thread, buffer)
 
     def _input(self, thread: Thread) -> Waiting[None]:
+        env = self.env
         while True:
             item = yield from self.input_queue.get(thread)
             if isinstance(item, Batch) and item.images:
                 yield from thread.wait(item.scaled)
-                item.normalised, item.consumed, item.copied = (self.env.event() for _ in range(3))
+                item.normalised, item.consumed, item.copied = Event(env), Event(env), Event(env)
                 self.to_normalise.add(item, thread.wakeup)
                 if not self._may_have_output_set():
                     self.session.ledger.dropped_batches += 1
@@ -150,13 +151,13 @@ class Instance:
             batch = yield from self.to_infer.get(thread)
             yield from thread.wait(batch.normalised)
             steps = self.costs.infer(batch.images)
-            reading_ns = round(self.figures.input_share * sum(step.duration_ns for step in steps))
+            reading_ns = self.costs.input_read_ns(batch.images)
             self.env.timeout(reading_ns, self.input_read).callbacks.append(batch.consumed.trigger)
             yield thread.execute(self.gie.tasks.infer, batch.number, steps)
             copied = thread.submit(self.gie.tasks.copy, batch.number, self.costs.copy(batch.images))
             copied.callbacks.append(partial(self._copied, batch))
 
-    def _copied(self, batch: Batch, copied: simpy.Event) -> None:
+    def _copied(self, batch: Batch, copied: Event) -> None:
         wakeup: Any = copied.value
         if latency_ns := self.gie.spec.network.latency_ns:
             self.env.timeout(latency_ns, by_clock(wakeup[1])).callbacks.append(batch.copied.trigger)

@@ -196,7 +196,7 @@ class StreamMux(Element):
             ledger.batched_frames + len(frames),
             ledger.batch_room + self.batch_size,
         )
-        yield thread.execute(self.task, number, [self.steps(len(frames)), *scalings])
+        yield thread.execute(self.task, number, (self.steps(len(frames)), *scalings))
         batch = InputBuffer(number, frames, self.session.deliver, jobs=len(scalings))
         place.on_release = partial(self._return, batch)
         self.pushed_ns = self.machine.now_ns
@@ -215,7 +215,7 @@ class StreamMux(Element):
                 memories += (memory for _, buffer in taken for memory in buffer.memories)
             newest = max((buffer for _, buffer in taken), key=lambda buffer: buffer.pts_ns)
             like = Buffer(0, *newest[1:3], min(buffer.born_ns for _, buffer in taken), tuple(memories))
-            scalings = [self.scalings[pad] for pad, _ in taken if pad in self.scalings]
+            scalings = tuple(self.scalings[pad] for pad, _ in taken if pad in self.scalings)
             yield from self.send(thread, [self._frame(pad, buffer) for pad, buffer in taken], like, scalings)
         yield from self.push_end(thread)
 

@@ -76,19 +76,24 @@ class SecondaryGie(Instance):
 
     def take_results(self, batch: Batch) -> None:
         """The newest result replaces the cached one, even when it is empty."""
+        if batch.crops:
+            self._store_results(batch)
+        for sighting, entry in batch.skipped:
+            sighting.label = entry.cached
+
+    def _store_results(self, batch: Batch) -> None:
         computed = self.classify(self.gie, [each for each, _ in batch.crops]) if self.classify else {}
+        classifies, now_ns = self.gie.classifies, self.machine.now_ns
         for index, (sighting, entry) in enumerate(batch.crops):
             frame = sighting.frame.number
             text = computed[index] if index in computed else self._answer(sighting)
-            sighting.result = Label(text, frame) if text and self.gie.classifies else None
-            sighting.parsed_ns = self.machine.now_ns
+            sighting.result = Label(text, frame) if text and classifies else None
+            sighting.parsed_ns = now_ns
             if not self.gie.asynchronous:
                 sighting.label = sighting.result
             if entry:
                 entry.cached = sighting.result
                 entry.in_flight = entry.in_flight and entry.inferred_frame != frame
-        for sighting, entry in batch.skipped:
-            sighting.label = entry.cached
 
     def _answer(self, sighting: Sighting) -> str | None:
         """Whether a crop is unsure depends on the crop alone, so that two settings compare like with like."""

@@ -76,7 +76,7 @@ class Session:
         time_ns = Price(chip, "CPU", "driver", "frame", "job").step(frame=frames, job=jobs).duration_ns
         # One core is left to the streaming threads, which Linux would let in at once.
         cores = max(min(math.ceil(time_ns / _DRIVER_TURN_NS), chip.soc.engines["CPU"].cores - 1), 1)
-        return [Step("CPU", max(time_ns // cores, 1), alongside=core > 0) for core in range(cores)]
+        return tuple(Step("CPU", max(time_ns // cores, 1), alongside=core > 0) for core in range(cores))
 
 
 def session_of(pipeline: Pipeline) -> Session:

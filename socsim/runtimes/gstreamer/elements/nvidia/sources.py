@@ -83,7 +83,7 @@ class UriSource(Source):
         if not hasattr(self, "spec"):
             self.spec = self.read_spec()
         spec, size_bytes = self.spec, frame_bytes(self.spec.size)
-        self.steps: Steps = [Step(None, 1, 0, size_bytes)]
+        self.steps: Steps = (Step(None, 1, 0, size_bytes),)
         priced = Priced((), None, "documented")
         if spec.codec != "raw":
             priced = decoding(planner, spec.codec, spec.size)

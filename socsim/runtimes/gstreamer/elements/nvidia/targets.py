@@ -12,6 +12,7 @@ from socsim.runtimes.gstreamer.elements.nvidia.properties import Tracker
 
 _NEW_IDS_FROM = 2**64  # clear of any that a file can hold
 _REMEMBERED_FRAMES = 1800  # without a max-shadow-tracking-age, so that memory stays bounded
+_CLEAN_UP_FRAMES = 64
 
 
 @dataclass(slots=True)
@@ -20,7 +21,6 @@ class _Target:
     gie: int
     first_frame: int
     last_frame: int  # on which it was detected
-    in_shadow: bool = False  # the last frame that was inferred did not have it
 
 
 class Targets:
@@ -29,6 +29,7 @@ class Targets:
     def __init__(self, spec: Tracker) -> None:
         self.spec, self.follows = spec, PRESETS[spec.kind].follows
         self.targets: defaultdict[int, dict[int, _Target]] = defaultdict(dict)  # by source and object
+        self.last_inferred: dict[int, int] = {}  # by source: the last frame that the detector saw
         self.new_ids = itertools.count(_NEW_IDS_FROM)
 
     def track(self, batch: InputBuffer) -> None:
@@ -39,26 +40,28 @@ class Targets:
                 self.targets[frame.source].clear()
 
     def _matched(self, frame: Frame) -> list[Box]:
-        targets, number, patience = (
-            self.targets[frame.source],
-            frame.number,
-            self.spec.max_shadow_tracking_age,
-        )
+        targets, number = self.targets[frame.source], frame.number
+        max_age, probation = self.spec.max_shadow_tracking_age, self.spec.probation_age
+        memory_frames = _REMEMBERED_FRAMES + (max_age or 0)
+        previous, self.last_inferred[frame.source] = self.last_inferred.get(frame.source, number), number
         reported = []
         for box in frame.boxes:
-            if box.thing is None:
+            if (thing := box.thing) is None:
                 reported.append(box)
                 continue
-            if (target := targets.get(box.thing)) is None:
-                target = targets[box.thing] = _Target(box.id, box.gie, number, number)
-            elif target.in_shadow and patience is not None and number - target.last_frame - 1 > patience:
-                target = targets[box.thing] = _Target(next(self.new_ids), box.gie, number, number)
+            target = targets.get(thing)
+            if target is None or previous - target.last_frame > memory_frames:
+                target = targets[thing] = _Target(box.id, box.gie, number, number)
+            elif max_age is not None and target.last_frame not in (previous, number):  # it was in shadow mode
+                if number - target.last_frame - 1 > max_age:
+                    target = targets[thing] = _Target(next(self.new_ids), box.gie, number, number)
             target.last_frame = number
-            if self._is_proven(target, number):
+            if not probation or self._is_confirmed(target, number):
                 reported.append(box if box.id == target.id else box._replace(id=target.id))
-        for thing, target in list(targets.items()):
-            target.in_shadow = target.last_frame != number
-            if number - target.last_frame > _REMEMBERED_FRAMES + (patience or 0):
+        if previous // _CLEAN_UP_FRAMES != number // _CLEAN_UP_FRAMES:
+            for thing in [
+                thing for thing, each in targets.items() if number - each.last_frame > memory_frames
+            ]:
                 del targets[thing]
         return reported
 
@@ -72,9 +75,9 @@ class Targets:
             for box in frame.scene
             if box.thing is not None
             and (target := targets.get(box.thing))
-            and not target.in_shadow
-            and self._is_proven(target, frame.number)
+            and target.last_frame == self.last_inferred[frame.source]
+            and self._is_confirmed(target, frame.number)
         ]
 
-    def _is_proven(self, target: _Target, number: int) -> bool:
+    def _is_confirmed(self, target: _Target, number: int) -> bool:
         return not 0 <= number - target.first_frame < self.spec.probation_age

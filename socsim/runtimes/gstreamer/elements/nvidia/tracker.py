@@ -183,8 +183,8 @@ class Tracking:
     def _tracking(self, frames: int, objects: int, crops: int) -> Steps:
         if self.spec.time_ns is not None:
             on_gpu = self.filters or self.networks
-            return [Step("GPU" if on_gpu else "CPU", self.spec.time_ns * frames)]
-        steps, pixels = [], frames * self.pixels
+            return (Step("GPU" if on_gpu else "CPU", self.spec.time_ns * frames),)
+        steps, pixels = list[Step](), frames * self.pixels
         if self.filters:
             steps.append(self.filters.step(frame=frames, pixel=pixels, object=objects * self.preset.filters))
         if self.flow:
@@ -193,10 +193,9 @@ class Tracking:
             steps += self._run("reid", min(crops - first, _MAX_REID_BATCH))
         if self.preset.segments:
             steps += list(self._run("mask", 1)) * frames
-        return [*steps, self.matching.step(frame=frames, object=objects)]
+        return *steps, self.matching.step(frame=frames, object=objects)
 
     def _run(self, network: str, images: int) -> Steps:
         price = price_network(self.chip, "GPU", self.networks[network], "fp16", images)
-        return [
-            part for step in price.steps for part in gpu_slices(step, self.chip.section(DeepStream).slice_ns)
-        ]
+        slice_ns = self.chip.section(DeepStream).slice_ns
+        return tuple(part for step in price.steps for part in gpu_slices(step, slice_ns))
