@@ -52,9 +52,12 @@ class Targets:
             target = targets.get(thing)
             if target is None or previous - target.last_frame > memory_frames:
                 target = targets[thing] = _Target(box.id, box.gie, number, number)
-            elif max_age is not None and target.last_frame not in (previous, number):  # it was in shadow mode
-                if number - target.last_frame - 1 > max_age:
-                    target = targets[thing] = _Target(next(self.new_ids), box.gie, number, number)
+            elif (
+                max_age is not None
+                and target.last_frame not in (previous, number)  # it was in shadow mode
+                and number - target.last_frame - 1 > max_age
+            ):
+                target = targets[thing] = _Target(next(self.new_ids), box.gie, number, number)
             target.last_frame = number
             if not probation or self._is_confirmed(target, number):
                 reported.append(box if box.id == target.id else box._replace(id=target.id))
