@@ -30,9 +30,9 @@ class Ive(RuntimeSection):
     flush_ns: TimeNs = Field(0, alias="flush")  # plus the time for the bytes at `flush_mb_s`
     flush_mb_s: RateMbS | None = None
     copy_mb_s: RateMbS | None = None  # when a Python program reads or writes a buffer
-    queue_tasks: Count = 512
-    video_input: BytesPerPixel = Field(default_factory=BytesPerPixel)
-    encoder: BytesPerPixel = Field(default_factory=BytesPerPixel)
+    queue_tasks: Count = 512  # the driver's `max_node_num`
+    video_input: BytesPerPixel = Field(default_factory=BytesPerPixel)  # DDR bytes for each pixel
+    encoder: BytesPerPixel = Field(default_factory=BytesPerPixel)  # DDR bytes for each pixel
     # By operator: the only values of a parameter, or formats of an input, that this chip accepts.
     only: dict[str, dict[str, tuple[str, ...]]] = Field(default_factory=dict)
     # The rules, by name or pattern, that stop a run. Other rules only add a note.

@@ -24,19 +24,23 @@ Streams = Annotated[int, Field(ge=0, le=MAX_CHANNELS)]
 
 
 class BufferSpec(ObjectSpec):
-    cached: bool = False
+    cached: bool = False  # the CPU reaches it through its cache
+    # In pixels. By default the width, rounded up to a multiple of 16.
     stride_px: Annotated[Count, Field(le=4 * limits.MAX_PICTURE_SIDE)] | None = Field(None, alias="stride")
     offset_bytes: Bytes = Field(0, alias="offset")  # of its first pixel, from an aligned address
 
 
 class DataSpec(BufferSpec):
-    delay: Slots | None = None  # slots; by default as many as the nodes use
-    buffers: Slots | None = None  # of a camera
-    starts_as: str | None = None  # it starts with the first picture of this object, or with its luma
+    # Its slots, so that `luma@-1` is the frame before; by default as many as are used.
+    delay: Slots | None = None
+    # Of a camera, 2 by default. With 1, a frame that comes while the thread is busy is lost.
+    buffers: Slots | None = None
+    # A camera's object. All slots start with its first picture, or its luma, in place of zeros.
+    starts_as: str | None = None
 
 
 class NodeSpec(BaseNode):
-    flush: Names = ()
+    flush: Names = ()  # the node is a cache flush of these objects
     query: bool | None = None  # by default, the workload's `query` decides
     instant: bool | None = None  # by default, true if the task is queried
 
@@ -54,9 +58,12 @@ class Spec(BaseSpec):
     """Each channel is a thread that runs the nodes in order, once a frame, on data of its own."""
 
     channels: Annotated[Count, Field(le=MAX_CHANNELS)] = 1
+    # `each` queries every task. `last` queries a frame's last task, and the last one before CPU work that
+    # needs a task's buffers.
     query: Literal["last", "each"] = "last"
-    poll_ns: PeriodNs | None = Field(None, alias="poll")  # without it, a query blocks
-    video: Video | None = None
+    # The sleep between queries that do not block. Without it, a query blocks.
+    poll_ns: PeriodNs | None = Field(None, alias="poll")
+    video: Video | None = None  # only its DDR traffic is simulated
     data: dict[str, Annotated[DataSpec, BeforeValidator(lambda given: given or {})]] = Field(
         default_factory=dict
     )

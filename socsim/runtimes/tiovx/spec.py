@@ -39,16 +39,18 @@ def _joined(given: Any) -> Any:
 
 
 class DataSpec(ObjectSpec):
+    # A count, or `auto`: one more than its readers, or 1 if its writer is a leaf. It has no effect on an
+    # input that is not a graph parameter, or on an output that nothing reads.
     buffers: CountOrAuto = 1
-    delay: Count | None = None  # slots
-    count: Items | None = None  # items of an object array
-    virtual: bool = False
-    shared_from: str | None = Field(None, alias="from")  # GRAPH.DATA
-    every: Every = 1  # read every Nth frame of that graph
-    newest: bool = False  # a picture that waits is replaced by a later one
-    # Parameter indices in the user's program. Only the C export uses them, and `socsim import` fills them in.
-    node_index: Annotated[int, Field(ge=0, le=1000)] | None = None  # among its writer's parameters
-    graph_index: Annotated[int, Field(ge=0, le=1000)] | None = None  # among the graph's parameters
+    delay: Count | None = None  # a ring of this many slots, which nodes name `pyr`, `pyr@-1` and so on
+    count: Items | None = None  # an object array, with one item for each camera
+    virtual: bool = False  # the host may not touch it
+    shared_from: str | None = Field(None, alias="from")  # another graph's object, as GRAPH.DATA
+    every: Every = 1  # with `from`: read every Nth frame of that graph
+    newest: bool = False  # with `from`: a picture that waits is replaced by a later one
+    # Its index among its writer's parameters. Only the C export uses it, and `socsim import` fills it in.
+    node_index: Annotated[int, Field(ge=0, le=1000)] | None = None
+    graph_index: Annotated[int, Field(ge=0, le=1000)] | None = None  # the same, among the graph's
 
 
 class Traffic(Section):
@@ -59,31 +61,38 @@ class Traffic(Section):
 
 
 class NodeSpec(BaseNode):
+    # By default, the SoC's choice for the kernel. `A+B`, or a list, divides the replicas between targets.
     target: Annotated[str | None, BeforeValidator(_joined, json_schema_input_type=str | list[str] | None)] = (
         None
     )
     every: Every = 1  # it works on every Nth frame, and returns at once on the others
-    cycles: Cycles | None = None
-    replicate: Items | None = None
+    cycles: Cycles | None = None  # in place of `time`, at the clock of its target
+    replicate: Items | None = None  # it runs once for each item of its object arrays
     ddr: Traffic | None = None
-    max_pre_empt_delay_ns: TimeNs | None = Field(None, alias="max_pre_empt_delay")  # as TIDL spells it
+    # How long a network may keep a higher priority waiting. The name is TIDL's.
+    max_pre_empt_delay_ns: TimeNs | None = Field(None, alias="max_pre_empt_delay")
 
 
 class HostSpec(Section):
-    queues: Names = ()
+    queues: Names = ()  # the graph parameters; each enqueue of the first one asks for a frame
+    # By default `lockstep` if there are queues. Without queues it is `process`, or `stream` if a depth is
+    # set.
     loop: Literal["process", "lockstep", "eager", "stream"] | None = None
-    work_ns: TimeNs = Field(0, alias="work")
+    work_ns: TimeNs = Field(0, alias="work")  # the host's own time in each loop
+    # Parameters that the host writes before it enqueues them. That is DDR traffic, and takes time if `work`
+    # is too short.
     fills: Names = ()
+    # The host sleeps until its loop has lasted this long.
     min_period_ns: PeriodNs | None = Field(None, alias="min_period")
 
 
 class GraphSpec(Section):
-    depth: CountOrAuto = 1
-    deadline_ns: PeriodNs | None = Field(None, alias="deadline")
+    depth: CountOrAuto = 1  # graph instances, or `auto`: the number of nodes on the longest path
+    deadline_ns: PeriodNs | None = Field(None, alias="deadline")  # frames with a longer latency are counted
     data: dict[str, Annotated[DataSpec, BeforeValidator(lambda given: given or {})]] = Field(
         default_factory=dict
     )
-    nodes: dict[str, NodeSpec] = Field(default_factory=dict)
+    nodes: dict[str, NodeSpec] = Field(default_factory=dict)  # in the order in which the program creates them
     host: HostSpec = Field(default_factory=HostSpec)
 
 
