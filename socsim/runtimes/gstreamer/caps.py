@@ -72,7 +72,7 @@ class Structure:
 
     def __str__(self) -> str:
         features = "" if self.features in (SYSTEM_MEMORY, "ANY") else f"({self.features})"
-        fields = (f"{key}={spelt(value)}" for key, value in self.fields.items())
+        fields = (f"{key}={to_text(value)}" for key, value in self.fields.items())
         return ",".join([(self.media or "ANY") + features, *fields])
 
 
@@ -104,11 +104,11 @@ def common(first: Field, second: Field) -> Field | None:
     return values if len(values) > 1 else next(iter(values), None)
 
 
-def spelt(value: Field) -> str:
+def to_text(value: Field) -> str:
     if isinstance(value, Range):
-        return f"[{spelt(value.low)},{spelt(value.high)}]"
+        return f"[{to_text(value.low)},{to_text(value.high)}]"
     if isinstance(value, list):
-        return "{" + ",".join(map(spelt, value)) + "}"
+        return "{" + ",".join(map(to_text, value)) + "}"
     return f"{value.numerator}/{value.denominator}" if isinstance(value, Fraction) else str(value)
 
 

@@ -51,7 +51,7 @@ class Declared:
     @property
     def main_input(self) -> Pad | None:
         """The one whose caps the outputs follow."""
-        return next((pad for pad in self.inputs if not pad.template.aside), None)
+        return next((pad for pad in self.inputs if not pad.template.independent_caps), None)
 
     def reaches(self, pad: Pad) -> Iterable[Pad]:
         """The outputs that an input's frames come out of."""
@@ -79,7 +79,7 @@ class Declared:
     def accepted(self, pad: Pad, downstream: Mapping[Pad, Caps]) -> Caps:
         """What the input may get, given what each output may carry. Its template is applied afterwards."""
         caps = ANY
-        if not pad.template.aside:
+        if not pad.template.independent_caps:
             for allowed in downstream.values():
                 caps = intersect(map(self.carried, allowed), caps)
         if self.converts and "media" not in self.converts and len(self.inputs) == len(downstream) == 1:

@@ -23,23 +23,28 @@ class _Drift(Property):
 
 
 _ANY_CLOCK = (
-    Time("phase", None, "Of its clock. Without it, the figures cover every phase.", own=True),
-    _Drift("drift", None, "By which its clock is fast.", own=True),
-    Time("jitter", None, "The most by which a tick is early or late.", own=True),
+    Time("phase", None, "Of its clock. Without it, the figures cover every phase.", socsim_only=True),
+    _Drift("drift", None, "By which its clock is fast.", socsim_only=True),
+    Time("jitter", None, "The most by which a tick is early or late.", socsim_only=True),
 )
 CAMERA_CLOCK = (
     *_ANY_CLOCK,
-    Time("exposure", None, "A whole frame, unless it is given.", own=True),
+    Time("exposure", None, "A whole frame, unless it is given.", socsim_only=True),
     Time(
         "readout",
         None,
         "From the sensor's first line to its last. A whole frame, unless it is given.",
-        own=True,
+        socsim_only=True,
     ),
 )
 DISPLAY_CLOCK = (
     *_ANY_CLOCK,
-    Time("scanout", None, "From the first line to the last. A whole frame, unless it is given.", own=True),
+    Time(
+        "scanout",
+        None,
+        "From the first line to the last. A whole frame, unless it is given.",
+        socsim_only=True,
+    ),
 )
 
 

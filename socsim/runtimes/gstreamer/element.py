@@ -29,8 +29,12 @@ class Element(Declared):
     """
 
     properties = declare(
-        Measured("time", None, "Its measured time for one buffer, in place of socsim's price.", own=True),
-        Flag("queue-before", False, "Put a queue of two buffers before each of its inputs.", own=True),
+        Measured(
+            "time", None, "Its measured time for one buffer, in place of socsim's price.", socsim_only=True
+        ),
+        Flag(
+            "queue-before", False, "Put a queue of two buffers before each of its inputs.", socsim_only=True
+        ),
     )
 
     own_thread = False  # it pushes from a thread of its own
@@ -127,7 +131,7 @@ class Element(Declared):
         """Through an output: by default the first. It returns when the elements after it are done with the call."""
         peer = (pad or self.outputs[0]).peer
         call: Any = self.pipeline.chains[peer](thread, peer, buffer)
-        yield call  # see `pipeline.unnested`
+        yield call  # see `pipeline.trampoline`
 
     def push_end(self, thread: Thread, pad: Pad | None = None) -> Waiting[None]:
         """Through one output: by default through all."""
@@ -142,9 +146,9 @@ class Element(Declared):
         slot = yield from thread.take(pool)
         return like._replace(memories=(Memory(pool, slot),), pixels=None)
 
-    def link(self, pad: Pad, number: int, output_number: int, output: Pad | None = None) -> None:
+    def renumber(self, pad: Pad, number: int, output_number: int, output: Pad | None = None) -> None:
         """An element that numbers its output anew calls this for each input buffer that goes into an output buffer."""
-        self.pipeline.numbering.link(pad, number, output or self.outputs[0], output_number)
+        self.pipeline.numbering.add(pad, number, output or self.outputs[0], output_number)
 
     def drop(self, thread: Thread, buffer: Buffer) -> None:
         """A frame that the sinks after it should have got. One that is left out on purpose is only released."""

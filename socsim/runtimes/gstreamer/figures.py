@@ -13,7 +13,7 @@ from socsim.runtimes.gstreamer.pipeline import Pipeline
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
 from socsim.views.terminal import print_table
 
-_MANY = 0.05
+_MAX_LATE_SHARE = 0.05
 
 
 def figures(plan: PipelinePlan, run: Run) -> Figures:
@@ -34,7 +34,7 @@ def figures(plan: PipelinePlan, run: Run) -> Figures:
     }
     warnings = [f"The sink '{name}' got no frame." for name, each in sinks.items() if not each["delivered"]]
     for sink in pipeline.elements.values():
-        if isinstance(sink, Sink) and sink.too_late > _MANY * sink.arrivals:
+        if isinstance(sink, Sink) and sink.too_late > _MAX_LATE_SHARE * sink.arrivals:
             warnings.append(
                 f"'{sink.name}' drops {sink.too_late} of the {sink.arrivals} frames that reach it, as they come too "
                 f"long after their time stamps. With sync=false it would show them."

@@ -56,10 +56,10 @@ class Flow(NamedTuple):
     batched: tuple[BatchedSource, ...] = ()  # a sink then has a stream for each
     leaks: bool = False  # somewhere before, so that back pressure does not reach the source
 
-    def delayed(self, least_ns: int, most_ns: float) -> Flow:
-        """After an element that holds each buffer for `least_ns`, and has room for `most_ns` of them."""
+    def delayed(self, min_ns: int, max_ns: float) -> Flow:
+        """After an element that holds each buffer for `min_ns`, and has room for `max_ns` of them."""
         return self._replace(
-            min_latency_ns=self.min_latency_ns + least_ns, max_latency_ns=self.max_latency_ns + most_ns
+            min_latency_ns=self.min_latency_ns + min_ns, max_latency_ns=self.max_latency_ns + max_ns
         )
 
 

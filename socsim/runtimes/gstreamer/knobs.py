@@ -56,7 +56,7 @@ def _missing_queues(plan: PipelinePlan) -> Iterator[Knob]:
     works |= {name.partition(".")[0] for name, index in tasks.items() if plan.tasks[index].pace}
     busy: dict[str, bool] = {}  # by element: its thread has worked by the time that it pushes
     for element in plan.elements.values():
-        before = _pusher(plan, element)
+        before = _upstream_in_thread(plan, element)
         shares = bool(before and (busy[before.name] or before.outputs[1:]))
         if shares and element.name in works and not element["queue-before"]:
             subject = f"'{element.name}'"
@@ -70,7 +70,7 @@ def _missing_queues(plan: PipelinePlan) -> Iterator[Knob]:
         busy[element.name] = element.name in works or shares
 
 
-def _pusher(plan: PipelinePlan, element: Element) -> Element | None:
+def _upstream_in_thread(plan: PipelinePlan, element: Element) -> Element | None:
     return None if element.own_thread else plan.elements[element.inputs[0].peer.element]
 
 

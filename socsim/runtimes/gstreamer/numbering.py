@@ -31,12 +31,12 @@ class Numbering:
         self.plan, self.trace = plan, trace
         self._max_rows = plan.detailed_executions if is_recorded else 0
         # For an input and an output: pairs of their buffers' numbers.
-        self._links: defaultdict[tuple[Pad, Pad], array[int]] = defaultdict(lambda: array("q"))
+        self._pairs: defaultdict[tuple[Pad, Pad], array[int]] = defaultdict(lambda: array("q"))
         self._shared_rows: defaultdict[Pad | None, array[int]] = defaultdict(lambda: array("q"))
 
-    def link(self, input_pad: Pad, input_number: int, output_pad: Pad, output_number: int) -> None:
+    def add(self, input_pad: Pad, input_number: int, output_pad: Pad, output_number: int) -> None:
         if self.trace.rows < self._max_rows:
-            self._links[input_pad, output_pad].extend((input_number, output_number))
+            self._pairs[input_pad, output_pad].extend((input_number, output_number))
 
     def assign(self, row: int, pad: Pad | None) -> None:
         """For a task that several elements share: the pad whose buffer that execution was for, if any."""
@@ -45,7 +45,7 @@ class Numbering:
 
     def frames(self, rows: Array) -> Array:
         """Return the frame of each of the trace's first rows. A batch, or a mixer's output, is one frame."""
-        if not self._links and len(self._shared_rows) <= 1:
+        if not self._pairs and len(self._shared_rows) <= 1:
             return rows["frame"]
         origins = self._origins()
         frame_of, counting = self._search(origins)
@@ -66,7 +66,7 @@ class Numbering:
 
     def _origins(self) -> dict[Pad, Pad]:
         """For each pad, the output pad that gave its buffers their numbers."""
-        renumbering = {output for _, output in self._links}
+        renumbering = {output for _, output in self._pairs}
         origins: dict[Pad, Pad] = {}
         for element in self.plan.elements.values():
             for pad in element.outputs:
@@ -95,7 +95,7 @@ class Numbering:
         A breadth-first search from all the buffers of such a pad gives every other buffer the nearest one's number.
         """
         neighbours: defaultdict[Numbered, list[Numbered]] = defaultdict(list)
-        for (input_pad, output_pad), numbers in self._links.items():
+        for (input_pad, output_pad), numbers in self._pairs.items():
             for input_number, output_number in zip(numbers[::2], numbers[1::2], strict=True):
                 one, other = (origins[input_pad], input_number), (output_pad, output_number)
                 neighbours[one].append(other)

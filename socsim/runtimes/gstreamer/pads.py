@@ -25,8 +25,8 @@ class PadTemplate(NamedTuple):
     caps: Caps
     properties: tuple[Property, ...]
     optional: bool  # it may stay unlinked
-    aside: bool  # an input whose caps have nothing to do with the outputs'
-    most: int
+    independent_caps: bool  # an input whose caps have nothing to do with the outputs'
+    max_pads: int
 
     @property
     def on_request(self) -> bool:
@@ -48,10 +48,10 @@ def sink_pad(
     caps: str = "ANY",
     *properties: Property,
     optional: bool = False,
-    aside: bool = False,
-    most: int = limits.MAX_NODES,
+    independent_caps: bool = False,
+    max_pads: int = limits.MAX_NODES,
 ) -> PadTemplate:
-    return PadTemplate(name, True, parse_caps(caps), properties, optional, aside, most)
+    return PadTemplate(name, True, parse_caps(caps), properties, optional, independent_caps, max_pads)
 
 
 def src_pad(
@@ -59,9 +59,9 @@ def src_pad(
     caps: str = "ANY",
     *properties: Property,
     optional: bool = False,
-    most: int = limits.MAX_NODES,
+    max_pads: int = limits.MAX_NODES,
 ) -> PadTemplate:
-    return PadTemplate(name, False, parse_caps(caps), properties, optional, False, most)
+    return PadTemplate(name, False, parse_caps(caps), properties, optional, False, max_pads)
 
 
 @dataclass(eq=False)

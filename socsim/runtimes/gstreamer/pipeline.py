@@ -42,7 +42,7 @@ class Pipeline(Guest):
             element.start(self)
         for element in self.elements.values():
             for body in element.threads():
-                machine.env.process(unnested(body))
+                machine.env.process(trampoline(body))
 
     def lose(self, element: Element, sources: Sequence[int] = ()) -> None:
         """A batch is lost with the `sources` of its frames."""
@@ -93,7 +93,7 @@ class Pipeline(Guest):
         )
 
 
-def unnested(body: Waiting[None]) -> Waiting[None]:
+def trampoline(body: Waiting[None]) -> Waiting[None]:
     """Run a thread whose pushes yield their calls, on a stack of its own.
 
     With `yield from`, each wake-up would pass through all the elements before it, and a long run of them

@@ -29,14 +29,14 @@ class Property:
     doc: str
     _: KW_ONLY
     tune: Sequence[Any] = ()  # values that all do the same job, for tune and the advice to try
-    own: bool = False  # socsim's, not GStreamer's: it goes under `elements`, and into no launch line
+    socsim_only: bool = False  # socsim's, not GStreamer's: it goes under `elements`, and into no launch line
 
     def read(self, given: Any) -> Any:
         if isinstance(given, dict | list) or given is None:
             raise InputError(f"{self.name} cannot be {brief(given)}", "Give one value")
         return str(given)
 
-    def spelt(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         """As a launch line has it."""
         return str(value)
 
@@ -78,13 +78,13 @@ class Time(Integer):
     unit: str = "ns"
 
     def read(self, given: Any) -> int:
-        if self.own or (isinstance(given, str) and given.endswith("s")):
+        if self.socsim_only or (isinstance(given, str) and given.endswith("s")):
             given = round(parse_time_ns(given) / parse_time_ns(f"1{self.unit}"))
         return super().read(given)
 
     @property
     def values(self) -> str:
-        if self.own:
+        if self.socsim_only:
             return "a time, such as 5ms"
         if self.high == limits.MAX_TIME_NS:
             return f"{self.unit}, up to an hour"
@@ -116,7 +116,7 @@ class Flag(Property):
             raise InputError(f"{self.name} cannot be {brief(given)}", "Give true or false")
         return flag
 
-    def spelt(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         return str(value).lower()
 
     @property
@@ -155,7 +155,7 @@ class Integers(Property):
         number = Integer(self.name, 0, "", low=-INT_MAX)
         return tuple(number.read(re.sub(r"\(\w+\)", "", str(each))) for each in items if str(each).strip())
 
-    def spelt(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         return f"<{','.join(map(str, value))}>"
 
     @property
@@ -177,7 +177,7 @@ class CapsProperty(Property):
     def read(self, given: Any) -> Caps:
         return parse_caps(super().read(given))
 
-    def spelt(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         return ";".join(map(str, value))
 
     @property

@@ -24,7 +24,7 @@ def any_element(rng, inputs, outputs):
     )
     settings = []
     for declared in kind.all_properties().values():
-        if not declared.own and rng.random() < 0.2:
+        if not declared.socsim_only and rng.random() < 0.2:
             try:
                 declared.read(value := rng.choice(VALUES))
                 settings.append(f"{declared.name}={value}")

@@ -22,7 +22,7 @@ class Input(Queue[Buffer]):
 
     def __init__(self, element: Aggregator, pad: Pad) -> None:
         super().__init__(element.machine, GRAPH, str(pad))
-        self.pad, self.filled, self.ended = pad, element.news, False
+        self.pad, self.filled, self.ended = pad, element.changed, False
         self.live, self.room_ns = element.inflow.live, element["latency"] + element.upstream_latency_ns()
 
     @property
@@ -57,7 +57,7 @@ class Aggregator(Element):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.news = Signal(self.machine.env)
+        self.changed = Signal(self.machine.env)
         self.queues = {pad: Input(self, pad) for pad in self.inputs}
 
     def threads(self) -> Iterable[Waiting[None]]:
@@ -68,7 +68,7 @@ class Aggregator(Element):
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:
         self.queues[pad].ended = True
-        self.news.wake(thread.wakeup)
+        self.changed.wake(thread.wakeup)
         yield from ()
 
     def aggregate(self, thread: Thread) -> Waiting[bool]:
@@ -78,11 +78,11 @@ class Aggregator(Element):
             while not queue.entries:
                 if queue.ended:
                     return False
-                yield self.news.event()
+                yield self.changed.event()
         max(queues, key=lambda queue: queue.entries[0][1]).peek(thread)
         buffers = [queue.entries[0][0] for queue in queues]
         for pad, buffer in zip(self.inputs, buffers, strict=True):
-            self.link(pad, buffer.number, buffers[0].number)
+            self.renumber(pad, buffer.number, buffers[0].number)
         yield from self.combine(thread, buffers)
         for queue in queues:
             queue.remove(thread).release(thread)
@@ -107,7 +107,7 @@ class Aggregator(Element):
             for queue in self.queues.values():
                 while queue.entries:
                     queue.remove(thread).release(thread)
-            yield self.news.event()
+            yield self.changed.event()
 
 
 def oldest(buffers: Sequence[Buffer]) -> Buffer:

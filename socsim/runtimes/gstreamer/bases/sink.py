@@ -25,7 +25,7 @@ MAX_LATENESS = "With sync, drop a buffer that comes this long after its end. -1 
 QOS = "With sync, tell the elements before it how late each buffer was."
 DEADLINE = "What it adds to a live pipeline's latency, for the work before it."
 _INT64_MAX = 2**63 - 1
-_LONGEST_GAP_NS = NS_PER_S  # of time stamps without a picture; then a late one is shown after all
+_MAX_GAP_NS = NS_PER_S  # of time stamps without a picture; then a late one is shown after all
 
 
 def max_lateness(default_ns: int) -> Time:
@@ -157,4 +157,4 @@ class Sink(Element):
             return False
         if self.shown_pts_ns is None:
             self.shown_pts_ns = buffer.pts_ns
-        return buffer.pts_ns - self.shown_pts_ns <= _LONGEST_GAP_NS
+        return buffer.pts_ns - self.shown_pts_ns <= _MAX_GAP_NS

@@ -34,8 +34,13 @@ class Source(Element):
     pads: ClassVar[tuple[PadTemplate, ...]] = (src_pad(),)
     properties = declare(
         Integer("num-buffers", -1, "It ends after this many. With -1, after `frames`.", -1, INT_MAX),
-        CapsProperty("caps", ANY, CAPS, own=True),
-        Property("pictures", "", "Files to show in a run with pixels, in place of the photograph.", own=True),
+        CapsProperty("caps", ANY, CAPS, socsim_only=True),
+        Property(
+            "pictures",
+            "",
+            "Files to show in a run with pixels, in place of the photograph.",
+            socsim_only=True,
+        ),
     )
     harmless = "typefind do-timestamp blocksize automatic-eos"
 

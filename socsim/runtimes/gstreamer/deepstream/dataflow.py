@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from socsim.runtimes.gstreamer.deepstream.glue import Join
+from socsim.runtimes.gstreamer.deepstream.app_elements import Join
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.nvidia.muxer import StreamMux
 from socsim.runtimes.gstreamer.elements.nvidia.nvinfer import NvInfer
@@ -15,7 +15,7 @@ from socsim.views.report.dataflow import Box, Dataflow
 
 def add_boxes(plan: PipelinePlan, flow: Dataflow) -> None:
     """The steps inside an nvinfer are in the table beside it."""
-    names = [each.name for each in plan.shared[Setup].sceneries]
+    names = [each.name for each in plan.shared[Setup].scene_sources]
     count = f"{len(names)} streams" if names[1:] else "1 stream"
     flow.boxes.append(Box("node", "sources", count, ", ".join(names), flow.bottleneck[0] == "source"))
     decode = flow.add_node("decode", [0], None)

@@ -14,8 +14,8 @@ from socsim.data.validation import KeyPath
 from socsim.errors import VerifyError
 from socsim.runtimes.gstreamer import video
 from socsim.runtimes.gstreamer.caps import Caps, Structure
+from socsim.runtimes.gstreamer.deepstream.app_elements import Join, Script, ScriptedMux
 from socsim.runtimes.gstreamer.deepstream.assembly import Assembly
-from socsim.runtimes.gstreamer.deepstream.glue import Join, Script, ScriptedMux
 from socsim.runtimes.gstreamer.deepstream.outputs import add_outputs
 from socsim.runtimes.gstreamer.deepstream.parts import Branch
 from socsim.runtimes.gstreamer.deepstream.spec import MAX_SECONDARIES, PRIMARY, Spec
@@ -58,7 +58,7 @@ def _add_muxer(parts: Assembly, spec: Spec, streams: Sequence[SourceStream], not
         ScriptedMux if spec.script else StreamMux, "muxer", ("muxer",), width=size[0], height=size[1]
     )
     muxer.spec, muxer.task_name, muxer.thread_name = spec.muxer.model_copy(update=changes), "mux", "muxer"
-    muxer.sceneries = [stream.scenery(size) for stream in streams]
+    muxer.scene_sources = [stream.scene_source(size) for stream in streams]
     if spec.script:
         script = parts.add(Script, "script", ("script",), caps=_caps(streams[0].source))
         script.buffers = {buffer.n: buffer.frames for buffer in spec.script}

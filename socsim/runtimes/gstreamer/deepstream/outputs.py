@@ -11,8 +11,8 @@ from socsim.hardware.soc import Soc
 from socsim.runtimes.gstreamer import video
 from socsim.runtimes.gstreamer.bases.sink import Sink
 from socsim.runtimes.gstreamer.caps_text import parse_caps
+from socsim.runtimes.gstreamer.deepstream.app_elements import AppWork, Canvas
 from socsim.runtimes.gstreamer.deepstream.assembly import Assembly
-from socsim.runtimes.gstreamer.deepstream.glue import Canvas, Work
 from socsim.runtimes.gstreamer.deepstream.parts import Output
 from socsim.runtimes.gstreamer.deepstream.spec import Spec
 from socsim.runtimes.gstreamer.element import Element
@@ -54,7 +54,7 @@ def add_outputs(parts: Assembly, last: Element, spec: Spec, streams: int, soc: S
     whole = by_stream.pop(None, [])
     if whole and by_stream:
         last = parts.then(last, Tee, "outputs")
-    ends = _Ends(parts, spec, soc, notes)
+    ends = _Outputs(parts, spec, soc, notes)
     if whole:
         tiled = parts.queue(last, "tiler" if tile_size else "sink")
         if tile_size:
@@ -73,7 +73,7 @@ def add_outputs(parts: Assembly, last: Element, spec: Spec, streams: int, soc: S
                 parts.link(demuxer, end, f"src_{stream}")
 
 
-class _Ends:
+class _Outputs:
     def __init__(self, parts: Assembly, spec: Spec, soc: Soc, notes: list[str]) -> None:
         self.parts, self.spec, self.soc, self.notes = parts, spec, soc, notes
 
@@ -96,7 +96,7 @@ class _Ends:
     def _add_sink(self, last: Element, name: str, path: KeyPath, sink: Output) -> Sink:
         parts, values = self.parts, _never_late(sink.sync and not self.spec.script)
         if sink.time_ns:
-            last = parts.then(last, Work, f"{name}.work", (*path, "time"))
+            last = parts.then(last, AppWork, f"{name}.work", (*path, "time"))
             last.time_ns = sink.time_ns
         if sink.type == "display":
             values["refresh-hz"] = NS_PER_S / sink.refresh_ns

@@ -21,7 +21,7 @@ from socsim.runtimes.gstreamer.plan.verify import plan_elements
 from socsim.workload.loading import Workload
 
 MAX_FRAMES = 20_000_000  # of all streams together
-_FEWEST_FRAMES = 60  # for a backlog to show
+_MIN_FRAMES = 60  # for a backlog to show
 
 
 @dataclass(frozen=True)
@@ -51,15 +51,17 @@ def verify(workload: Workload, chip: Chip) -> DeepStreamPlan:
     plan = plan_elements(workload, chip, parts.description, parts.linked(), {Setup: setup}, sys.maxsize)
     frames = spec.script[-1].n + 1 if spec.script else spec.frames
     with located(document.place("script" if spec.script else "frames")):
-        limits.check(frames * len(setup.sceneries), MAX_FRAMES, "frames times streams", "Use fewer frames")
-        longest_ns = frames * max(each.period_ns for each in setup.sceneries)
+        limits.check(
+            frames * len(setup.scene_sources), MAX_FRAMES, "frames times streams", "Use fewer frames"
+        )
+        longest_ns = frames * max(each.period_ns for each in setup.scene_sources)
         limits.check(longest_ns, limits.MAX_RUN_NS, "the run's length in nanoseconds", "Check the period")
     if (buffer_bytes := plan.memory_bytes - setup.program_bytes) > figures.memory_bytes:
         cause = (
             f"the buffers need {format_bytes(buffer_bytes)} of {format_bytes(figures.memory_bytes)} of memory"
         )
         raise VerifyError(cause, "Use fewer streams, or smaller batches or frames", document.name)
-    notes = [*notes, *plan.notes, *_surprises(spec)]
+    notes = [*notes, *plan.notes, *_notes_on_settings(spec)]
     own = {each.name: getattr(plan, each.name) for each in fields(plan)}
     own |= {"frames": frames, "notes": tuple(dict.fromkeys(notes)), "refusals": _refusals(plan, figures)}
     return DeepStreamPlan(**own)
@@ -75,7 +77,7 @@ def _refusals(plan: PipelinePlan, figures: DeepStream) -> tuple[Refusal, ...]:
     return *plan.refusals, Refusal("the pipeline", "memory", cause, "Use fewer streams, or smaller batches")
 
 
-def _surprises(spec: Spec) -> Iterator[str]:
+def _notes_on_settings(spec: Spec) -> Iterator[str]:
     if spec.script:
         return
     sources = spec.sources.values()
@@ -96,5 +98,5 @@ def _surprises(spec: Spec) -> Iterator[str]:
             yield f"'{name}' is a file, so its phase, drift, jitter and latency change nothing."
     if spec.primary is None and spec.secondaries:
         yield "Without a primary, the secondaries are left out."
-    if spec.frames < _FEWEST_FRAMES:
-        yield f"{spec.frames} frames are too few for a steady state. Use at least {_FEWEST_FRAMES}."
+    if spec.frames < _MIN_FRAMES:
+        yield f"{spec.frames} frames are too few for a steady state. Use at least {_MIN_FRAMES}."

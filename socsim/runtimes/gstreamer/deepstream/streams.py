@@ -11,7 +11,7 @@ from socsim.errors import VerifyError, located
 from socsim.runtimes.gstreamer.deepstream.spec import Spec
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import Track, read_tracks
 from socsim.runtimes.gstreamer.elements.nvidia.properties import MAX_STREAMS, Traffic, VideoSource
-from socsim.runtimes.gstreamer.elements.nvidia.scenes import Scenery
+from socsim.runtimes.gstreamer.elements.nvidia.scenes import SceneSource
 
 
 class SourceStream(NamedTuple):
@@ -21,9 +21,9 @@ class SourceStream(NamedTuple):
     track: Track | None
     pictures: tuple[Path, ...]
 
-    def scenery(self, size: tuple[int, int]) -> Scenery:
+    def scene_source(self, size: tuple[int, int]) -> SceneSource:
         period_ns = self.source.period_ns * max(self.source.drop_frame_interval, 1)
-        return Scenery(
+        return SceneSource(
             self.name, period_ns, size, self.source.traffic or Traffic(), self.track, self.pictures
         )
 

@@ -120,7 +120,7 @@ def _plain(end: End, mention: Mention) -> End:
         or mention.factory in ("tee", "funnel")
     ):
         return End(end.element)
-    return End(end.element) if templates[0].most == 1 else end
+    return End(end.element) if templates[0].max_pads == 1 else end
 
 
 def _in_flow_order(wires: list[Wire]) -> Iterator[Wire]:
@@ -156,15 +156,15 @@ def _properties(box: Box, notes: list[str]) -> Iterator[tuple[str, str]]:
     base = next((each for each in (Sink, Transform) if issubclass(kind, each) and not box.is_bin), None)
     for each in base.properties if base else ():
         if each.name not in box.properties and declared[each.name].default != each.default:
-            yield each.name, each.spelt(each.default)
+            yield each.name, each.to_text(each.default)
     for key, text in box.properties.items():
-        if key in declared and not declared[key].own:
+        if key in declared and not declared[key].socsim_only:
             if (value := _value(declared[key], text)) is None:
                 if key != "caps":
                     notes.append(
                         f"The dump cuts {key} of '{box.name}' short, or spells it oddly. Add it to the line."
                     )
-            elif value != declared[key].spelt(declared[key].default):
+            elif value != declared[key].to_text(declared[key].default):
                 yield key, value
         elif is_listed(kind, "unmodelled", key) and re.fullmatch(r"[\w.-]+", text):
             yield key, text
@@ -181,6 +181,6 @@ def _value(declared: Property, text: str) -> str | None:
     if child := re.fullmatch(r"\(Gst(\w+)\) .*", text):
         text = child[1].lower()
     try:
-        return declared.spelt(declared.read(text))
+        return declared.to_text(declared.read(text))
     except InputError:
         return None

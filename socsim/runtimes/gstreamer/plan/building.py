@@ -55,7 +55,9 @@ def folder_of(workload: Workload) -> Path:
 def build(workload: Workload, description: Description) -> dict[str, Element]:
     inputs = Counter(link.sink.element for link in description.links)
     outputs = Counter(link.source.element for link in description.links)
-    elements = {name: _made(each, inputs[name], outputs[name]) for name, each in description.elements.items()}
+    elements = {
+        name: _make_element(each, inputs[name], outputs[name]) for name, each in description.elements.items()
+    }
     for element in elements.values():
         element.folder = folder_of(workload)
     settings = [(elements[name], each) for name, each in _settings(workload, description)]
@@ -83,7 +85,7 @@ def _with_queue(link: Link, queued: set[str], description: Description) -> list[
     return [link._replace(sink=End(name)), link._replace(source=End(name))]
 
 
-def _made(mention: Mention, inputs: int, outputs: int) -> Element:
+def _make_element(mention: Mention, inputs: int, outputs: int) -> Element:
     if mention.factory in FACTORIES:
         return FACTORIES[mention.factory](mention.factory, mention.name, mention.position)
     guess = suggest(mention.factory, FACTORIES)

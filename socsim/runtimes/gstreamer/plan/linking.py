@@ -60,7 +60,7 @@ class Linker:
         free = [
             each
             for each in sorted(templates, key=lambda each: (each.optional, each.on_request))
-            if self.made[end.element, is_sink, each.name] < (each.most if each.on_request else 1)
+            if self.made[end.element, is_sink, each.name] < (each.max_pads if each.on_request else 1)
         ]
         if not free:
             raise position.error(f"'{end.element}' has no {side} left", fix)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from socsim.data.units import parse_rate_hz
 from socsim.errors import VerifyError, located
-from socsim.runtimes.gstreamer.caps import Caps, Structure, intersect, spelt
+from socsim.runtimes.gstreamer.caps import Caps, Structure, intersect, to_text
 from socsim.runtimes.gstreamer.declaration import Declared
 from socsim.runtimes.gstreamer.pads import Pad
 from socsim.runtimes.gstreamer.video import RAW
@@ -24,7 +24,7 @@ def negotiate(elements: Sequence[Declared]) -> None:
     """The elements come in the order of flow."""
     takes: dict[Pad, Caps] = {}  # by input, with all that comes after it
     for element in reversed(elements):
-        downstream = {pad: _agreed(pad, element.gives(pad), takes[pad.peer]) for pad in element.outputs}
+        downstream = {pad: _common_caps(pad, element.gives(pad), takes[pad.peer]) for pad in element.outputs}
         for pad in element.inputs:
             with located(element.position):
                 takes[pad] = intersect(element.accepted(pad, downstream), pad.template.caps)
@@ -34,20 +34,20 @@ def negotiate(elements: Sequence[Declared]) -> None:
         for pad in element.outputs:
             with located(element.position):
                 offered = intersect(element.offered(pad), element.gives(pad)) or element.gives(pad)
-                options = _agreed(pad, offered, takes[pad.peer])
+                options = _common_caps(pad, offered, takes[pad.peer])
             with located(pad.position):
                 pad.caps = pad.peer.caps = element.fixate(pad, options)
                 pad.shape = pad.peer.shape = element.shape(pad)
                 parse_rate_hz(float(pad.rate_fps), bare=True)
 
 
-def _agreed(pad: Pad, gives: Caps, takes: Caps) -> Caps:
+def _common_caps(pad: Pad, gives: Caps, takes: Caps) -> Caps:
     if both := intersect(takes, gives):
         return both
-    given, taken, key = _nearest_miss(gives, takes)
+    given, taken, key = _closest_conflict(gives, takes)
     raise VerifyError(
-        f"'{pad.element}' cannot be linked to '{pad.peer.element}': it gives {_told(given, key)}, "
-        f"and from there on the pipeline takes {_told(taken, key)}",
+        f"'{pad.element}' cannot be linked to '{pad.peer.element}': it gives {_describe(given, key)}, "
+        f"and from there on the pipeline takes {_describe(taken, key)}",
         _fix(given, taken, key),
         str(pad.position),
     )
@@ -61,22 +61,22 @@ def _nothing_fits(element: Declared, pad: Pad, downstream: dict[Pad, Caps]) -> V
         asked[output] = allowed
         narrowed = intersect(element.accepted(pad, asked), pad.template.caps)
         if not narrowed:
-            _agreed(output, tuple(map(element.carried, gives)), allowed)
+            _common_caps(output, tuple(map(element.carried, gives)), allowed)
             break
         gives = narrowed
     cause = f"no input lets '{element.name}' give what the pipeline takes after it"
     return VerifyError(cause, "Check the caps after it", str(element.position))
 
 
-def _nearest_miss(gives: Caps, takes: Caps) -> tuple[Structure, Structure, str]:
+def _closest_conflict(gives: Caps, takes: Caps) -> tuple[Structure, Structure, str]:
     misses = [(given, taken, given.conflict(taken) or "") for given in gives for taken in takes]
     return min(misses, key=lambda miss: (miss[2] == "media", miss[2] == "features"))
 
 
-def _told(caps: Structure, key: str) -> str:
+def _describe(caps: Structure, key: str) -> str:
     if key == "media":
         return caps.media
-    return caps.features if key == "features" else f"{key}={spelt(caps[key])}"
+    return caps.features if key == "features" else f"{key}={to_text(caps[key])}"
 
 
 def _fix(given: Structure, taken: Structure, key: str) -> str:

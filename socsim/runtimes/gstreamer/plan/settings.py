@@ -13,7 +13,7 @@ from socsim.runtimes.gstreamer.properties import Property
 
 CHILD = "::"
 _USUALLY_HARMLESS = ("silent", "async-handling", "message-forward")
-_MISSPELT = 0.85  # how like a modelled property's name another may be
+_MIN_SIMILARITY = 0.85  # how like a modelled property's name another may be
 
 
 class Setting(NamedTuple):
@@ -44,7 +44,7 @@ def apply(element: Declared, setting: Setting) -> None:
         if name not in declared:
             _not_declared(element, name, setting, declared)
             return
-        if declared[name].own and setting.in_line:
+        if declared[name].socsim_only and setting.in_line:
             raise InputError(
                 f"'{name}' is socsim's, and GStreamer would refuse it",
                 f"Move it out of the line, to elements.{element.name}.{name}",
@@ -68,7 +68,11 @@ def _not_declared(element: Declared, name: str, setting: Setting, declared: Mapp
         pass
     elif name in element.all_names("harmless"):
         element.notes.append(f"{element.name}: {setting.key} changes no time.")
-    elif element.all_listed or not setting.in_line or difflib.get_close_matches(name, declared, 1, _MISSPELT):
+    elif (
+        element.all_listed
+        or not setting.in_line
+        or difflib.get_close_matches(name, declared, 1, _MIN_SIMILARITY)
+    ):
         known = [*declared, *(each for each in element.all_names("harmless") if "*" not in each)]
         raise InputError(f"{element.factory} has no property '{setting.key}'", suggest(name, known))
     else:

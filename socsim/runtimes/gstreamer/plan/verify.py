@@ -41,7 +41,7 @@ def plan_elements(
     description: Description,
     unordered: Mapping[str, Element],
     shared: Mapping[type, Any] | None = None,
-    most_pushes: int = limits.MAX_EXECUTIONS,
+    max_pushes: int = limits.MAX_EXECUTIONS,
 ) -> PipelinePlan:
     """The elements are linked, and have their properties."""
     elements = {name: unordered[name] for name in in_flow_order(unordered)}
@@ -57,7 +57,7 @@ def plan_elements(
     _find_streams(ordered, planner)
     sinks = [each for each in ordered if isinstance(each, Sink)]
     sources = [each for each in ordered if isinstance(each, Source) and not each.inputs]
-    frames, fastest_period_ns, length_ns = _length(workload, sources, ordered, most_pushes)
+    frames, fastest_period_ns, length_ns = _length(workload, sources, ordered, max_pushes)
     streams = _paced_together(planner, sinks)
     if all(each["num-buffers"] > 0 for each in sources):
         counts = (max(round(length_ns / each.period_ns), 1) for each in planner.ends)
@@ -135,7 +135,7 @@ def _joined(own: frozenset[int], others: list[frozenset[int]]) -> frozenset[int]
 
 
 def _length(
-    workload: Workload, sources: Sequence[Source], elements: Sequence[Element], most_pushes: int
+    workload: Workload, sources: Sequence[Source], elements: Sequence[Element], max_pushes: int
 ) -> tuple[int, int, int]:
     """The plan's frames, the period that they count in, and the span of the time stamps.
 
@@ -153,7 +153,7 @@ def _length(
         fix = "Lower num-buffers or frames"
         limits.check(frames, limits.MAX_FRAMES, "the number of frames", fix)
         pushes = sum(length_ns // pad.flow.period_ns for each in elements for pad in each.outputs)
-        limits.check(pushes, most_pushes, "the count of buffers on all links", fix)
+        limits.check(pushes, max_pushes, "the count of buffers on all links", fix)
     return frames, fastest_period_ns, length_ns
 
 

@@ -38,7 +38,7 @@ def _add_element(flow: Dataflow, element: Element, tasks: list[int]) -> int:
     caps = (element.outputs or element.inputs)[0].caps
     tip = f"{element.name}: {element.factory} in the thread {element.thread}; {caps}"
     if isinstance(element, BaseQueue):
-        most = element.most_buffers(element.inputs[0])
+        most = element.max_buffers(element.inputs[0])
         detail = "leaks" if element.values.get("leaky", "no") != "no" else "waits"
         limits = flow.bottleneck == ("queue", element.name)
         flow.boxes.append(Box("queue", element.name, f"{detail} when full", tip, limits, f" [{most:g}]"))

@@ -28,9 +28,9 @@ def _with_setting(mention: Mention, element: Element, key: str, given: object) -
     declared, values = element.all_properties(), element.values
     if pad := element.pad(child):
         declared, values = {each.name: each for each in pad.template.properties}, pad.values
-    if name in declared and declared[name].own:
+    if name in declared and declared[name].socsim_only:
         return mention
-    text = declared[name].spelt(values[name]) if name in declared else str(given)
+    text = declared[name].to_text(values[name]) if name in declared else str(given)
     others = {spelling: each for spelling, each in mention.properties.items() if key_of(spelling) != key}
     return replace(
         mention,

@@ -79,8 +79,8 @@ def _section(element: type[Element]) -> Iterator[str]:
 def _table(properties: Iterable[tuple[str, Property]]) -> str:
     rows = []
     for name, each in properties:
-        default = "" if each.default in (None, "") else each.spelt(each.default)
-        mark = "\\*" if each.own else ""
+        default = "" if each.default in (None, "") else each.to_text(each.default)
+        mark = "\\*" if each.socsim_only else ""
         rows.append(f"| `{name}`{mark} | {default} | {each.values} | {each.doc} |")
     return (
         "\n".join(["| property | default | values | meaning |", "|---|---|---|---|", *rows]) if rows else ""

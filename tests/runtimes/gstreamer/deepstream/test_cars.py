@@ -9,9 +9,9 @@ import pytest
 import socsim
 from socsim.explore.trials import Bench
 from socsim.runtimes.gstreamer.deepstream.plan import DeepStreamPlan
-from socsim.runtimes.gstreamer.elements.nvidia.buffers import Frame, Sighting
+from socsim.runtimes.gstreamer.elements.nvidia.buffers import Frame, ObjectRecord
 from socsim.runtimes.gstreamer.elements.nvidia.history import Entry
-from socsim.runtimes.gstreamer.elements.nvidia.results import ledger
+from socsim.runtimes.gstreamer.elements.nvidia.results import run_log
 from socsim.simulation.result import run_of
 from tests.runtimes.gstreamer.deepstream.pipelines import figures, pipeline
 
@@ -53,7 +53,7 @@ def test_the_seed_fixes_the_traffic_and_it_is_as_dense_as_asked():
 @pytest.fixture
 def little_detail(monkeypatch):
     monkeypatch.setattr(DeepStreamPlan, "detailed_executions", 300)
-    monkeypatch.setattr(ledger, "DETAIL_BOXES", 300)
+    monkeypatch.setattr(run_log, "MAX_DETAIL_BOXES", 300)
 
 
 def test_figures_do_not_depend_on_how_much_detail_is_kept(request):
@@ -77,7 +77,7 @@ def test_what_a_run_retains_does_not_grow_with_its_length(little_detail):
         result = socsim.simulate(pipeline({}, frames=frames, sources={"camera": {"traffic": traffic}}))
         trace = run_of(result).trace
         gc.collect()
-        records = sum(isinstance(each, Frame | Sighting | Entry) for each in gc.get_objects())
+        records = sum(isinstance(each, Frame | ObjectRecord | Entry) for each in gc.get_objects())
         logs = len(trace.executions()), len(trace.spans()), sum(len(pool.taken_ns) for pool in trace.pools)
         return logs, records, result.summary()["deepstream"]["labels"]["c"]["objects"]
 

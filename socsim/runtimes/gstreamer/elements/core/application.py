@@ -15,7 +15,7 @@ from socsim.runtimes.gstreamer.bases.sink import Sink
 from socsim.runtimes.gstreamer.bases.source import CAPS, Source
 from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.caps import ANY, Caps, Structure, intersect
-from socsim.runtimes.gstreamer.elements.core.queue import LEAKS, Lane
+from socsim.runtimes.gstreamer.elements.core.queue import LEAKS, BufferQueue
 from socsim.runtimes.gstreamer.elements.core.sources import IS_LIVE
 from socsim.runtimes.gstreamer.flow import Flow
 from socsim.runtimes.gstreamer.pads import Pad
@@ -73,7 +73,7 @@ class AppSink(Sink):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.samples = Lane(
+        self.samples = BufferQueue(
             self, self.name, 1, (self["max-buffers"], 0, 0), "downstream" if self["drop"] else "no"
         )
 
@@ -111,10 +111,15 @@ class AppSrc(Source):
             "from",
             None,
             "The appsinks that it takes from: by default the only one, or those whose names end in its number.",
-            own=True,
+            socsim_only=True,
         ),
-        Property("model", "", "A network that the thread runs for each buffer, beside its `time`.", own=True),
-        Property("target", "", "Where that runs: by default where the SoC runs networks.", own=True),
+        Property(
+            "model",
+            "",
+            "A network that the thread runs for each buffer, beside its `time`.",
+            socsim_only=True,
+        ),
+        Property("target", "", "Where that runs: by default where the SoC runs networks.", socsim_only=True),
         CapsProperty("caps", ANY, CAPS),
         IS_LIVE,
         Flag("do-timestamp", False, "Stamp each buffer with the time at which it is given."),
@@ -206,7 +211,7 @@ class AppSrc(Source):
             if self["block"] or leak != "no"
             else (0, 0, 0)
         )
-        self.made = Lane(self, self.name, self.outputs[0].shape.size_bytes, most, leak)
+        self.made = BufferQueue(self, self.name, self.outputs[0].shape.size_bytes, most, leak)
 
     def threads(self) -> Iterable[Waiting[None]]:
         if not self.inputs:
@@ -217,7 +222,7 @@ class AppSrc(Source):
         """What the application makes of one buffer from each appsink."""
         output = oldest(samples)._replace(memories=(), pixels=None)
         for pad, sample in zip(self.inputs, samples, strict=True):
-            self.link(pad, sample.number, output.number)
+            self.renumber(pad, sample.number, output.number)
         for task in (*self.network_tasks, self.task):
             yield thread.execute(task, output.number)
         pictures = (each.pixels for each in samples if each.pixels and each.pixels.shape.kind == "image")

@@ -19,7 +19,7 @@ from socsim.runtimes.gstreamer.buffers import Buffer, Memory
 from socsim.runtimes.gstreamer.caps import ANY
 from socsim.runtimes.gstreamer.devices import CAMERA_CLOCK, device_pace
 from socsim.runtimes.gstreamer.element import Element
-from socsim.runtimes.gstreamer.elements.core.queue import Lane
+from socsim.runtimes.gstreamer.elements.core.queue import BufferQueue
 from socsim.runtimes.gstreamer.flow import Flow, PoolSize
 from socsim.runtimes.gstreamer.pads import Pad, sink_pad, src_pad
 from socsim.runtimes.gstreamer.plan.planner import Planner
@@ -42,8 +42,8 @@ class Receiver(Source):
     def live(self) -> bool:
         return True
 
-    def lane(self) -> Lane:
-        return Lane(self, "", 1, (0, 0, 0))
+    def queue(self) -> BufferQueue:
+        return BufferQueue(self, "", 1, (0, 0, 0))
 
     def receive(self, thread: Thread) -> Waiting[None]:
         """The driver: offer each frame to `received`."""
@@ -51,12 +51,12 @@ class Receiver(Source):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.received = self.lane()
+        self.received = self.queue()
 
     def threads(self) -> Iterable[Waiting[None]]:
-        return [self._drive(Thread(self.machine)), self.hand_on(Thread(self.machine))]
+        return [self._drive(Thread(self.machine)), self.push_loop(Thread(self.machine))]
 
-    def hand_on(self, thread: Thread) -> Waiting[None]:
+    def push_loop(self, thread: Thread) -> Waiting[None]:
         while buffer := (yield from self.received.next(thread)):
             yield thread.execute(self.task, buffer.number)
             buffer = buffer._replace(unseen_ns=self.machine.now_ns - buffer.born_ns)
@@ -83,7 +83,7 @@ class V4l2Src(Receiver):
             "With dmabuf-import or userptr it fills the pool of the element after it.",
             IO_MODES,
         ),
-        Integer("buffers", 4, "Its driver's, where it has its own.", 2, 32, own=True),
+        Integer("buffers", 4, "Its driver's, where it has its own.", 2, 32, socsim_only=True),
         *CAMERA_CLOCK,
     )
     harmless = (
@@ -138,7 +138,7 @@ class UdpSrc(Receiver):
     factories: ClassVar[tuple[str, ...]] = ("udpsrc", "tcpclientsrc", "tcpserversrc", "srtsrc")
     properties = declare(
         CapsProperty("caps", ANY, CAPS),
-        Time("jitter", 0, "Each frame comes late by a random time up to this.", own=True),
+        Time("jitter", 0, "Each frame comes late by a random time up to this.", socsim_only=True),
     )
     harmless = (
         "port address host uri multicast-* auto-multicast reuse loop close-socket timeout mtu retrieve-*"
@@ -168,11 +168,11 @@ class RtspSrc(UdpSrc):
     """Receives a network camera's stream, through a jitter buffer of its own."""
 
     factories = ("rtspsrc",)
-    pads = (src_pad("stream_%u", RTP, most=1),)
+    pads = (src_pad("stream_%u", RTP, max_pads=1),)
     properties = declare(
         Time("latency", 2000, _LATENCY, high=limits.MAX_TIME_NS // NS_PER_MS, unit="ms"),
         _DROP_ON_LATENCY,
-        CapsProperty("caps", ANY, CAPS, own=True),
+        CapsProperty("caps", ANY, CAPS, socsim_only=True),
     )
     harmless = (
         "location protocols user-* proxy* tls-* debug retry *timeout do-rtcp do-rtsp-* port-range is-live"
@@ -182,13 +182,13 @@ class RtspSrc(UdpSrc):
     def flow(self, pad: Pad) -> Flow:
         return super().flow(pad).delayed(self["latency"] * NS_PER_MS, math.inf)
 
-    def lane(self) -> Lane:
-        return _jitter_lane(self)
+    def queue(self) -> BufferQueue:
+        return _jitter_queue(self)
 
-    def hand_on(self, thread: Thread) -> Waiting[None]:
+    def push_loop(self, thread: Thread) -> Waiting[None]:
         reason = self.machine.trace.reason("source", self.name, f"the jitter buffer of '{self.name}'")
         yield from thread.sleep(self["latency"] * NS_PER_MS, reason)
-        yield from super().hand_on(thread)
+        yield from super().push_loop(thread)
 
 
 class RtpJitterBuffer(Element):
@@ -209,7 +209,7 @@ class RtpJitterBuffer(Element):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.received = _jitter_lane(self)
+        self.received = _jitter_queue(self)
 
     def threads(self) -> Iterable[Waiting[None]]:
         return [self._stream(Thread(self.machine))]
@@ -230,8 +230,8 @@ class RtpJitterBuffer(Element):
         yield from self.push_end(thread)
 
 
-def _jitter_lane(element: Element) -> Lane:
-    most_ns = (
+def _jitter_queue(element: Element) -> BufferQueue:
+    max_ns = (
         element["latency"] * NS_PER_MS + element.outputs[0].period_ns if element["drop-on-latency"] else 0
     )
-    return Lane(element, "", 1, (0, 0, most_ns), "downstream")
+    return BufferQueue(element, "", 1, (0, 0, max_ns), "downstream")

@@ -21,7 +21,7 @@ from socsim.runtimes.gstreamer.properties import INT_MAX, Integer, Real
 if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
-_PATIENCE_NS = 60 * NS_PER_S  # then it stops repeating frames, so that a deadlock before it comes to an end
+_MAX_REPEAT_NS = 60 * NS_PER_S  # then it stops repeating frames, so that a deadlock before it comes to an end
 _WINDOW = (
     Integer("xpos", 0, "The left edge of its window.", -INT_MAX, INT_MAX),
     Integer("ypos", 0, "The top edge.", -INT_MAX, INT_MAX),
@@ -80,7 +80,7 @@ class Compositor(Aggregator):
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
         self.current: dict[Pad, Buffer] = {}
-        self.with_news: list[Pad] = []  # so that one input's frame does not make it look at all the others
+        self.changed_pads: list[Pad] = []  # so that one input's frame does not make it look at all the others
         self.shown: set[Pad] = set()  # whose current frame has been in an output
         self.ticks = self.newest_ns = 0  # the latter is the tick at which an input last gave a frame
         self.reason = self.machine.trace.reason(
@@ -89,10 +89,10 @@ class Compositor(Aggregator):
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
         yield from super().chain(thread, pad, buffer)
-        self.with_news.append(pad)
+        self.changed_pads.append(pad)
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:
-        self.with_news.append(pad)
+        self.changed_pads.append(pad)
         return super().end(thread, pad)
 
     def on_qos(self, pts_ns: int, late_ns: int) -> None:
@@ -115,7 +115,7 @@ class Compositor(Aggregator):
             return True
         fresh = {each: buffer for each, buffer in self.current.items() if each not in self.shown}
         for each, buffer in fresh.items():
-            self.link(each, buffer.number, number)
+            self.renumber(each, buffer.number, number)
         self.shown.update(self.current)
         born_ns = min((each.born_ns for each in fresh.values()), default=self.machine.now_ns)
         output = Buffer(number, start_ns, end_ns - start_ns, born_ns)
@@ -130,21 +130,21 @@ class Compositor(Aggregator):
         env, flow = self.machine.env, self.outputs[0].flow
         deadline_ns = self.clock.base_ns + start_ns + flow.min_latency_ns if flow.live else None
         waiting, timer = set(self.inputs), None
-        self.with_news = list(self.inputs)
+        self.changed_pads = list(self.inputs)
         while True:
-            for pad in self.with_news:
+            for pad in self.changed_pads:
                 if pad in waiting and self._advance(thread, self.queues[pad], start_ns, end_ns):
                     waiting.remove(pad)
-            self.with_news.clear()
+            self.changed_pads.clear()
             if not waiting:
                 return
-            if deadline_ns is not None and start_ns - self.newest_ns < _PATIENCE_NS:
+            if deadline_ns is not None and start_ns - self.newest_ns < _MAX_REPEAT_NS:
                 if self.machine.now_ns >= deadline_ns:
                     return
                 if timer is None:
                     timer = env.timeout(deadline_ns - self.machine.now_ns, by_clock(reason=self.reason))
-                    timer.callbacks.append(lambda timer: self.news.wake(timer.value))
-            yield from thread.wait(self.news.event())
+                    timer.callbacks.append(lambda timer: self.changed.wake(timer.value))
+            yield from thread.wait(self.changed.event())
 
     def _advance(self, thread: Thread, queue: Input, start_ns: int, end_ns: int) -> bool:
         """Bring one input up to this tick. False if it must wait for more."""

@@ -138,7 +138,7 @@ class Muxer(Aggregator):
     factories = tuple(f"{name}mux" for name in _CONTAINERS if name != "ts")
     pads = (
         sink_pad("video_%u"),
-        sink_pad("audio_%u", aside=True, optional=True),
+        sink_pad("audio_%u", independent_caps=True, optional=True),
         sink_pad("%s", optional=True),
         src_pad(),
     )
@@ -165,7 +165,7 @@ class Muxer(Aggregator):
     def aggregate(self, thread: Thread) -> Waiting[bool]:
         """Each frame of the first video goes out with what the other inputs have up to its time."""
         while any(not (queue.entries or queue.ended) for queue in self.queues.values()):
-            yield self.news.event()
+            yield self.changed.event()
         if not (waiting := [queue for queue in self.queues.values() if queue.entries]):
             return False
         queue = min(waiting, key=lambda queue: queue.entries[0][0].pts_ns)
@@ -173,7 +173,7 @@ class Muxer(Aggregator):
         if queue.pad is self.main_input:
             self.last_number = buffer.number
             yield from self.combine(thread, [buffer])
-        self.link(queue.pad, buffer.number, self.last_number)
+        self.renumber(queue.pad, buffer.number, self.last_number)
         buffer.release(thread)
         return True
 

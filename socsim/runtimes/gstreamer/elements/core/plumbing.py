@@ -76,7 +76,7 @@ class Funnel(Element):
         self.turns.append(turn := self.machine.env.event())
         if len(self.turns) > 1:
             yield from thread.blocked(turn, self.reason)
-        self.link(pad, buffer.number, self.passed)
+        self.renumber(pad, buffer.number, self.passed)
         self.passed += 1
         yield from self.push(thread, buffer._replace(number=self.passed - 1))
         self.turns.popleft()

@@ -36,7 +36,7 @@ def _limits(buffers: int, size_bytes: int, time_ns: int) -> tuple[Property, ...]
     )
 
 
-class Lane(queues.Queue[Buffer]):
+class BufferQueue(queues.Queue[Buffer]):
     """Buffers on their way from one thread to another, with GStreamer's three limits and its leaks."""
 
     def __init__(
@@ -45,12 +45,12 @@ class Lane(queues.Queue[Buffer]):
         """`most` is in buffers, bytes and nanoseconds, with 0 for no limit."""
         buffers, size_bytes, time_ns = (limit or math.inf for limit in most)
         super().__init__(owner.machine, GRAPH, name, min(buffers, size_bytes / buffer_bytes))
-        self.owner, self.most_ns, self.leak, self.ended = owner, time_ns, leak, False
+        self.owner, self.max_ns, self.leak, self.ended = owner, time_ns, leak, False
         self.in_ns = self.out_ns = 0  # the ends of the last buffers that came and went
 
     def is_full(self) -> bool:
         count = len(self.entries)
-        return count >= self.capacity or (count > 0 and self.in_ns - self.out_ns >= self.most_ns)
+        return count >= self.capacity or (count > 0 and self.in_ns - self.out_ns >= self.max_ns)
 
     def offer(self, thread: Thread, buffer: Buffer) -> Waiting[None]:
         while self.leak != "no" and self.is_full():
@@ -68,10 +68,10 @@ class Lane(queues.Queue[Buffer]):
         self.ended = True
         self.filled.wake(thread.wakeup)
 
-    def next(self, thread: Thread, least: float = 1, least_ns: int = 0) -> Waiting[Buffer | None]:
+    def next(self, thread: Thread, least: float = 1, min_ns: int = 0) -> Waiting[Buffer | None]:
         """None at the end. It waits for `least` buffers and as much time, unless it is full before that."""
         while not self.ended and not self.is_full():
-            if len(self.entries) >= least and (not least_ns or self.in_ns - self.out_ns >= least_ns):
+            if len(self.entries) >= least and (not min_ns or self.in_ns - self.out_ns >= min_ns):
                 break
             yield self.filled.event()
         if not self.entries:
@@ -84,14 +84,14 @@ class Lane(queues.Queue[Buffer]):
 class BaseQueue(Element):
     own_thread = True
 
-    def most_buffers(self, pad: Pad) -> float:
+    def max_buffers(self, pad: Pad) -> float:
         """That the three limits let in."""
-        return min(self["max-size-buffers"] or math.inf, self._most_by_size(pad))
+        return min(self["max-size-buffers"] or math.inf, self._max_buffers_by_size(pad))
 
     def prepare(self, planner: Planner) -> None:
         for pad in self.inputs:
-            if pad.flow.pool is None and self.most_buffers(pad) < math.inf:
-                planner.other_bytes += int(self.most_buffers(pad)) * pad.shape.size_bytes
+            if pad.flow.pool is None and self.max_buffers(pad) < math.inf:
+                planner.other_bytes += int(self.max_buffers(pad)) * pad.shape.size_bytes
 
     def flow(self, pad: Pad) -> Flow:
         flow = self.source_of(pad).flow._replace(thread=self.thread_name or f"{self.name}:{pad.name}")
@@ -104,49 +104,51 @@ class BaseQueue(Element):
         super().start(pipeline)
         most = self["max-size-buffers"], self["max-size-bytes"], self["max-size-time"]
         leak = self.values.get("leaky", "no")
-        self.lanes = {pad: Lane(self, self.name, pad.shape.size_bytes, most, leak) for pad in self.inputs}
+        self.queues = {
+            pad: BufferQueue(self, self.name, pad.shape.size_bytes, most, leak) for pad in self.inputs
+        }
 
     def threads(self) -> Iterable[Waiting[None]]:
         return [self._stream(Thread(self.machine), pad) for pad in self.outputs]
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
-        return self.lanes[pad].offer(thread, buffer)
+        return self.queues[pad].offer(thread, buffer)
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:
-        self.lanes[pad].close(thread)
+        self.queues[pad].close(thread)
         yield from ()
 
     def stuck(self) -> str:
-        return f"'{self.name}' is full" if any(lane.is_full() for lane in self.lanes.values()) else ""
+        return f"'{self.name}' is full" if any(queue.is_full() for queue in self.queues.values()) else ""
 
     def knobs(self) -> Iterable[Knob]:
         """The count of buffers, as far as the other limits let it matter. A pool that runs dry first is the knob."""
         pad = self.inputs[0]
-        value, pool = self.most_buffers(pad), pad.flow.pool
+        value, pool = self.max_buffers(pad), pad.flow.pool
         if value < (pool.size.buffers if pool and pool.size.setting else math.inf):
             yield Count(
                 self.setting("max-size-buffers"),
                 Capacity(GRAPH, "queue", self.name),
                 int(value),
                 int(min(max(self.values.get("min-threshold-buffers", 0), 1), value)),
-                int(max(value, min(self._most_by_size(pad), _MAX_TUNED))),
+                int(max(value, min(self._max_buffers_by_size(pad), _MAX_TUNED))),
                 "{0} to {1} buffers in {2}",
                 f"'{self.name}'",
                 0 if pad.flow.pool else pad.shape.size_bytes,
                 int(value),
             )
 
-    def _most_by_size(self, pad: Pad) -> float:
+    def _max_buffers_by_size(self, pad: Pad) -> float:
         limits = self["max-size-bytes"] / pad.shape.size_bytes, self["max-size-time"] / pad.period_ns
         return min((math.ceil(round(limit, 3)) or 1 for limit in limits if limit), default=math.inf)
 
     def _stream(self, thread: Thread, pad: Pad) -> Waiting[None]:
-        lane = self.lanes[self.source_of(pad)]
+        queue = self.queues[self.source_of(pad)]
         buffers, size_bytes, time_ns = (
             self.values.get(f"min-threshold-{unit}", 0) for unit in ("buffers", "bytes", "time")
         )
         least = max(buffers, size_bytes / pad.shape.size_bytes, 1)
-        while buffer := (yield from lane.next(thread, least, time_ns)):
+        while buffer := (yield from queue.next(thread, least, time_ns)):
             yield from self.push(thread, buffer, pad)
         yield from self.push_end(thread, pad)
 

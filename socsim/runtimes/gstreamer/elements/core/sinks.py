@@ -112,7 +112,7 @@ class DisplaySink(Sink):
     properties = declare(
         *_FOR_VIDEO,
         Flag("force-modesetting", False, "The video replaces the console, which saves the traffic of that."),
-        Real("refresh-hz", 60, "The display's rate.", 0.1, 10_000, own=True),
+        Real("refresh-hz", 60, "The display's rate.", 0.1, 10_000, socsim_only=True),
         *DISPLAY_CLOCK,
     )
     harmless = (

@@ -58,7 +58,7 @@ class UnknownJoin(Unknown, Aggregator):
 
 
 class UnknownSource(Source):
-    pads = (src_pad("%s", most=1),)
+    pads = (src_pad("%s", max_pads=1),)
     properties = declare(Flag("is-live", True, "It makes each buffer at its time stamp, and not before."))
     harmless = "*"
     behaviour = "It is taken to be a live source that loses nothing"
@@ -69,7 +69,7 @@ class UnknownSource(Source):
 
 
 class UnknownSink(Sink):
-    pads = (sink_pad("%s", most=1),)
+    pads = (sink_pad("%s", max_pads=1),)
     harmless = "*"
     behaviour = "It is taken to be a sink that takes no time"
 

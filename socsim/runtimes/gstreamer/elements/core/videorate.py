@@ -35,10 +35,10 @@ class VideoRate(Element):
     converts = ("framerate",)
 
     def offered(self, pad: Pad) -> Caps:
-        most_fps = Fraction(self["max-rate"])
+        max_fps = Fraction(self["max-rate"])
         if self["drop-only"]:
-            most_fps = min(most_fps, self.inputs[0].rate_fps)
-        return (self.inputs[0].caps.with_fields({"framerate": Range(Fraction(0), most_fps)}),)
+            max_fps = min(max_fps, self.inputs[0].rate_fps)
+        return (self.inputs[0].caps.with_fields({"framerate": Range(Fraction(0), max_fps)}),)
 
     def flow(self, pad: Pad) -> Flow:
         held_ns = 0 if self["drop-only"] else self.inputs[0].period_ns
@@ -82,7 +82,7 @@ class VideoRate(Element):
 
     def _push_tick(self, thread: Thread, buffer: Buffer) -> Waiting[None]:
         number, self.ticks = self.ticks, self.ticks + 1
-        self.link(self.inputs[0], buffer.number, number)
+        self.renumber(self.inputs[0], buffer.number, number)
         pts_ns = self._tick_ns(number)
         duration_ns = self._tick_ns(number + 1) - pts_ns
         return self.push(

@@ -20,14 +20,14 @@ class BatchTime:
 
     def ns(self, images: int) -> float:
         if len(self.known_ns) > 1:
-            return self.scale * _along_lines(self.known_ns, images)
+            return self.scale * _interpolated(self.known_ns, images)
         time_ns = self.scale * self.price(images).duration_ns
         for batch, known_ns in self.known_ns.items():
             time_ns *= known_ns / self.price(batch).duration_ns
         return time_ns
 
 
-def _along_lines(known_ns: Mapping[int, float], images: int) -> float:
+def _interpolated(known_ns: Mapping[int, float], images: int) -> float:
     batches = sorted(known_ns)
     times_ns = [known_ns[each] for each in batches]
     if batches[0] <= images <= batches[-1]:

@@ -15,7 +15,7 @@ UNKNOWN_TEXT = "?"  # of a label that was not computed from pixels
 
 
 class Box(NamedTuple):
-    thing: int | None  # which object of the scene it is, if that is known
+    true_id: int | None  # which object of the scene it is, if that is known
     id: int | None  # the tracker's; None is untracked
     class_id: int
     gie: int  # the detector that made it
@@ -51,12 +51,12 @@ class Label(NamedTuple):
 
 
 @dataclass(slots=True)
-class Sighting:
+class ObjectRecord:
     """One box, as one secondary saw it."""
 
     frame: Frame
     box: Box
-    wanted: bool = False  # it passed the filters
+    passed: bool = False  # it passed the filters
     batch: int | None = None  # which of the input buffer's batches its crop went into
     result: Label | None = None  # of that crop, once it is parsed
     parsed_ns: int | None = None
@@ -71,7 +71,7 @@ class Visit:
     left_ns: int = 0
     batches: int = 0
     images: int = 0
-    sightings: list[Sighting] = field(default_factory=list)
+    records: list[ObjectRecord] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -62,7 +62,7 @@ class NvDecoder(V4l2Codec):
         if buffer.number % self.every:
             buffer.release(thread)
         else:
-            self.link(self.inputs[0], buffer.number, buffer.number // self.every)
+            self.renumber(self.inputs[0], buffer.number, buffer.number // self.every)
             yield from super().push(thread, buffer._replace(number=buffer.number // self.every))
 
 

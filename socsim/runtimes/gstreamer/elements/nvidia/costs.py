@@ -71,7 +71,7 @@ def gpu_slices(step: Step, slice_ns: int) -> Steps:
     return tuple(part._replace(duration_ns=(step.duration_ns + index) // count) for index in range(count))
 
 
-class Inference:
+class InferenceCosts:
     """Most steps depend on a small count alone, and are made once for each."""
 
     def __init__(self, chip: Chip, gie: GiePlan) -> None:

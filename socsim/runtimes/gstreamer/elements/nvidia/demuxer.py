@@ -11,7 +11,7 @@ from socsim.errors import VerifyError
 from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.caps import ANY, Caps
 from socsim.runtimes.gstreamer.element import Element
-from socsim.runtimes.gstreamer.elements.core.queue import Lane
+from socsim.runtimes.gstreamer.elements.core.queue import BufferQueue
 from socsim.runtimes.gstreamer.elements.nvidia.buffers import InputBuffer, batch_of
 from socsim.runtimes.gstreamer.elements.nvidia.setup import ANY_VIDEO, NVMM, require_batches
 from socsim.runtimes.gstreamer.flow import Flow
@@ -56,7 +56,7 @@ class StreamDemux(Element):
 
         for frame in batch.frames:
             if output := self.by_number.get(frame.source):
-                self.link(pad, buffer.number, frame.number, output)
+                self.renumber(pad, buffer.number, frame.number, output)
                 part = InputBuffer(batch.number, [frame], deliver, batch.detected)
                 single = buffer.hold()._replace(number=frame.number, born_ns=frame.born_ns, batch=part)
                 yield from self.push(thread, single, output)
@@ -64,7 +64,7 @@ class StreamDemux(Element):
 
 
 class MetaMux(Element):
-    """Holds each batch of its active input until the other inputs have brought their results for its frames."""
+    """Holds each batch of its active input until the other inputs have last_frames their results for its frames."""
 
     factories = ("nvdsmetamux",)
     pads = (sink_pad("sink_%u", ANY_VIDEO), src_pad(caps=NVMM))
@@ -92,9 +92,9 @@ class MetaMux(Element):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.held, self.news = Lane(self, "", 1, (0, 0, 0)), Signal(self.machine.env)
-        # For each other input, and each source that it has: the number of the last frame that it brought.
-        self.brought: dict[Pad, dict[int, float]] = {
+        self.held, self.changed = BufferQueue(self, "", 1, (0, 0, 0)), Signal(self.machine.env)
+        # For each other input, and each source that it has: the number of the last frame that it last_frames.
+        self.last_frames: dict[Pad, dict[int, float]] = {
             pad: {each.number: -1 for each in pad.flow.batched}
             for pad in self.inputs
             if pad is not self.main_input
@@ -108,23 +108,25 @@ class MetaMux(Element):
             yield from self.held.offer(thread, buffer)
             return
         batch = batch_of(buffer)
-        self.brought[pad] |= {frame.source: frame.number for frame in batch.frames}
+        self.last_frames[pad] |= {frame.source: frame.number for frame in batch.frames}
         batch.delivered(thread)
         buffer.release(thread)
-        self.news.wake(thread.wakeup)
+        self.changed.wake(thread.wakeup)
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:
         if pad is self.main_input:
             self.held.close(thread)
         else:
-            self.brought[pad] = {}
-            self.news.wake(thread.wakeup)
+            self.last_frames[pad] = {}
+            self.changed.wake(thread.wakeup)
         yield from ()
 
     def _stream(self, thread: Thread) -> Waiting[None]:
         while buffer := (yield from self.held.next(thread)):
             for frame in batch_of(buffer).frames:
-                while any(own.get(frame.source, math.inf) < frame.number for own in self.brought.values()):
-                    yield from thread.wait(self.news.event())
+                while any(
+                    own.get(frame.source, math.inf) < frame.number for own in self.last_frames.values()
+                ):
+                    yield from thread.wait(self.changed.event())
             yield from self.push(thread, buffer)
         yield from self.push_end(thread)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, Frame, Label, Sighting
+from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, Frame, Label, ObjectRecord
 from socsim.runtimes.gstreamer.elements.nvidia.properties import CLASSIFIER, DETECTOR, NEVER, Secondary
 
 MIN_SIDE_PX = 16
@@ -51,12 +51,12 @@ class History:
             not self.class_ids or box.class_id in self.class_ids
         )
 
-    def sightings(self, frame: Frame, boxes: Sequence[Box]) -> list[Sighting]:
+    def records(self, frame: Frame, boxes: Sequence[Box]) -> list[ObjectRecord]:
         """Apply the filters to each box. This repeats `operates_on`, as a call for each box would be slow."""
         gie, class_ids = self.gie, self.class_ids
         min_width, max_width, min_height, max_height = self.size_limits
         return [
-            Sighting(
+            ObjectRecord(
                 frame,
                 box,
                 min_width <= box.width <= max_width

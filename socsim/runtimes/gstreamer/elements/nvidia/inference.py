@@ -14,15 +14,15 @@ from socsim.engine.threads import Thread, Waiting, by_clock
 from socsim.engine.trace import INPUT, NO_ROW
 from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.element import Element
-from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, InputBuffer, Sighting, Visit, batch_of
-from socsim.runtimes.gstreamer.elements.nvidia.costs import Inference
+from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, InputBuffer, ObjectRecord, Visit, batch_of
+from socsim.runtimes.gstreamer.elements.nvidia.context import Context
+from socsim.runtimes.gstreamer.elements.nvidia.costs import InferenceCosts
 from socsim.runtimes.gstreamer.elements.nvidia.history import Entry
 from socsim.runtimes.gstreamer.elements.nvidia.model import CONVERSION_BUFFERS, GiePlan
-from socsim.runtimes.gstreamer.elements.nvidia.session import Session
 from socsim.runtimes.gstreamer.flow import GRAPH
 
-_MORE_OUTPUT_SETS = 6
-_FULL_MEMORY = 0.99
+_OUTPUT_SETS_ADDED = 6
+_MAX_MEMORY_SHARE = 0.99
 _JOBS_OF_A_BATCH = 4  # scaling, normalisation, the network and the copy
 
 
@@ -40,18 +40,18 @@ class Batch:
         self.number, self.conversion = number, conversion  # the number is that of its input buffer
         self.images = 0
         self.source_pixels = 0.0
-        self.crops: list[tuple[Sighting, Entry | None]] = []
-        self.skipped: list[tuple[Sighting, Entry]] = []
+        self.crops: list[tuple[ObjectRecord, Entry | None]] = []
+        self.skipped: list[tuple[ObjectRecord, Entry]] = []
 
 
 class Instance:
     """A subclass walks each input buffer, and takes in the results. A buffer in a queue is its marker."""
 
-    def __init__(self, element: Element, session: Session, gie: GiePlan) -> None:
-        self.element, self.session, self.gie, self.name = element, session, gie, gie.name
+    def __init__(self, element: Element, context: Context, gie: GiePlan) -> None:
+        self.element, self.context, self.gie, self.name = element, context, gie, gie.name
         self.machine = machine = element.machine
-        self.env, self.release, self.figures = machine.env, session.setup.release, session.setup.figures
-        self.costs = Inference(session.setup.chip, gie)
+        self.env, self.release, self.figures = machine.env, context.setup.release, context.setup.figures
+        self.costs = InferenceCosts(context.setup.chip, gie)
         self.input_queue: Queue[Batch | Buffer | None] = Queue(machine)  # None ends the stream
         self.process_queue: Queue[Batch | Buffer | None] = Queue(machine)
         self.to_normalise: Queue[Batch] = Queue(machine)
@@ -120,7 +120,7 @@ class Instance:
                 item.normalised, item.consumed, item.copied = Event(env), Event(env), Event(env)
                 self.to_normalise.add(item, thread.wakeup)
                 if not self._may_have_output_set():
-                    self.session.ledger.dropped_batches += 1
+                    self.context.run_log.dropped_batches += 1
                     item.consumed.succeed(thread.wakeup)
                     continue
                 item.output_set = yield from thread.take(self.output_sets)
@@ -132,9 +132,9 @@ class Instance:
         if self.output_sets.free or self.release < 6.3 or not self.gie.spec.auto_inc_mem:
             return True
         used_bytes = self.machine.plan.memory_bytes + self.machine.trace.grown_bytes()
-        if used_bytes >= _FULL_MEMORY * self.figures.memory_bytes:
+        if used_bytes >= _MAX_MEMORY_SHARE * self.figures.memory_bytes:
             return False
-        self.output_sets.grow(_MORE_OUTPUT_SETS)
+        self.output_sets.grow(_OUTPUT_SETS_ADDED)
         return True
 
     def _normalising(self, thread: Thread) -> Waiting[None]:
@@ -197,7 +197,7 @@ class PrimaryGie(Instance):
         for frame in buffer.frames:
             found = (
                 frame.scene
-                if self.gie.unique_id == self.session.setup.scene_gie
+                if self.gie.unique_id == self.context.setup.scene_gie
                 else self._as_own(frame.scene)
             )
             frame.boxes = [*frame.boxes, *found] if frame.boxes else found

@@ -16,16 +16,16 @@ from socsim.runtimes.gstreamer.buffers import Buffer, Memory
 from socsim.runtimes.gstreamer.caps import Caps
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.nvidia import properties as settings
+from socsim.runtimes.gstreamer.elements.nvidia.batcher import Batcher
 from socsim.runtimes.gstreamer.elements.nvidia.buffers import Frame, InputBuffer
-from socsim.runtimes.gstreamer.elements.nvidia.collector import Collector
+from socsim.runtimes.gstreamer.elements.nvidia.context import context_of
 from socsim.runtimes.gstreamer.elements.nvidia.costs import Scaling, Steps
 from socsim.runtimes.gstreamer.elements.nvidia.files.config import read_config
 from socsim.runtimes.gstreamer.elements.nvidia.files.muxer import read_muxer
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import read_tracks
 from socsim.runtimes.gstreamer.elements.nvidia.model import frame_bytes
 from socsim.runtimes.gstreamer.elements.nvidia.properties import MAX_BATCH, MAX_IN_VIEW, Traffic
-from socsim.runtimes.gstreamer.elements.nvidia.scenes import Scenery
-from socsim.runtimes.gstreamer.elements.nvidia.session import session_of
+from socsim.runtimes.gstreamer.elements.nvidia.scenes import SceneSource
 from socsim.runtimes.gstreamer.elements.nvidia.setup import (
     ANY_VIDEO,
     COMPUTE_HW,
@@ -45,9 +45,9 @@ if TYPE_CHECKING:
 
 MIN_BUFFERS = 4
 _OBJECTS = Real(
-    "objects", 6, "How many are in view on average, in generated traffic.", 0, MAX_IN_VIEW, own=True
+    "objects", 6, "How many are in view on average, in generated traffic.", 0, MAX_IN_VIEW, socsim_only=True
 )
-_TRACKS = Property("tracks", "", "A file or a folder of boxes, in place of that traffic.", own=True)
+_TRACKS = Property("tracks", "", "A file or a folder of boxes, in place of that traffic.", socsim_only=True)
 
 
 class StreamMux(Element):
@@ -85,7 +85,7 @@ class StreamMux(Element):
 
     # The short form sets these.
     spec: settings.Muxer
-    sceneries: Sequence[Scenery] = ()
+    scene_sources: Sequence[SceneSource] = ()
     task_name = ""
 
     def offered(self, pad: Pad) -> Caps:
@@ -130,7 +130,7 @@ class StreamMux(Element):
         )
         setting = "" if spec.new else self.setting("buffer-pool-size")
         planner.pool(output, PoolSize(count, setting, 2, 16), size_bytes)
-        self._note_surprises()
+        self._add_notes()
 
     def plan_sources(self, setup: Setup, planner: Planner) -> tuple[BatchedSource, ...]:
         """One for each input. Frames that a demuxer took out of a batch keep theirs."""
@@ -141,10 +141,12 @@ class StreamMux(Element):
                 sources.append(flow.batched[0])
             else:
                 sources.append(
-                    BatchedSource(len(setup.sceneries), flow.source, flow.task, flow.period_ns, flow.paced)
+                    BatchedSource(
+                        len(setup.scene_sources), flow.source, flow.task, flow.period_ns, flow.paced
+                    )
                 )
-                setup.sceneries.append(
-                    self.sceneries[index] if self.sceneries else self._scenery(index, planner)
+                setup.scene_sources.append(
+                    self.scene_sources[index] if self.scene_sources else self._scene_source(index, planner)
                 )
             planner.batched[pad] = sources[-1].number
         return tuple(sources)
@@ -155,8 +157,8 @@ class StreamMux(Element):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.session, self.pool = session_of(pipeline), pipeline.pools[self.outputs[0]]
-        self.collector = Collector(
+        self.context, self.pool = context_of(pipeline), pipeline.pools[self.outputs[0]]
+        self.batcher = Batcher(
             self.machine,
             self.spec,
             dict(zip(self.inputs, self.sources, strict=False)),
@@ -171,46 +173,46 @@ class StreamMux(Element):
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
         """A source with no pool of its own waits here, as it would for a decoder's surfaces."""
-        queue = self.collector.waiting[pad]
+        queue = self.batcher.waiting[pad]
         queue.capacity = math.inf if buffer.memories else MIN_BUFFERS
         yield from queue.put(thread, buffer)
-        self.collector.news.wake(thread.wakeup)
+        self.batcher.changed.wake(thread.wakeup)
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:
-        self.collector.ended.add(pad)
-        self.collector.news.wake(thread.wakeup)
+        self.batcher.ended.add(pad)
+        self.batcher.changed.wake(thread.wakeup)
         yield from ()
 
     def finish(self) -> None:
-        self.session.ledger.lives.close()
+        self.context.run_log.lives.close()
 
     def stuck(self) -> str:
-        missing = self.collector.missing() if self.collector.taken else []
+        missing = self.batcher.missing() if self.batcher.taken else []
         return f"'{self.name}' waits for '{missing[0].name}'" if missing else ""
 
     def send(self, thread: Thread, frames: list[Frame], like: Buffer, scalings: Steps = ()) -> Waiting[None]:
         """`like` has the time stamp, and the memory: first that of the pool."""
         number, self.pushed = self.pushed, self.pushed + 1
-        ledger, place = self.session.ledger, like.memories[0]
-        ledger.batched_frames, ledger.batch_room = (
-            ledger.batched_frames + len(frames),
-            ledger.batch_room + self.batch_size,
+        run_log, place = self.context.run_log, like.memories[0]
+        run_log.batched_frames, run_log.batch_room = (
+            run_log.batched_frames + len(frames),
+            run_log.batch_room + self.batch_size,
         )
         yield thread.execute(self.task, number, (self.steps(len(frames)), *scalings))
-        batch = InputBuffer(number, frames, self.session.deliver, jobs=len(scalings))
+        batch = InputBuffer(number, frames, self.context.deliver, jobs=len(scalings))
         place.on_release = partial(self._return, batch)
         self.pushed_ns = self.machine.now_ns
         yield from self.push(thread, like._replace(number=number, batch=batch))
 
     def _stream(self, thread: Thread) -> Waiting[None]:
-        while (yield from self.collector.has_more(thread)):
+        while (yield from self.batcher.has_more(thread)):
             memories = [Memory(self.pool, (yield from thread.take(self.pool)))]
             if self.spec.new and self.spec.max_fps_control:
                 due_ns = self.pushed_ns + round(NS_PER_S / self.spec.overall_max_fps)
                 yield from thread.sleep(due_ns - self.machine.now_ns)
-            taken = yield from self.collector.collect(thread, self.pushed_ns)
+            taken = yield from self.batcher.collect(thread, self.pushed_ns)
             for pad, buffer in taken:
-                self.link(pad, buffer.number, self.pushed)
+                self.renumber(pad, buffer.number, self.pushed)
             if self.spec.new:
                 memories += (memory for _, buffer in taken for memory in buffer.memories)
             newest = max((buffer for _, buffer in taken), key=lambda buffer: buffer.pts_ns)
@@ -222,11 +224,11 @@ class StreamMux(Element):
     def _frame(self, pad: Pad, buffer: Buffer) -> Frame:
         if isinstance(buffer.batch, InputBuffer) and len(pad.flow.batched) == 1:
             return replace(buffer.batch.frames[0])
-        return self.session.frame(self.collector.sources[pad].number, buffer)
+        return self.context.frame(self.batcher.sources[pad].number, buffer)
 
     def _return(self, batch: InputBuffer, thread: Thread, place: Memory) -> None:
         """A batch keeps its place in the pool until the drivers are done with it, so a full CPU holds all up."""
-        done = self.session.run_drivers(thread, batch)
+        done = self.context.run_drivers(thread, batch)
         done.callbacks.append(partial(self._free, place))
 
     def _free(self, place: Memory, done: Any) -> None:
@@ -246,14 +248,14 @@ class StreamMux(Element):
         tree["compute-hw"] = COMPUTE_HW.index(self["compute-hw"])
         return Document(tree, str(self.position)).validate(settings.Muxer, tree)
 
-    def _scenery(self, index: int, planner: Planner) -> Scenery:
+    def _scene_source(self, index: int, planner: Planner) -> SceneSource:
         flow, traffic = self.inputs[index].flow, Traffic(objects=self["objects"])
         tracks = read_tracks(planner.folder / self["tracks"]) if self["tracks"] else (None,)
-        return Scenery(
+        return SceneSource(
             flow.source, flow.period_ns, size_of(self.outputs[0]), traffic, tracks[index % len(tracks)]
         )
 
-    def _note_surprises(self) -> None:
+    def _add_notes(self) -> None:
         periods_ns = [each.period_ns for each in self.sources if each.paced]
         is_mixed = (
             periods_ns and max(periods_ns) > 1.02 * min(periods_ns) and self.batch_size >= len(self.sources)

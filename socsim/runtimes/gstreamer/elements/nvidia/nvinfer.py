@@ -13,7 +13,8 @@ from socsim.plan.costs import price_measured
 from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.nvidia.classifiers import model_size, open_classifier, read_labels
-from socsim.runtimes.gstreamer.elements.nvidia.costs import Inference, Scaling
+from socsim.runtimes.gstreamer.elements.nvidia.context import context_of
+from socsim.runtimes.gstreamer.elements.nvidia.costs import InferenceCosts, Scaling
 from socsim.runtimes.gstreamer.elements.nvidia.files.config import Group, read_nvinfer
 from socsim.runtimes.gstreamer.elements.nvidia.files.gie import ASK_FOR_TIME, GieFile, checked, read_gie
 from socsim.runtimes.gstreamer.elements.nvidia.inference import Instance, PrimaryGie
@@ -29,7 +30,6 @@ from socsim.runtimes.gstreamer.elements.nvidia.properties import (
 )
 from socsim.runtimes.gstreamer.elements.nvidia.scenes import number_classes
 from socsim.runtimes.gstreamer.elements.nvidia.secondary import SecondaryGie
-from socsim.runtimes.gstreamer.elements.nvidia.session import session_of
 from socsim.runtimes.gstreamer.elements.nvidia.setup import (
     ANY_VIDEO,
     Place,
@@ -81,12 +81,15 @@ class NvInfer(Element):
         Property("model-engine-file", None, "Its name may tell the network and the precision."),
         Flag("output-tensor-meta", None, "It has more sets of outputs."),
         Property(
-            "network", "", "An ONNX file or a name in the library, in place of what its file names.", own=True
+            "network",
+            "",
+            "An ONNX file or a name in the library, in place of what its file names.",
+            socsim_only=True,
         ),
-        Names("trtexec", (), "Logs that time the network.", own=True),
-        Integer("network-mode", None, "As in its file: 0 FP32, 1 INT8, 2 FP16.", 0, 3, own=True),
-        Integer("secondary-reinfer-interval", None, "As in its file.", own=True),
-        Flag("classifier-async-mode", None, "As in its file.", own=True),
+        Names("trtexec", (), "Logs that time the network.", socsim_only=True),
+        Integer("network-mode", None, "As in its file: 0 FP32, 1 INT8, 2 FP16.", 0, 3, socsim_only=True),
+        Integer("secondary-reinfer-interval", None, "As in its file.", socsim_only=True),
+        Flag("classifier-async-mode", None, "As in its file.", socsim_only=True),
     )
     harmless = "gpu-id filter-out-class-ids output-instance-mask raw-output-* clip-object-outside-roi"
     unmodelled = "input-tensor-meta crop-objects-to-roi-boundary"
@@ -103,7 +106,7 @@ class NvInfer(Element):
         setup.places[self.name] = self.place
         self.gie = gie = self._plan(setup, planner)
         setup.gies.append(gie)
-        Inference(planner.chip, gie)  # all refusals happen at verify, so look up each price
+        InferenceCosts(planner.chip, gie)  # all refusals happen at verify, so look up each price
         program_bytes = gie.network.memory_bytes
         if [each.spec.plugin_type for each in setup.gies].count(1) == gie.spec.plugin_type == 1:
             program_bytes += setup.figures.triton_bytes
@@ -114,7 +117,7 @@ class NvInfer(Element):
                 labels = [label for layer in read_labels(gie.spec, planner.folder) for label in layer]
             setup.scene_gie, setup.class_ids = (
                 gie.unique_id,
-                number_classes(setup.sceneries, labels, self.notes),
+                number_classes(setup.scene_sources, labels, self.notes),
             )
 
     def flow(self, pad: Pad) -> Flow:
@@ -123,13 +126,13 @@ class NvInfer(Element):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        session = session_of(pipeline)
+        context = context_of(pipeline)
         self.instance: Instance
         if isinstance(self.spec, Primary):
-            self.instance = PrimaryGie(self, session, self.gie)
+            self.instance = PrimaryGie(self, context, self.gie)
         else:
             parent: Any = self.gie.parent and pipeline.elements[self.gie.parent]
-            self.instance = SecondaryGie(self, session, self.gie, parent and parent.instance)
+            self.instance = SecondaryGie(self, context, self.gie, parent and parent.instance)
 
     def threads(self) -> Iterable[Waiting[None]]:
         return self.instance.threads()

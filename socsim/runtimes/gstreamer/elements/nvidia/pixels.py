@@ -15,7 +15,7 @@ from socsim.engine.machine import Machine
 from socsim.engine.trace import Contents
 from socsim.errors import InputError, located
 from socsim.kernels.standalone import run_kernel
-from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, Frame, InputBuffer, Sighting
+from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, Frame, InputBuffer, ObjectRecord
 from socsim.runtimes.gstreamer.elements.nvidia.model import GiePlan
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Secondary
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
@@ -32,21 +32,23 @@ class Pictures:
     """Keeps each stream's frames with their boxes and labels drawn on, and each secondary's crops."""
 
     def __init__(self, setup: Setup, machine: Machine) -> None:
-        self.sceneries, self.contents, self.frames = (
-            setup.sceneries,
+        self.scene_sources, self.contents, self.frames = (
+            setup.scene_sources,
             machine.trace.contents,
             machine.pixel_frames,
         )
         self._reserve, self._places = machine.reserve_pixels, setup.places
-        for scenery in self.sceneries:
-            self._reserve(min(self.frames, machine.plan.frames) * math.prod(scenery.size) * 3)
-            self.contents[GRAPH, scenery.name] = Contents(Shape.image(*scenery.size, "RGB"), shown=True)
+        for scene_source in self.scene_sources:
+            self._reserve(min(self.frames, machine.plan.frames) * math.prod(scene_source.size) * 3)
+            self.contents[GRAPH, scene_source.name] = Contents(
+                Shape.image(*scene_source.size, "RGB"), shown=True
+            )
         for gie in setup.secondaries:
             shape = Shape.image(*gie.network.size, "RGB" if gie.channels == 3 else "U8")
             self.contents[GRAPH, f"{gie.name}.crops"] = Contents(shape, shown=False)
-        self._picture = lru_cache(2 * len(self.sceneries))(self._make_picture)
+        self._picture = lru_cache(2 * len(self.scene_sources))(self._make_picture)
 
-    def classify(self, gie: GiePlan, batch: Sequence[Sighting]) -> dict[int, str | None]:
+    def classify(self, gie: GiePlan, batch: Sequence[ObjectRecord]) -> dict[int, str | None]:
         """The label for each crop that has pixels, by its place in the batch. None is below the threshold."""
         spec, classifier = gie.spec, gie.classifier
         assert isinstance(spec, Secondary)
@@ -71,7 +73,7 @@ class Pictures:
 
     def show(self, buffer: InputBuffer) -> None:
         """Draw what the sink gets, as an on-screen display would."""
-        sightings = [each for visit in buffer.visits.values() for each in visit.sightings if each.label]
+        records = [each for visit in buffer.visits.values() for each in visit.records if each.label]
         for frame in buffer.frames:
             if frame.number >= self.frames:
                 continue
@@ -80,25 +82,25 @@ class Pictures:
             for box in frame.boxes:
                 labels = (
                     each.label.text
-                    for each in sightings
+                    for each in records
                     if each.label
                     and each.frame is frame
-                    and (each.box is box or box.thing == each.box.thing is not None)
+                    and (each.box is box or box.true_id == each.box.true_id is not None)
                 )
                 draw.rectangle(_corners(box), outline="white", width=2)
                 text = " ".join([box.name or ("" if box.id is None else str(box.id)), *labels])
                 draw.text(
                     (box.left + 5, box.top + 3), text, "white", font, stroke_width=1, stroke_fill="black"
                 )
-            self.contents[GRAPH, self.sceneries[frame.source].name].frames[frame.number] = [
+            self.contents[GRAPH, self.scene_sources[frame.source].name].frames[frame.number] = [
                 np.asarray(picture)
             ]
 
-    def _crop(self, gie: GiePlan, sighting: Sighting) -> Array:
-        spec, box = gie.spec, sighting.box
+    def _crop(self, gie: GiePlan, record: ObjectRecord) -> Array:
+        spec, box = gie.spec, record.box
         (crop,) = run_kernel(
             "nvinfer.crop",
-            self._pixels(sighting.frame),
+            self._pixels(record.frame),
             np.array([[box.left, box.top, box.width, box.height]], np.float32),
             size=gie.network.size,
             order=_ORDERS[spec.model_color_format],
@@ -107,7 +109,7 @@ class Pictures:
             interpolation="nearest" if spec.scaling_filter in _NEAREST_FILTERS else "bilinear",
         )
         self._reserve(crop.nbytes)
-        kept = self.contents[GRAPH, f"{gie.name}.crops"].frames.setdefault(sighting.frame.number, [])
+        kept = self.contents[GRAPH, f"{gie.name}.crops"].frames.setdefault(record.frame.number, [])
         kept.append(crop if gie.channels == 3 else crop[..., 0])
         return crop
 
@@ -115,8 +117,8 @@ class Pictures:
         return self._picture(frame.source, frame.number, tuple(frame.scene))
 
     def _make_picture(self, source: int, number: int, scene: tuple[Box, ...]) -> Array:
-        size = self.sceneries[source].size
-        if files := self.sceneries[source].pictures:
+        size = self.scene_sources[source].size
+        if files := self.scene_sources[source].pictures:
             stored = read_picture(path := files[number % len(files)])
             if (
                 stored.dtype != np.uint8
@@ -130,7 +132,7 @@ class Pictures:
             return np.asarray(Image.fromarray(stored).convert("RGB").resize(size))
         picture = Image.new("RGB", size, _ROAD)
         for box in sorted(scene, key=lambda box: box.top + box.height):  # nearer ones hide those behind
-            ImageDraw.Draw(picture).rectangle(_corners(box), PAINTS[(box.thing or 0) % len(PAINTS)])
+            ImageDraw.Draw(picture).rectangle(_corners(box), PAINTS[(box.true_id or 0) % len(PAINTS)])
         return np.asarray(picture)
 
 

@@ -33,7 +33,7 @@ _SIZE_SPREAD = 0.25  # of the logarithm
 _STAY_SPREAD = 0.5  # either side of the mean
 
 
-class Scenery(NamedTuple):
+class SceneSource(NamedTuple):
     """What one stream shows."""
 
     name: str
@@ -44,12 +44,14 @@ class Scenery(NamedTuple):
     pictures: tuple[Path, ...] = ()
 
 
-def scenes(scenery: Scenery, class_ids: Mapping[str, int], gie: int, seed: str, frames: int) -> Scenes:
+def scenes(
+    scene_source: SceneSource, class_ids: Mapping[str, int], gie: int, seed: str, frames: int
+) -> Scenes:
     """Each stream has its own seed, so that adding a stream does not change the traffic of the others."""
-    if scenery.track:
-        return _replayed(with_ids(scenery.track), class_ids, gie)
-    traffic = scenery.traffic, scenery.period_ns, scenery.size, gie, seed
-    cached = min(frames, int(_MAX_CACHED_BOXES / (scenery.traffic.objects + 1)))
+    if scene_source.track:
+        return _replayed(with_ids(scene_source.track), class_ids, gie)
+    traffic = scene_source.traffic, scene_source.period_ns, scene_source.size, gie, seed
+    cached = min(frames, int(_MAX_CACHED_BOXES / (scene_source.traffic.objects + 1)))
     return itertools.chain(
         _first_scenes(cached, *traffic), itertools.islice(_generated(*traffic), cached, None)
     )
@@ -63,7 +65,7 @@ def _first_scenes(
     return tuple(itertools.islice(_generated(traffic, period_ns, size, gie, seed), frames))
 
 
-def number_classes(streams: Sequence[Scenery], labels: list[str], notes: list[str]) -> dict[str, int]:
+def number_classes(streams: Sequence[SceneSource], labels: list[str], notes: list[str]) -> dict[str, int]:
     """Ids for the class names in track files. Names that the detector does not have come after its own."""
     tracks = {id(stream.track): stream.track for stream in streams if stream.track}.values()
     kinds = {row.kind for track in tracks for rows in track.frames.values() for row in rows}
@@ -100,7 +102,7 @@ def _replayed(track: Track, class_ids: Mapping[str, int], gie: int) -> Scenes:
             yield boxes, number == track.length - 1
 
 
-class _Passer(NamedTuple):
+class _MovingObject(NamedTuple):
     id: int
     class_id: int
     arrival: float  # in frames
@@ -111,28 +113,28 @@ class _Passer(NamedTuple):
 
 def _generated(traffic: Traffic, period_ns: int, size: tuple[int, int], gie: int, seed: str) -> Scenes:
     """Arrivals are a Poisson process that began before frame 0, so the road is as full then as later."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     stay = max(traffic.stay_ns / period_ns, 1)
     ids, classes = itertools.count(1), range(len(traffic.classes))
 
     def gap() -> float:
-        return chance.expovariate(traffic.objects / stay) if traffic.objects else math.inf
+        return rng.expovariate(traffic.objects / stay) if traffic.objects else math.inf
 
-    passers: list[_Passer] = []
+    in_view: list[_MovingObject] = []
     arrival = gap() - stay * (1 + _STAY_SPREAD)
     for number in itertools.count():
         while arrival <= number:
-            class_id = chance.choices(classes, traffic.classes)[0]
-            own_stay = stay * chance.uniform(1 - _STAY_SPREAD, 1 + _STAY_SPREAD)
-            scale = chance.lognormvariate(0, _SIZE_SPREAD)
-            passers.append(_Passer(next(ids), class_id, arrival, own_stay, scale, chance.random()))
+            class_id = rng.choices(classes, traffic.classes)[0]
+            own_stay = stay * rng.uniform(1 - _STAY_SPREAD, 1 + _STAY_SPREAD)
+            scale = rng.lognormvariate(0, _SIZE_SPREAD)
+            in_view.append(_MovingObject(next(ids), class_id, arrival, own_stay, scale, rng.random()))
             arrival += gap()
-        passers = [each for each in passers if number < each.arrival + each.stay]
-        yield [_box(each, number, traffic, size, gie) for each in passers], False
+        in_view = [each for each in in_view if number < each.arrival + each.stay]
+        yield [_box(each, number, traffic, size, gie) for each in in_view], False
 
 
-def _box(passer: _Passer, number: int, traffic: Traffic, size: tuple[int, int], gie: int) -> Box:
-    id, class_id, arrival, stay, scale, lane = passer
+def _box(moving: _MovingObject, number: int, traffic: Traffic, size: tuple[int, int], gie: int) -> Box:
+    id, class_id, arrival, stay, scale, lane = moving
     along = (number - arrival) / stay
     scale *= traffic.growth**along
     width, height = min(round(traffic.size[0] * scale), size[0]), min(round(traffic.size[1] * scale), size[1])

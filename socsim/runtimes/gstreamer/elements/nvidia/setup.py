@@ -11,7 +11,7 @@ from socsim.plan.model import Task
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.nvidia.model import GiePlan
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Secondary
-from socsim.runtimes.gstreamer.elements.nvidia.scenes import Scenery
+from socsim.runtimes.gstreamer.elements.nvidia.scenes import SceneSource
 from socsim.runtimes.gstreamer.elements.nvidia.soc import DeepStream
 from socsim.runtimes.gstreamer.flow import GRAPH
 from socsim.runtimes.gstreamer.pads import Pad
@@ -30,7 +30,7 @@ Place = Callable[..., str]  # in the user's files, of the keys of one element
 class Setup:
     chip: Chip
     release: float  # of DeepStream
-    sceneries: list[Scenery] = field(default_factory=list)  # by the number of their source
+    scene_sources: list[SceneSource] = field(default_factory=list)  # by the number of their source
     gies: list[GiePlan] = field(default_factory=list)
     places: dict[str, Place] = field(default_factory=dict)  # by nvinfer instance
     class_ids: dict[str, int] = field(default_factory=dict)  # of the names in track files
@@ -72,6 +72,6 @@ def require_batches(element: Element) -> None:
 
 
 def varying_task(planner: Planner, name: str, target: str, origin: str, cost_key: str = "") -> int:
-    """Work whose steps depend on what each buffer holds."""
+    """AppWork whose steps depend on what each buffer holds."""
     planner.tasks.append(Task(GRAPH, name, target, (), origin=origin, cost_key=cost_key))
     return len(planner.tasks) - 1

@@ -29,22 +29,28 @@ from socsim.runtimes.gstreamer.plan.planner import Planner
 from socsim.runtimes.gstreamer.properties import Choice, Integer, Property, Time, declare
 
 _REFERENCE_FRAMES = 2  # that a decoder keeps; assumed
-_USUAL_SURFACES = 4
+_DEFAULT_SURFACES = 4
 
 
 class UriSource(Source):
     """Reads a file or an RTSP stream, and decodes it. A camera loses the frames that find all its buffers full."""
 
     factories: ClassVar[tuple[str, ...]] = ("nvurisrcbin",)
-    pads: ClassVar[tuple[PadTemplate, ...]] = (src_pad("vsrc_%u", f"{NVMM},format=NV12", most=1),)
+    pads: ClassVar[tuple[PadTemplate, ...]] = (src_pad("vsrc_%u", f"{NVMM},format=NV12", max_pads=1),)
     properties = declare(
         Property("uri", "", "A file is read as fast as it is taken; anything else is live."),
         Time("latency", 100, "Of an RTSP stream's jitter buffer.", high=2**32 - 1, unit="ms"),
         Integer("drop-frame-interval", 0, "Every frame is decoded, and each Nth goes on.", 0, 30),
         Integer(
-            "num-extra-surfaces", 0, f"Frames that may wait after it, beside {_USUAL_SURFACES}.", 0, 1000
+            "num-extra-surfaces", 0, f"Frames that may wait after it, beside {_DEFAULT_SURFACES}.", 0, 1000
         ),
-        Choice("codec", None, "By default H.264, unless the URI says.", ("h264", "h265", "jpeg"), own=True),
+        Choice(
+            "codec",
+            None,
+            "By default H.264, unless the URI says.",
+            ("h264", "h265", "jpeg"),
+            socsim_only=True,
+        ),
     )
     harmless = (
         "type gpu-id cudadec-memtype source-id file-loop *rtsp-reconnect-* select-rtp-protocol disable-audio"
@@ -75,7 +81,7 @@ class UriSource(Source):
             live=not uri.startswith(("file:", "/")),
             codec=self["codec"] or ("h265" if re.search("265|hevc", uri) else "h264"),
             latency_ns=self["latency"] * NS_PER_MS if uri.startswith("rtsp") else None,
-            buffers=_USUAL_SURFACES + self["num-extra-surfaces"],
+            buffers=_DEFAULT_SURFACES + self["num-extra-surfaces"],
         )
 
     def prepare(self, planner: Planner) -> None:

@@ -36,7 +36,7 @@ from socsim.runtimes.gstreamer.elements.nvidia.setup import (
     varying_task,
 )
 from socsim.runtimes.gstreamer.elements.nvidia.soc import DeepStream
-from socsim.runtimes.gstreamer.elements.nvidia.targets import Targets
+from socsim.runtimes.gstreamer.elements.nvidia.tracked_objects import TrackedObjects
 from socsim.runtimes.gstreamer.pads import Pad, sink_pad, src_pad
 from socsim.runtimes.gstreamer.plan.planner import Planner
 from socsim.runtimes.gstreamer.properties import Choice, Integer, Property, declare
@@ -77,7 +77,7 @@ class NvTracker(Element):
         require_batches(self)
         if not hasattr(self, "spec"):
             self.spec = self._read_spec(planner)
-        self.costs = costs = Tracking(planner.chip, self.spec, size_of(self.inputs[0]))
+        self.costs = costs = TrackerCosts(planner.chip, self.spec, size_of(self.inputs[0]))
         name = self.task_name or self.name
         self.scale_task = None
         if costs.scaling:
@@ -89,8 +89,8 @@ class NvTracker(Element):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.targets, self.scaled = (
-            Targets(self.spec),
+        self.objects, self.scaled = (
+            TrackedObjects(self.spec),
             Queue[tuple[Buffer, simpy.Event | None] | None](self.machine),
         )
 
@@ -115,7 +115,7 @@ class NvTracker(Element):
             if scaled:
                 yield from thread.wait(scaled)
                 batch.jobs += 2
-            self.targets.track(batch)
+            self.objects.track(batch)
             objects = sum(len(frame.boxes) for frame in batch.frames)
             yield thread.execute(self.task, batch.number, self.costs.track(batch, objects))
             yield from self.push(thread, buffer)
@@ -135,7 +135,7 @@ class NvTracker(Element):
         return checked(Tracker, found, here)
 
 
-class Tracking:
+class TrackerCosts:
     """Every preset matches boxes on the CPU. What else it does depends on its frames' size and on their objects."""
 
     def __init__(self, chip: Chip, spec: Tracker, frame_size: tuple[int, int]) -> None:
@@ -170,7 +170,7 @@ class Tracking:
         if self.reid_interval is not None and batch.detected:
             turns = self.reid_interval + 1
             crops = sum(
-                (frame.number + (box.thing or 0)) % turns == 0
+                (frame.number + (box.true_id or 0)) % turns == 0
                 for frame in batch.frames
                 for box in frame.boxes
             )

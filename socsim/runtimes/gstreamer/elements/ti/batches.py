@@ -77,7 +77,7 @@ class Mux(OpenVxAggregator):
     """Joins one frame of each input into a batch, without copying. The next element processes a batch at once."""
 
     factories = ("tiovxmux",)
-    pads = (sink_pad("sink_%u", "ANY", SINK_POOL, most=_MAX_CHANNELS), src_pad())
+    pads = (sink_pad("sink_%u", "ANY", SINK_POOL, max_pads=_MAX_CHANNELS), src_pad())
 
     def accepted(self, pad: Pad, downstream: Mapping[Pad, Caps]) -> Caps:
         return tuple(_single(each) for allowed in downstream.values() for each in allowed) or ANY
@@ -113,7 +113,7 @@ class Demux(Element):
     """Splits a batch, without copying. The batch is released when all its channels are."""
 
     factories = ("tiovxdemux",)
-    pads = (sink_pad(), src_pad("src_%u", most=_MAX_CHANNELS))
+    pads = (sink_pad(), src_pad("src_%u", max_pads=_MAX_CHANNELS))
     harmless = "pool-size"
 
     def accepted(self, pad: Pad, downstream: Mapping[Pad, Caps]) -> Caps:

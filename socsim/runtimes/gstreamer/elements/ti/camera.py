@@ -36,7 +36,7 @@ class Isp(OpenVxAggregator):
 
     factories = ("tiovxisp",)
     pads = (
-        sink_pad("sink_%u", "video/x-bayer(ANY)", SINK_POOL, most=4),
+        sink_pad("sink_%u", "video/x-bayer(ANY)", SINK_POOL, max_pads=4),
         src_pad("src", "video/x-raw(ANY),format={NV12,GRAY8}", SRC_POOL),
     )
     properties = declare(Choice("target", VISSES[0], "Which VPAC.", VISSES, tune=VISSES))
@@ -80,7 +80,7 @@ class Ldc(OpenVxSplitter):
     """Corrects lens distortion on the LDC. The tuning files are not read, so the picture is only cropped."""
 
     factories = ("tiovxldc",)
-    pads = (sink_pad("sink", _WARPED, SINK_POOL), src_pad("src_%u", _WARPED, SRC_POOL, most=1))
+    pads = (sink_pad("sink", _WARPED, SINK_POOL), src_pad("src_%u", _WARPED, SRC_POOL, max_pads=1))
     properties = declare(
         Choice("target", LDCS[0], "Which VPAC.", LDCS, tune=LDCS),
         Integer("out-block-width", 64, "The width of the block that it computes at once.", 8, 255),

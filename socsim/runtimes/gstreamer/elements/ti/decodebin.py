@@ -47,7 +47,7 @@ class DecodeBin(Decoder):
     """
 
     factories = ("decodebin", "decodebin3")
-    pads = (sink_pad(), src_pad("src_%u", f"{video.RAW},format={{NV12,I420,NV21,RGB}}", most=1))
+    pads = (sink_pad(), src_pad("src_%u", f"{video.RAW},format={{NV12,I420,NV21,RGB}}", max_pads=1))
     harmless = _HARMLESS
     no_output_left = _ONLY_VIDEO
     unmodelled = "use-buffering"
@@ -76,7 +76,7 @@ class UriDecodeBin(FileSrc):
     """A file or an RTSP stream, with its decoder. The frames that a decoder holds are not simulated."""
 
     factories = ("uridecodebin", "uridecodebin3")
-    pads = (src_pad("src_%u", f"{video.RAW},format={{NV12,I420}}", most=1),)
+    pads = (src_pad("src_%u", f"{video.RAW},format={{NV12,I420}}", max_pads=1),)
     properties = declare(Property("uri", "", "Without caps, a size in the name is used. rtsp:// is live."))
     harmless = _HARMLESS
     no_output_left = _ONLY_VIDEO

@@ -54,7 +54,7 @@ class Tiling(Aggregator):
     converts = ("width", "height", "framerate", "features")
 
     def windows(self) -> list[Window]:
-        return [each for pad in self.inputs if not pad.template.aside for each in _windows_of(pad)]
+        return [each for pad in self.inputs if not pad.template.independent_caps for each in _windows_of(pad)]
 
     def preferred(self, pad: Pad) -> Structure:
         windows = self.windows()
@@ -92,7 +92,7 @@ class Mosaic(OpenVxAggregator, Tiling):
     factories = ("tiovxmosaic",)
     pads = (
         sink_pad("sink_%u", SCALED, SINK_POOL, *_WINDOW_PROPERTIES, *_FOR_BATCHES),
-        sink_pad("background", SCALED, SINK_POOL, optional=True, aside=True),
+        sink_pad("background", SCALED, SINK_POOL, optional=True, independent_caps=True),
         src_pad("src", SCALED, SRC_POOL),
     )
     properties = declare(
@@ -122,7 +122,7 @@ class ArmMosaic(Tiling):
 
     factories = ("timosaic",)
     pads = (
-        sink_pad("sink_%u", "video/x-raw,format=NV12", *_WINDOW_PROPERTIES, most=8),
+        sink_pad("sink_%u", "video/x-raw,format=NV12", *_WINDOW_PROPERTIES, max_pads=8),
         src_pad("src", "video/x-raw,format=NV12", pool_property("pool-size", "Its output buffers.")),
     )
     properties = declare(pool_property("pool-size", "The same as that of its output pad."))

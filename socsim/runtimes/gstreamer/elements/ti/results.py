@@ -37,7 +37,7 @@ class PostProc(WithModel):
     factories = ("tidlpostproc",)
     pads = (
         sink_pad("sink", NV12),
-        sink_pad("tensor", TENSOR, aside=True),
+        sink_pad("tensor", TENSOR, independent_caps=True),
         src_pad("src", NV12, optional=True),
         src_pad("text", "text/x-raw", optional=True),
     )

@@ -62,7 +62,7 @@ class MultiScaler(OpenVxSplitter):
     """Shrinks a picture to up to five sizes in one pass, each down to a quarter of its ROI."""
 
     factories = ("tiovxmultiscaler",)
-    pads = (sink_pad("sink", SCALED, SINK_POOL), src_pad("src_%u", SCALED, SRC_POOL, *ROI, most=5))
+    pads = (sink_pad("sink", SCALED, SINK_POOL), src_pad("src_%u", SCALED, SRC_POOL, *ROI, max_pads=5))
     properties = declare(
         Choice("target", SCALERS[0], _THREAD, SCALERS, tune=SCALERS),
         Choice(

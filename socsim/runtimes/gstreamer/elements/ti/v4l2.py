@@ -19,7 +19,7 @@ from socsim.runtimes.gstreamer.caps import Caps, Structure, intersect
 from socsim.runtimes.gstreamer.caps_text import parse_caps
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.core.capture import IO_MODES
-from socsim.runtimes.gstreamer.elements.core.queue import Lane
+from socsim.runtimes.gstreamer.elements.core.queue import BufferQueue
 from socsim.runtimes.gstreamer.elements.ti.node import Node
 from socsim.runtimes.gstreamer.flow import Flow, PoolSize
 from socsim.runtimes.gstreamer.pads import Pad, sink_pad, src_pad
@@ -94,8 +94,8 @@ class V4l2Codec(Element):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.queued = Lane(self, self.name, 1, (_QUEUED_BUFFERS, 0, 0))
-        self.done = Lane(self, "", 1, (0, 0, 0))
+        self.queued = BufferQueue(self, self.name, 1, (_QUEUED_BUFFERS, 0, 0))
+        self.done = BufferQueue(self, "", 1, (0, 0, 0))
 
     def threads(self) -> Iterable[Waiting[None]]:
         return [self._run_engine(Thread(self.machine)), self._push_outputs(Thread(self.machine))]
@@ -161,7 +161,7 @@ class Decoder(V4l2Codec):
             "With dmabuf-import it fills the pool of the element after it.",
             IO_MODES,
         ),
-        Integer("buffers", 0, "Its own pool. 0 is two more than the minimum.", 0, 32, own=True),
+        Integer("buffers", 0, "Its own pool. 0 is two more than the minimum.", 0, 32, socsim_only=True),
     )
     harmless = "output-io-mode max-errors discard-corrupted-frames automatic-request-*"
     unmodelled = "extra-controls"

@@ -12,10 +12,10 @@ from socsim.analysis.figures import Figures, Spread, spread_ms, tidy
 from socsim.analysis.run import Run
 from socsim.analysis.summary import stream_figures
 from socsim.data.units import NS_PER_MS, NS_PER_S
+from socsim.runtimes.gstreamer.elements.nvidia.context import Context
 from socsim.runtimes.gstreamer.elements.nvidia.model import GiePlan
-from socsim.runtimes.gstreamer.elements.nvidia.results.ledger import DETAIL_BOXES, Ledger
 from socsim.runtimes.gstreamer.elements.nvidia.results.lives import LabelTotals
-from socsim.runtimes.gstreamer.elements.nvidia.session import Session
+from socsim.runtimes.gstreamer.elements.nvidia.results.run_log import MAX_DETAIL_BOXES, RunLog
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
 
@@ -26,15 +26,15 @@ _NO_FRAMES: Table = {"fps": 0.0, "dropped_frames": 0, "latency_ms": None}
 
 
 def deepstream_figures(plan: PipelinePlan, run: Run) -> Figures:
-    setup, ledger = plan.shared[Setup], ledger_of(run)
-    networks = {gie.name: _network(gie, ledger, run) for gie in setup.gies}
-    classifiers = {gie.name: ledger.lives.totals[gie.name] for gie in setup.secondaries if gie.classifies}
+    setup, run_log = plan.shared[Setup], run_log_of(run)
+    networks = {gie.name: _network(gie, run_log, run) for gie in setup.gies}
+    classifiers = {gie.name: run_log.lives.totals[gie.name] for gie in setup.secondaries if gie.classifies}
     loads = {f"{engine.lower()}_load": tidy(run.engine_loads.get(engine, 0)) for engine in ("GPU", "CPU")}
     own = {
         "release": setup.release,
         "streams": _streams(plan, setup, run),
         **loads,
-        "muxer_fill": _share(ledger.batched_frames, ledger.batch_room),
+        "muxer_fill": _share(run_log.batched_frames, run_log.batch_room),
         "networks": networks,
         "labels": {name: _labels([totals]) for name, totals in classifiers.items()},
         "headline": {"gpu_load": loads["gpu_load"]}
@@ -46,12 +46,12 @@ def deepstream_figures(plan: PipelinePlan, run: Run) -> Figures:
         for name, load in run.engine_loads.items()
         if name in plan.chip.soc.targets and name not in run.target_loads
     }
-    return Figures({"deepstream": own, "targets": accelerators}, notes=_notes(setup, ledger))
+    return Figures({"deepstream": own, "targets": accelerators}, notes=_notes(setup, run_log))
 
 
-def ledger_of(run: Run) -> Ledger:
-    session: Session = run.trace.details.shared[Session]
-    return session.ledger
+def run_log_of(run: Run) -> RunLog:
+    context: Context = run.trace.details.shared[Context]
+    return context.run_log
 
 
 def _streams(plan: PipelinePlan, setup: Setup, run: Run) -> list[Table]:
@@ -62,15 +62,15 @@ def _streams(plan: PipelinePlan, setup: Setup, run: Run) -> list[Table]:
             first.setdefault(end.source, stream)
     return [
         {
-            "name": setup.sceneries[source].name,
+            "name": setup.scene_sources[source].name,
             **(stream_figures(run, stream) if stream in run.streams else _NO_FRAMES),
         }
         for source, stream in sorted(first.items())
     ]
 
 
-def _network(gie: GiePlan, ledger: Ledger, run: Run) -> Table:
-    log, network, shares = ledger.gies[gie.name], gie.network, run.engine_shares(gie.engine)
+def _network(gie: GiePlan, run_log: RunLog, run: Run) -> Table:
+    log, network, shares = run_log.gies[gie.name], gie.network, run.engine_shares(gie.engine)
     first, last = np.searchsorted(log.left_ns, run.window_ns, "right").tolist()
     images, steady_s = np.asarray(log.images, np.int64), (run.window_ns[1] - run.window_ns[0]) / NS_PER_S
     return {
@@ -122,14 +122,14 @@ def _headline(secondaries: list[Table], classifiers: list[LabelTotals]) -> Table
     return {name: number for name, number in headline.items() if number is not None}
 
 
-def _notes(setup: Setup, ledger: Ledger) -> list[str]:
+def _notes(setup: Setup, run_log: RunLog) -> list[str]:
     notes = []
-    if ledger.kept_boxes >= DETAIL_BOXES and ledger.last_kept + 1 < ledger.buffers:
-        notes.append(f"The labels table covers the first {ledger.last_kept + 1} input buffers.")
-    if ledger.dropped_batches:
-        notes.append(f"{ledger.dropped_batches} batches were dropped: output sets had filled the memory.")
+    if run_log.kept_boxes >= MAX_DETAIL_BOXES and run_log.last_kept + 1 < run_log.buffers:
+        notes.append(f"The labels table covers the first {run_log.last_kept + 1} input buffers.")
+    if run_log.dropped_batches:
+        notes.append(f"{run_log.dropped_batches} batches were dropped: output sets had filled the memory.")
     for gie in setup.secondaries:
-        if not ledger.gies[gie.name].batches:
+        if not run_log.gies[gie.name].batches:
             notes.append(
                 f"'{gie.name}' inferred nothing: no tracked box passed its class, size and detector filters."
             )

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from socsim.runtimes.gstreamer.elements.nvidia.buffers import Frame, InputBuffer, Sighting
+from socsim.runtimes.gstreamer.elements.nvidia.buffers import Frame, InputBuffer, ObjectRecord
 from socsim.runtimes.gstreamer.elements.nvidia.history import History
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Secondary
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 
 _GONE_FRAMES = 300  # unseen for this long, an object has left
-_SWEEP_BUFFERS = 64
+_CLEAN_UP_BUFFERS = 64
 
 
 @dataclass
@@ -34,13 +34,13 @@ class _Life:
     born_ns: int
     last_frame: int
     labelled: set[str] = field(default_factory=set)  # by these secondaries
-    # For each secondary that has it in mind and has not labelled it, the last sighting that was inferred.
-    waiting: dict[str, Sighting | None] = field(default_factory=dict)
+    # For each secondary that has it in mind and has not labelled it, the last record that was inferred.
+    waiting: dict[str, ObjectRecord | None] = field(default_factory=dict)
 
 
 class Lives:
     def __init__(self, setup: Setup) -> None:
-        self.periods_ns = [each.period_ns for each in setup.sceneries]
+        self.periods_ns = [each.period_ns for each in setup.scene_sources]
         self.histories = {
             gie.name: History(gie.spec, setup.release)
             for gie in setup.gies
@@ -55,11 +55,11 @@ class Lives:
         lives = {id(frame): self._see(frame, buffer) for frame in buffer.frames}
         for name, totals in self.totals.items():
             if name in buffer.visits:
-                self._count(name, totals, buffer.visits[name].sightings, lives, buffer.left_ns)
+                self._count(name, totals, buffer.visits[name].records, lives, buffer.left_ns)
         for frame in buffer.frames:
             if frame.last:
                 self._retire(lives[id(frame)], frame.number + 1)
-        if buffer.number % _SWEEP_BUFFERS == 0:
+        if buffer.number % _CLEAN_UP_BUFFERS == 0:
             for source, own in self.lives.items():
                 self._retire(own, self.newest[source] - _GONE_FRAMES)
 
@@ -75,10 +75,10 @@ class Lives:
         lives = self.lives[frame.source]
         self.newest[frame.source] = frame.number
         for box in frame.scene:
-            if life := lives.get(box.thing):
+            if life := lives.get(box.true_id):
                 life.last_frame = frame.number
-            elif box.thing is not None:
-                life = lives[box.thing] = _Life(frame.number, frame.born_ns, frame.number)
+            elif box.true_id is not None:
+                life = lives[box.true_id] = _Life(frame.number, frame.born_ns, frame.number)
                 life.waiting = {
                     name: None
                     for name, each in self.histories.items()
@@ -92,7 +92,7 @@ class Lives:
         self,
         name: str,
         totals: LabelTotals,
-        sightings: list[Sighting],
+        records: list[ObjectRecord],
         lives: dict[int, dict[int | None, _Life]],
         now_ns: int,
     ) -> None:
@@ -100,49 +100,49 @@ class Lives:
         wanted = hits = labelled = 0
         ages_ns = []
         frame = None
-        for sighting in sightings:
-            if sighting.frame is not frame:
-                frame = sighting.frame
+        for record in records:
+            if record.frame is not frame:
+                frame = record.frame
                 number, period_ns, in_view = frame.number, self.periods_ns[frame.source], lives[id(frame)]
-            label = sighting.label
+            label = record.label
             if label is not None:
                 ages_ns.append(abs(number - label.frame) * period_ns)
-            if sighting.wanted:
+            if record.passed:
                 wanted += 1
-                if sighting.batch is None:
+                if record.batch is None:
                     hits += 1
                 if label is not None:
                     labelled += 1
-            life = in_view.get(sighting.box.thing)
+            life = in_view.get(record.box.true_id)
             if life is not None and name not in life.labelled:
-                self._await_label(name, totals, sighting, life, now_ns)
+                self._await_label(name, totals, record, life, now_ns)
         totals.wanted += wanted
         totals.hits += hits
         totals.labelled += labelled
         totals.ages_ns.update(ages_ns)
 
     def _await_label(
-        self, name: str, totals: LabelTotals, sighting: Sighting, life: _Life, now_ns: int
+        self, name: str, totals: LabelTotals, record: ObjectRecord, life: _Life, now_ns: int
     ) -> None:
-        frame, label = sighting.frame, sighting.label
+        frame, label = record.frame, record.label
         if label:
             life.labelled.add(name)
             life.waiting.pop(name, None)
             totals.fates["labelled"] += 1
             totals.first_labels_ns[now_ns - life.born_ns] += 1
             totals.first_label_frames += frame.number - life.first_frame
-        elif sighting.batch is not None:
-            life.waiting[name] = sighting
-        elif self.histories[name].operates_on(sighting.box):
+        elif record.batch is not None:
+            life.waiting[name] = record
+        elif self.histories[name].operates_on(record.box):
             life.waiting.setdefault(name, None)
 
     def _retire(self, lives: dict[int | None, _Life], before_frame: int) -> None:
-        for thing in [thing for thing, life in lives.items() if life.last_frame < before_frame]:
-            for name, inferred in lives.pop(thing).waiting.items():
+        for true_id in [true_id for true_id, life in lives.items() if life.last_frame < before_frame]:
+            for name, inferred in lives.pop(true_id).waiting.items():
                 self.totals[name].fates[_fate(inferred)] += 1
 
 
-def _fate(inferred: Sighting | None) -> str:
+def _fate(inferred: ObjectRecord | None) -> str:
     if inferred is None:
         return "not_inferred"
     return "below_threshold" if inferred.parsed_ns is not None and not inferred.result else "too_late"

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def has_batches(plan: PipelinePlan) -> bool:
-    return Setup in plan.shared and bool(plan.shared[Setup].sceneries)
+    return Setup in plan.shared and bool(plan.shared[Setup].scene_sources)
 
 
 def print_batches(summary: Summary) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from socsim.analysis.run import Run
 from socsim.data.units import NS_PER_MS
-from socsim.runtimes.gstreamer.elements.nvidia.results.figures import ledger_of
+from socsim.runtimes.gstreamer.elements.nvidia.results.figures import run_log_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,13 +44,13 @@ def labels_table(run: Run) -> pd.DataFrame:
             each.box.class_id,
             each.box.width,
             each.box.height,
-            each.wanted,
+            each.passed,
             each.batch,
             *(each.label or (None, None)),
             buffer.left_ns / NS_PER_MS,
         )
-        for buffer in ledger_of(run).kept
+        for buffer in run_log_of(run).kept
         for name, visit in buffer.visits.items()
-        for each in visit.sightings
+        for each in visit.records
     ]
     return pd.DataFrame(rows, columns=list(_COLUMNS), dtype=object).astype(_COLUMNS)

@@ -13,9 +13,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from socsim.analysis.run import Run
-from socsim.runtimes.gstreamer.elements.nvidia.buffers import UNKNOWN_TEXT, InputBuffer, Sighting
+from socsim.runtimes.gstreamer.elements.nvidia.buffers import UNKNOWN_TEXT, InputBuffer, ObjectRecord
 from socsim.runtimes.gstreamer.elements.nvidia.model import GiePlan
-from socsim.runtimes.gstreamer.elements.nvidia.results.figures import ledger_of
+from socsim.runtimes.gstreamer.elements.nvidia.results.figures import run_log_of
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 from socsim.views.style import FRAME_COLOURS, WAIT_COLOURS, chart, short
 
@@ -32,12 +32,12 @@ _CHARACTERS_ACROSS = 190
 class _Life:
     name: str
     frames: list[int] = field(default_factory=list)
-    sightings: defaultdict[str, list[Sighting]] = field(default_factory=lambda: defaultdict(list))
+    records: defaultdict[str, list[ObjectRecord]] = field(default_factory=lambda: defaultdict(list))
 
 
 def write_lives(setup: Setup, run: Run, labels: dict[str, Any], path: Path) -> Path:
     gies = ([gie for gie in setup.secondaries if gie.classifies] or setup.secondaries)[:_MAX_PANELS]
-    lives = _lives(setup, ledger_of(run).kept)
+    lives = _lives(setup, run_log_of(run).kept)
     first = min((life.frames[0] for life in lives), default=0)
     last = max((life.frames[-1] for life in lives), default=0)
     with chart(path, 13, 1.1 + len(gies) * (0.6 + 0.17 * max(len(lives), 4))) as figure:
@@ -64,27 +64,25 @@ def _lives(setup: Setup, buffers: list[InputBuffer]) -> list[_Life]:
     for buffer in buffers:
         for frame in buffer.frames:
             for box in frame.scene if frame.number < until else ():
-                if box.thing is not None:
-                    name = (
-                        f"{short(setup.sceneries[frame.source].name, 16)}  {short(box.name, 12) or box.thing}"
-                    )
-                    lives.setdefault((frame.source, box.thing), _Life(name)).frames.append(frame.number)
+                if box.true_id is not None:
+                    name = f"{short(setup.scene_sources[frame.source].name, 16)}  {short(box.name, 12) or box.true_id}"
+                    lives.setdefault((frame.source, box.true_id), _Life(name)).frames.append(frame.number)
         for gie, visit in buffer.visits.items():
-            for each in visit.sightings:
-                if each.frame.number < until and (life := lives.get((each.frame.source, each.box.thing))):
-                    life.sightings[gie].append(each)
+            for each in visit.records:
+                if each.frame.number < until and (life := lives.get((each.frame.source, each.box.true_id))):
+                    life.records[gie].append(each)
     return [lives[key] for key in sorted(lives, key=lambda key: key[0])][:_MAX_OBJECTS]
 
 
 def _draw_life(axes: Axes, line: int, life: _Life, gie: str, frames_across: int) -> None:
-    sightings = {each.frame.number: each for each in life.sightings[gie]}
+    records = {each.frame.number: each for each in life.records[gie]}
 
     def state(counted: tuple[int, int]) -> tuple[object, ...]:
         """The same for neighbouring frames that look alike."""
         index, frame = counted
-        if (each := sightings.get(frame)) is None:
+        if (each := records.get(frame)) is None:
             return frame - index, _UNSEEN, None
-        return frame - index, None if each.label else _UNLABELLED if each.wanted else _FILTERED, each.label
+        return frame - index, None if each.label else _UNLABELLED if each.passed else _FILTERED, each.label
 
     bars, colours, results = [], [], 0
     for _, group in groupby(enumerate(life.frames), state):
@@ -92,7 +90,7 @@ def _draw_life(axes: Axes, line: int, life: _Life, gie: str, frames_across: int)
         start, length, colour = counted[0][1], len(counted), state(counted[0])[1]
         bars.append((start, length))
         colours.append(colour or _LABELLED[(results := results + 1) % 2])
-        label = None if colour else sightings[start].label
+        label = None if colour else records[start].label
         if (
             label
             and label.text != UNKNOWN_TEXT
@@ -100,7 +98,7 @@ def _draw_life(axes: Axes, line: int, life: _Life, gie: str, frames_across: int)
         ):
             axes.text(start + length / 2, line + 0.1, label.text, ha="center", va="center", fontsize=6)
     axes.broken_barh(bars, (line - 0.25, 0.62), facecolors=colours)
-    inferred = [each for each in sightings.values() if each.batch is not None]
+    inferred = [each for each in records.values() if each.batch is not None]
     for sure, marker in ((True, "v"), (False, "x")):
         frames = [each.frame.number + 0.5 for each in inferred if bool(each.result) == sure]
         axes.plot(frames, [line - 0.3] * len(frames), marker, color="black", markersize=3.5)

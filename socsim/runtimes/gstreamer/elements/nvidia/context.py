@@ -16,7 +16,7 @@ from socsim.plan.model import Step
 from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.elements.nvidia.buffers import Frame, InputBuffer
 from socsim.runtimes.gstreamer.elements.nvidia.costs import Steps
-from socsim.runtimes.gstreamer.elements.nvidia.results.ledger import Ledger
+from socsim.runtimes.gstreamer.elements.nvidia.results.run_log import RunLog
 from socsim.runtimes.gstreamer.elements.nvidia.scenes import scenes
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 
@@ -27,12 +27,12 @@ if TYPE_CHECKING:
 _DRIVER_TURN_NS = 2_000_000  # more of the drivers' work than this is shared among the cores
 
 
-class Session:
+class Context:
     def __init__(self, setup: Setup, machine: Machine) -> None:
-        self.setup, self.machine, self.ledger = (
+        self.setup, self.machine, self.run_log = (
             setup,
             machine,
-            Ledger(setup, keeps_detail=not machine.is_trial),
+            RunLog(setup, keeps_detail=not machine.is_trial),
         )
         self.pictures: Pictures | None = None
         if machine.pixel_frames and setup.gies:
@@ -43,9 +43,9 @@ class Session:
             scenes(each, setup.class_ids, setup.scene_gie, f"{machine.seed}/{number}", machine.plan.frames)
             if setup.scene_gie is not None
             else itertools.repeat(([], False))
-            for number, each in enumerate(setup.sceneries)
+            for number, each in enumerate(setup.scene_sources)
         ]
-        self._shown = [-1] * len(setup.sceneries)  # the number of each source's last frame
+        self._shown = [-1] * len(setup.scene_sources)  # the number of each source's last frame
         self._drivers, self._driver_steps = Thread(machine), cache(self._steps_of_drivers)
 
     def frame(self, source: int, buffer: Buffer) -> Frame:
@@ -59,7 +59,7 @@ class Session:
 
     def deliver(self, thread: Thread, batch: InputBuffer) -> None:
         batch.left_ns = self.machine.now_ns
-        self.ledger.enter(batch)
+        self.run_log.enter(batch)
         if self.pictures and batch.visits:
             self.pictures.show(batch)
 
@@ -79,8 +79,8 @@ class Session:
         return tuple(Step("CPU", max(time_ns // cores, 1), alongside=core > 0) for core in range(cores))
 
 
-def session_of(pipeline: Pipeline) -> Session:
-    if Session not in pipeline.shared:
-        pipeline.shared[Session] = Session(pipeline.plan.shared[Setup], pipeline.machine)
-    session: Session = pipeline.shared[Session]
-    return session
+def context_of(pipeline: Pipeline) -> Context:
+    if Context not in pipeline.shared:
+        pipeline.shared[Context] = Context(pipeline.plan.shared[Setup], pipeline.machine)
+    context: Context = pipeline.shared[Context]
+    return context

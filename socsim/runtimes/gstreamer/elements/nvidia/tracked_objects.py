@@ -1,4 +1,4 @@
-"""A tracker's targets: ids for the detector's boxes, and boxes on the frames that the detector skips."""
+"""A tracker's objects: ids for the detector's boxes, and boxes on the frames that the detector skips."""
 
 from __future__ import annotations
 
@@ -16,19 +16,19 @@ _CLEAN_UP_FRAMES = 64
 
 
 @dataclass(slots=True)
-class _Target:
+class _TrackedObject:
     id: int | None
     gie: int
     first_frame: int
     last_frame: int  # on which it was detected
 
 
-class Targets:
+class TrackedObjects:
     """It never confuses two objects: the scene says which is which."""
 
     def __init__(self, spec: Tracker) -> None:
         self.spec, self.follows = spec, PRESETS[spec.kind].follows
-        self.targets: defaultdict[int, dict[int, _Target]] = defaultdict(dict)  # by source and object
+        self.objects: defaultdict[int, dict[int, _TrackedObject]] = defaultdict(dict)  # by source and object
         self.last_inferred: dict[int, int] = {}  # by source: the last frame that the detector saw
         self.new_ids = itertools.count(_NEW_IDS_FROM)
 
@@ -37,50 +37,50 @@ class Targets:
             frame.boxes = self._matched(frame) if batch.detected else self._predicted(frame)
             frame.is_tracked = True
             if frame.last:
-                self.targets[frame.source].clear()
+                self.objects[frame.source].clear()
 
     def _matched(self, frame: Frame) -> list[Box]:
-        targets, number = self.targets[frame.source], frame.number
+        objects, number = self.objects[frame.source], frame.number
         max_age, probation = self.spec.max_shadow_tracking_age, self.spec.probation_age
         memory_frames = _REMEMBERED_FRAMES + (max_age or 0)
         previous, self.last_inferred[frame.source] = self.last_inferred.get(frame.source, number), number
         reported = []
         for box in frame.boxes:
-            if (thing := box.thing) is None:
+            if (true_id := box.true_id) is None:
                 reported.append(box)
                 continue
-            target = targets.get(thing)
-            if target is None or previous - target.last_frame > memory_frames:
-                target = targets[thing] = _Target(box.id, box.gie, number, number)
+            tracked = objects.get(true_id)
+            if tracked is None or previous - tracked.last_frame > memory_frames:
+                tracked = objects[true_id] = _TrackedObject(box.id, box.gie, number, number)
             elif (
                 max_age is not None
-                and target.last_frame not in (previous, number)  # it was in shadow mode
-                and number - target.last_frame - 1 > max_age
+                and tracked.last_frame not in (previous, number)  # it was in shadow mode
+                and number - tracked.last_frame - 1 > max_age
             ):
-                target = targets[thing] = _Target(next(self.new_ids), box.gie, number, number)
-            target.last_frame = number
-            if not probation or self._is_confirmed(target, number):
-                reported.append(box if box.id == target.id else box._replace(id=target.id))
+                tracked = objects[true_id] = _TrackedObject(next(self.new_ids), box.gie, number, number)
+            tracked.last_frame = number
+            if not probation or self._is_confirmed(tracked, number):
+                reported.append(box if box.id == tracked.id else box._replace(id=tracked.id))
         if previous // _CLEAN_UP_FRAMES != number // _CLEAN_UP_FRAMES:
-            for thing in [
-                thing for thing, each in targets.items() if number - each.last_frame > memory_frames
+            for true_id in [
+                true_id for true_id, each in objects.items() if number - each.last_frame > memory_frames
             ]:
-                del targets[thing]
+                del objects[true_id]
         return reported
 
     def _predicted(self, frame: Frame) -> list[Box]:
-        """NvDCF follows its targets through the pixels; the IOU tracker has nothing to go on."""
+        """NvDCF follows its objects through the pixels; the IOU tracker has nothing to go on."""
         if not self.follows:
             return []
-        targets = self.targets[frame.source]
+        objects = self.objects[frame.source]
         return [
-            box._replace(id=target.id, gie=target.gie)
+            box._replace(id=tracked.id, gie=tracked.gie)
             for box in frame.scene
-            if box.thing is not None
-            and (target := targets.get(box.thing))
-            and target.last_frame == self.last_inferred[frame.source]
-            and self._is_confirmed(target, frame.number)
+            if box.true_id is not None
+            and (tracked := objects.get(box.true_id))
+            and tracked.last_frame == self.last_inferred[frame.source]
+            and self._is_confirmed(tracked, frame.number)
         ]
 
-    def _is_confirmed(self, target: _Target, number: int) -> bool:
-        return not 0 <= number - target.first_frame < self.spec.probation_age
+    def _is_confirmed(self, tracked: _TrackedObject, number: int) -> bool:
+        return not 0 <= number - tracked.first_frame < self.spec.probation_age

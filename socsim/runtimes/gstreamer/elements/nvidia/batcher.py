@@ -16,7 +16,7 @@ from socsim.runtimes.gstreamer.flow import BatchedSource
 from socsim.runtimes.gstreamer.pads import Pad
 
 
-class Collector:
+class Batcher:
     def __init__(
         self,
         machine: Machine,
@@ -33,7 +33,7 @@ class Collector:
             )
             for each in sources.values()
         }
-        self.news = Signal(machine.env)
+        self.changed = Signal(machine.env)
         self.waiting = {pad: Queue[Buffer](machine) for pad in sources}
         self.turns, self.ended = deque(sources), set[Pad]()
         self.taken: dict[Pad, int] = {}  # the frames of each input in the batch that is being formed
@@ -43,7 +43,7 @@ class Collector:
         while not any(queue.entries for queue in self.waiting.values()):
             if len(self.ended) == len(self.waiting):
                 return False
-            yield from thread.wait(self.news.event())
+            yield from thread.wait(self.changed.event())
         return True
 
     def missing(self) -> list[BatchedSource]:
@@ -76,8 +76,8 @@ class Collector:
                 return taken
             if timer is None and self.timeout_ns is not None:
                 timer = machine.env.timeout(deadline_ns - machine.now_ns, self._timed_out(newest[1]))
-                timer.callbacks.append(lambda timer: self.news.wake(timer.value))
-            yield from thread.wait(self.news.event())
+                timer.callbacks.append(lambda timer: self.changed.wake(timer.value))
+            yield from thread.wait(self.changed.event())
 
     def _timed_out(self, after: int) -> Wakeup:
         """The slowest source that has given nothing is what the batch waited for."""

@@ -13,7 +13,7 @@ from socsim.runtimes.gstreamer.bases.transform import Transform
 from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.deepstream.parts import ScriptedFrame
 from socsim.runtimes.gstreamer.element import Element
-from socsim.runtimes.gstreamer.elements.core.queue import Lane
+from socsim.runtimes.gstreamer.elements.core.queue import BufferQueue
 from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, Frame, float32_size
 from socsim.runtimes.gstreamer.elements.nvidia.drawing import JetsonDisplay
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import UNTRACKED_ID
@@ -38,7 +38,7 @@ class Join(Element):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        self.held, self.let_go = Lane(self, "", 1, (0, 0, 0)), Signal(self.machine.env)
+        self.held, self.released = BufferQueue(self, "", 1, (0, 0, 0)), Signal(self.machine.env)
         self.branches_done = Counter[int]()  # by batch
 
     def threads(self) -> Iterable[Waiting[None]]:
@@ -51,7 +51,7 @@ class Join(Element):
         buffer.release(thread)
         self.branches_done[buffer.number] += 1
         if self.branches_done[buffer.number] == len(self.inputs) - 1:
-            self.let_go.wake(thread.wakeup)
+            self.released.wake(thread.wakeup)
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:
         if pad is self.inputs[0]:
@@ -62,14 +62,14 @@ class Join(Element):
         while buffer := (yield from self.held.next(thread)):
             since_ns = self.machine.now_ns
             while self.branches_done[buffer.number] < len(self.inputs) - 1:
-                yield from thread.wait(self.let_go.event())
+                yield from thread.wait(self.released.event())
             del self.branches_done[buffer.number]
             yield from thread.sleep((since_ns - self.machine.now_ns) % _POLL_NS)
             yield from self.push(thread, buffer)
         yield from self.push_end(thread)
 
 
-class Work(Transform):
+class AppWork(Transform):
     """The application's own work on each buffer."""
 
     in_place = True
@@ -115,10 +115,10 @@ class ScriptedMux(StreamMux):
     """Makes the batches that a script lists. One that it leaves out has one empty frame of source 0."""
 
     def plan_sources(self, setup: Setup, planner: Planner) -> tuple[BatchedSource, ...]:
-        setup.sceneries += self.sceneries
+        setup.scene_sources += self.scene_sources
         return tuple(
             BatchedSource(number, each.name, self.inflow.task, self.inflow.period_ns, True)
-            for number, each in enumerate(self.sceneries)
+            for number, each in enumerate(self.scene_sources)
         )
 
     def threads(self) -> Iterable[Waiting[None]]:
@@ -126,7 +126,7 @@ class ScriptedMux(StreamMux):
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
         like = yield from self.new_buffer(thread, self.outputs[0], buffer)
-        frames = [_scripted(each, buffer.born_ns, self.session.setup.scene_gie or 1) for each in buffer.meta]
+        frames = [_scripted(each, buffer.born_ns, self.context.setup.scene_gie or 1) for each in buffer.meta]
         yield from self.send(thread, frames or [Frame(0, buffer.number, buffer.born_ns, (), False)], like)
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:

@@ -9,7 +9,7 @@ from socsim.runtimes.gstreamer.elements.nvidia.buffers import InputBuffer
 from socsim.runtimes.gstreamer.elements.nvidia.results.lives import Lives
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 
-DETAIL_BOXES = 150_000  # each counted once for the scene, and once for each secondary
+MAX_DETAIL_BOXES = 150_000  # each counted once for the scene, and once for each secondary
 
 
 @dataclass
@@ -22,7 +22,7 @@ class GieLog:
     held_ns: array[int] = field(default_factory=lambda: array("q"))  # from its arrival until it is pushed on
 
 
-class Ledger:
+class RunLog:
     def __init__(self, setup: Setup, keeps_detail: bool) -> None:
         """A run that is made only for its summary keeps no detail, but counts what it would have kept."""
         self.keeps_detail = keeps_detail
@@ -44,7 +44,7 @@ class Ledger:
             log.held_ns.append((visit.left_ns or buffer.left_ns) - visit.entered_ns)
         if self.lives.totals and buffer.visits:
             self.lives.enter(buffer)
-        if self.kept_boxes < DETAIL_BOXES and (boxes := sum(len(frame.scene) for frame in buffer.frames)):
+        if self.kept_boxes < MAX_DETAIL_BOXES and (boxes := sum(len(frame.scene) for frame in buffer.frames)):
             if self.keeps_detail:
                 self.kept.append(buffer)
             self.last_kept = buffer.number
