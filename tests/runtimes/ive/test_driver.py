@@ -157,3 +157,11 @@ def test_several_channels_and_a_node_named_like_a_driver_call_can_be_written_out
     socsim.load(program(CAMERA | {"query": task()}, channels=2, frames=3)).save("w.yaml")
     assert socsim_command("run", "w.yaml", "--out", "out")[0] == 0
     assert pd.read_csv("out/tasks.csv").channel.tolist() == [0, 1] * 3
+
+
+def test_a_task_waits_for_the_target_only_behind_another_frame_or_channel():
+    alone = socsim.simulate(program(THREE)).timeline
+    assert set(alone.wait_target_ms) == {0}
+    assert set(alone.waited_for) == {"input"}
+    shared = socsim.simulate(program(THREE) | {"channels": 2}).timeline.query("frame == 0")
+    assert shared.wait_target_ms.max() >= 1  # a whole task of the other channel

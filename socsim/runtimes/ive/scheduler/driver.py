@@ -33,6 +33,7 @@ class Driver:
         self.busy = False
         self.chained = 0  # of the waiting tasks, those that the engine has been handed
         self.ended = self.reported = 0  # counts, and so the first handle that is not
+        self.last_done: dict[int, tuple[int, int, int]] = {}  # by channel: the frame, the time and the row
         self.sleepers: list[tuple[int, simpy.Event]] = []
 
     def check_room(self, tasks: int) -> None:
@@ -68,31 +69,34 @@ class Driver:
         record, created_by, on_start, on_end = self.waiting.popleft()
         record.start_ns = self.machine.now_ns
         on_start()
-        reason = TARGET if record.start_ns > record.created_ns else INPUT
+        # Tasks run in order, so a task is not ready before the earlier ones of its own frame are done.
+        ready_ns, after = record.created_ns, created_by
+        frame, done_ns, done_row = self.last_done.get(record.channel, (None, 0, 0))
+        if frame == record.frame and done_ns > ready_ns:
+            ready_ns, after = done_ns, done_row
         job = OneOff(
-            self.machine.works[record.task],
-            record.frame,
-            partial(self._end, record, on_end),
-            record.created_ns,
+            self.machine.works[record.task], record.frame, partial(self._end, record, on_end), ready_ns
         )
-        job.after = created_by
-        self.machine.post(job, reason, cause)
+        job.after = after
+        self.machine.post(job, TARGET if record.start_ns > ready_ns else INPUT, cause)
 
     def _end(self, record: TaskRecord, on_end: Hook, now_ns: int, row: int) -> None:
         record.end_ns = now_ns
         self.ended += 1
+        self.last_done[record.channel] = record.frame, now_ns, row
         on_end()
         if record.instant or not self.chained:
             job = OneOff(
-                self.machine.works[self.tasks.interrupt], record.frame, partial(self._report, now_ns), now_ns
+                self.machine.works[self.tasks.interrupt], record.frame, partial(self._report, record), now_ns
             )
             job.after = row
             self.machine.post(job, INPUT, row)
         else:
             self._start_next(row)
 
-    def _report(self, raised_ns: int, now_ns: int, row: int) -> None:
-        self.records.interrupts_ns.append((now_ns, now_ns - raised_ns))
+    def _report(self, raised_by: TaskRecord, now_ns: int, row: int) -> None:
+        self.last_done[raised_by.channel] = raised_by.frame, now_ns, row
+        self.records.interrupts_ns.append((now_ns, now_ns - raised_by.end_ns))
         for record in self.records.tasks[self.reported : self.ended]:
             record.reported_ns = now_ns
         self.reported = self.ended
