@@ -7,21 +7,22 @@ import types
 import typing
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from socsim.data import limits
-from socsim.data.files import bundled_folder, decode, read_bytes
-from socsim.data.validation import KeyPath, brief, explain
+from socsim.data.files import bundled_folder, decode, path_from, read_bytes
+from socsim.data.validation import KeyPath, as_choice, brief, choices_of, explain
 from socsim.errors import InputError, located, suggest
 
 Tree = dict[str, Any]
 Model = TypeVar("Model", bound=BaseModel)
 
 FORMAT_VERSION = 1
+_MAX_INTEGER = 10**30  # as in a file, where a longer one is read as text
 
 
 class Section(BaseModel):
@@ -34,6 +35,19 @@ class Section(BaseModel):
         coerce_numbers_to_str=True,
         defer_build=True,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_known_spellings(cls, given: Any) -> Any:
+        if not (isinstance(given, dict) and (choices := _choices_by_key(cls))):
+            return given
+        return given | {key: as_choice(given[key], each) for key, each in choices.items() if key in given}
+
+
+@cache
+def _choices_by_key(model: type[BaseModel]) -> dict[str, dict[str, Any]]:
+    found = {each.alias or name: choices_of(each.annotation) for name, each in model.model_fields.items()}
+    return {key: choices for key, choices in found.items() if choices}
 
 
 @dataclass(frozen=True)
@@ -111,7 +125,7 @@ def bundled_names(folder: str) -> list[str]:
 
 def find_file(name: str | Path, folder: str, what: str, beside: Path) -> Path:
     """Return the user's file, relative to `beside`, or else the bundled file of that name."""
-    path = beside / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    path = path_from(beside, name)
     if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         return path
     if (bare := str(name).strip().lower()) in (known := bundled_names(folder)):
@@ -126,6 +140,7 @@ def find_file(name: str | Path, folder: str, what: str, beside: Path) -> Path:
 def split_path(dotted: str, tree: Any) -> KeyPath:
     """Split a dotted path into keys. A key in the tree may itself hold dots, as `vpac.msc` does."""
     words = dotted.strip().split(".")
+    limits.check(len(words), limits.MAX_SETTING_PARTS, "the number of parts in the path", "Check the setting")
     path: list[str | int] = []
     while words:
         key: str | int = words[0]
@@ -144,21 +159,41 @@ def split_path(dotted: str, tree: Any) -> KeyPath:
     return tuple(path)
 
 
-def plain(value: Any, depth: int = 0) -> Any:
+def plain(value: Any) -> Any:
     """Copy a Python value into the plain types that a YAML file can hold."""
-    limits.check(
-        depth, limits.MAX_NESTING, "the nesting", "Flatten it, and check that it does not hold itself"
-    )
-    if isinstance(value, Mapping):
-        if any(isinstance(key, bool) for key in value):
-            cause = "a name is a boolean: many YAML tools read on, off, yes and no as true or false"
-            raise InputError(cause, "Put the name in quotes")
-        return {str(key): plain(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [plain(item, depth + 1) for item in value]
-    if isinstance(value, Path):
-        return str(value)
-    return value.tolist() if hasattr(value, "tolist") else value
+    count = 0
+
+    def add(values: int) -> None:
+        nonlocal count
+        count += values
+        limits.check(
+            count, limits.MAX_PYTHON_VALUES, "the number of values", "Give large arrays as NPY files"
+        )
+
+    def copy(value: Any, depth: int) -> Any:
+        if type(value) in (str, float):
+            return value
+        if isinstance(value, int):
+            limits.check(abs(value), _MAX_INTEGER, "a number", "Check it")
+            return value
+        limits.check(
+            depth, limits.MAX_NESTING, "the nesting", "Flatten it, and check that it does not hold itself"
+        )
+        if isinstance(value, Mapping):
+            if any(isinstance(key, bool) for key in value):
+                cause = "a name is a boolean: many YAML tools read on, off, yes and no as true or false"
+                raise InputError(cause, "Put the name in quotes")
+            add(len(value))
+            return {str(key): copy(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, list | tuple | range):
+            add(len(value))
+            return [copy(item, depth + 1) for item in value]
+        if hasattr(value, "tolist"):
+            add(getattr(value, "size", 1))
+            return value.tolist()
+        return str(value) if isinstance(value, Path) else value
+
+    return copy(value, 0)
 
 
 def _with_value(tree: Any, path: KeyPath, value: Any) -> Any:

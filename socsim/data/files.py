@@ -28,17 +28,23 @@ def bundled_folder(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parent / name
 
 
+def path_from(folder: Path, name: str | Path) -> Path:
+    """Return the path that a file in `folder` means by `name`. `~` is the home folder, as in a shell."""
+    return folder / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+
+
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
     note_input(path)
     try:
         if path.is_dir():
             raise InputError("this is a folder", "Name a file", str(path))
         with path.open("rb") as file:
-            content = file.read(limit_bytes + 1)
+            size_bytes = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            content = file.read(limit_bytes + 1) if size_bytes <= limit_bytes else b""
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"cannot read the file: {cause}", "Check the path", str(path)) from None
-    if len(content) > limit_bytes:
+    if max(size_bytes, len(content)) > limit_bytes:
         raise InputError(
             f"the file is over the limit of {limit_bytes:,} bytes",
             "Check that it is the right file",

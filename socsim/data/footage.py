@@ -5,20 +5,35 @@ from __future__ import annotations
 import glob
 import importlib.util
 import math
+import os
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
+from socsim.data import limits
 from socsim.data.dumps import RAW_SUFFIXES
+from socsim.data.files import path_from
 from socsim.data.inputs import note_input
 from socsim.data.shapes import Array, Rect
+from socsim.data.validation import brief
 from socsim.errors import InputError
 
-_PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp", ".npy"}
+_PICTURE_SUFFIXES = {
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".bmp",
+    ".pgm",
+    ".ppm",
+    ".tif",
+    ".tiff",
+    ".webp",
+    ".npy",
+}
 _PICTURE_SUFFIXES |= set(RAW_SUFFIXES)
 _SCENE_LIGHT = 0.6  # so that the objects are brighter than all of it
 _NOISE_LEVELS = 1.5
@@ -29,23 +44,32 @@ def find_pictures(patterns: Sequence[str], folder: Path) -> list[Path]:
     """Expand names, folders and wildcards into files. The files of each pattern are in natural sort order."""
     found: list[Path] = []
     for pattern in patterns:
-        path = folder / pattern
-        if path.is_dir():
-            matches = [each for each in path.iterdir() if each.suffix.lower() in _PICTURE_SUFFIXES]
-        else:
-            matches = (
-                [path] if path.exists() else [folder / name for name in glob.glob(pattern, root_dir=folder)]
-            )
-        if not matches:
+        if not (matches := _matches(pattern, folder)):
             raise InputError(
-                f"no picture matches '{pattern}'", "Name files, a folder, or a pattern such as 'clip/*.png'"
+                f"no picture matches {brief(pattern)}",
+                "Name files, a folder, or a pattern such as 'clip/*.png'",
             )
-        found += sorted(
-            matches, key=lambda each: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(each))
-        )
+        limits.check(len(found) + len(matches), limits.MAX_PICTURE_FILES, "the number of files", "Name fewer")
+        found += sorted(matches, key=_natural_order)
     for path in found:  # also the files that this run is too short to read
         note_input(path)
     return found
+
+
+def _matches(pattern: str, folder: Path) -> list[Path]:
+    """Leave out what file managers add to a folder, such as `._frame.png` and `Thumbs.db`."""
+    path = path_from(folder, pattern)
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+    if not is_folder and os.path.exists(path):  # noqa: PTH110
+        return [path]
+    root, wildcard = (path, "*") if is_folder else (folder, str(path_from(Path(), pattern)))
+    files = [root / name for name in glob.glob(wildcard, root_dir=root) if (root / name).is_file()]
+    pictures = [each for each in files if each.suffix.lower() in _PICTURE_SUFFIXES]
+    return pictures if pictures or is_folder else files
+
+
+def _natural_order(path: Path) -> tuple[str, str]:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path).lower()), str(path)
 
 
 def moving_photograph(
@@ -104,9 +128,11 @@ def _mirrored_scene(width: int, height: int) -> Image.Image:
     spec = importlib.util.find_spec("matplotlib")
     assert spec and spec.origin
     with Image.open(Path(spec.origin).parent / "mpl-data/sample_data/grace_hopper.jpg") as file:
-        portrait = np.asarray(ImageOps.contain(file, (10 * height, height), Image.Resampling.LANCZOS))
-    spare = 3 * width - portrait.shape[1]
-    if spare < 0:
-        portrait, spare = portrait[:, : 3 * width], 0
+        # Of a very tall picture, only the strip that the scene uses is scaled.
+        scaled_width = max(round(file.width / file.height * height), 1)
+        kept_width = min(scaled_width, 3 * width)
+        box = (0, 0, file.width * kept_width / scaled_width, file.height)
+        portrait = np.asarray(file.resize((kept_width, height), Image.Resampling.LANCZOS, box))
+    spare = 3 * width - kept_width
     margins = ((height, height), (spare // 2, spare - spare // 2), (0, 0))
     return Image.fromarray(np.pad(portrait, margins, mode="symmetric"))

@@ -12,7 +12,7 @@ from socsim.data import limits
 from socsim.data.channels import channels, combined
 from socsim.data.colour_spaces import RGB_TO_YUV
 from socsim.data.files import whole_file
-from socsim.data.formats import FORMATS
+from socsim.data.formats import ELEMENTS, FORMATS
 from socsim.data.inputs import note_input
 from socsim.data.shapes import Array, Shape, Value
 from socsim.data.units import check_picture_size
@@ -34,22 +34,34 @@ def read_picture(path: Path) -> Array:
         warnings.simplefilter("ignore")
         try:
             if path.suffix.lower() == ".npy":
-                stored = np.load(path, mmap_mode="r", allow_pickle=False)
-                limits.check(
-                    stored.size, 4 * limits.MAX_PICTURE_PIXELS, "the array's size", "Use a smaller one"
-                )
-                return np.array(stored)
+                return _read_npy(path)
             with Image.open(path, formats=_FILE_FORMATS) as file:
                 check_picture_size(*file.size)
                 upright = ImageOps.exif_transpose(file) or file
-                if upright.mode.startswith("I"):
-                    return np.asarray(upright).astype(np.uint16)
+                if upright.mode == "F":
+                    return np.asarray(upright)
+                if upright.mode.startswith("I"):  # Pillow gives 32 bits for some 16-bit files
+                    numbers = np.asarray(upright)
+                    return numbers.astype(np.uint16) if _fits(numbers, np.dtype(np.uint16)) else numbers
                 return np.asarray(upright.convert("L" if upright.mode in ("1", "L", "LA") else "RGB"))
         except (OSError, ValueError, EOFError, SyntaxError, Image.DecompressionBombError) as error:
             cause = getattr(error, "strerror", None) or "it is damaged, too large, or not a picture"
             raise InputError(
                 f"cannot read the picture: {cause}", "Give a PNG, JPEG, BMP, PGM or NPY file"
             ) from None
+
+
+def _read_npy(path: Path) -> Array:
+    stored = np.lib.format.open_memmap(path, mode="r")
+    limits.check(stored.size, 4 * limits.MAX_PICTURE_PIXELS, "the array's size", "Use a smaller one")
+    if stored.dtype.kind not in "biuf":
+        raise InputError(f"it holds {stored.dtype}", "Save an array of real numbers")
+    return np.array(stored, stored.dtype.newbyteorder("="))
+
+
+def _fits(numbers: Array, dtype: np.dtype[np.generic]) -> bool:
+    with np.errstate(all="ignore"):
+        return dtype.kind == "f" or np.array_equal(numbers.astype(dtype), numbers)
 
 
 def write_picture(path: Path, value: Value, shape: Shape) -> Path:
@@ -91,10 +103,15 @@ def from_picture(picture: Array, shape: Shape) -> Value:
         return _stored(np.asarray(from_picture(picture, shape.with_format("RGB")))[..., ::-1], shape)
     if [picture.shape] == shape.array_dims() and picture.dtype == shape.dtype:
         return picture
+    if picture.shape[2:] == (1,):
+        picture = picture[..., 0]
     if picture.ndim not in (2, 3) or picture.shape[2:] not in ((), (3,), (4,)) or not picture.size:
         raise InputError(f"an array of {picture.shape} is not a picture", "Give H x W or H x W x 3")
     if picture.dtype != np.uint8:
-        picture = viewable(picture, Shape()) if picture.ndim == 2 else _bytes(picture)
+        is_wide_grey = picture.ndim == 2 and shape.format in ELEMENTS and shape.dtype.itemsize > 1
+        if is_wide_grey and _fits(picture, shape.dtype):
+            return _resized_numbers(picture, shape)
+        picture = _eight_bits(picture)
     fitted = ImageOps.fit(Image.fromarray(picture), (shape.width, shape.height))
     if shape.format in ("RGB", "RGBX"):
         return np.asarray(fitted.convert("RGB").convert(shape.format))
@@ -115,6 +132,24 @@ def from_picture(picture: Array, shape: Shape) -> Value:
         grey = np.asarray(fitted.convert("L"))
         return grey > 127 if shape.format == "U1" else grey.astype(shape.dtype)
     return _planes_of(np.asarray(fitted.convert("RGB")) @ _RGB_TO_YUV.T + _CHROMA_ZERO, shape)
+
+
+def _resized_numbers(picture: Array, shape: Shape) -> Array:
+    """Scale and crop a grey picture whose numbers fit the format, and keep their range."""
+    if picture.shape != shape.dims:
+        floats = Image.fromarray(picture.astype(np.float32))
+        scaled = np.asarray(ImageOps.fit(floats, (shape.width, shape.height)), np.float64)
+        picture = (scaled if shape.dtype.kind == "f" else np.rint(scaled)).clip(picture.min(), picture.max())
+    return picture.astype(shape.dtype)
+
+
+def _eight_bits(picture: Array) -> Array:
+    """Floats from 0 to 1 are shares of white. A grey picture that does not fit 8 bits is stretched to them."""
+    if picture.dtype.kind in "bf" and picture.min() >= 0 and picture.max() <= 1:
+        return _bytes(picture * 255.0)
+    if picture.ndim == 3 or (picture.min() >= 0 and picture.max() <= 255):
+        return _bytes(np.nan_to_num(picture))
+    return viewable(picture, Shape())
 
 
 def to_bayer(rgb: Array, pattern: str, bits: int, shape: Shape) -> Array:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
@@ -42,8 +43,9 @@ _QUANTITY = re.compile(r"([-+]?(?:\d[\d_]{0,40}\.?\d{0,40}|\.\d{1,40})(?:e[-+]?\
 
 def _split(given: object, what: str, example: str) -> tuple[float, str]:
     """Split a quantity into its number and its lower-case unit."""
-    # Both the micro sign and the Greek letter stand for "u".
-    text = re.sub(r"(?<=\D)\s+|\s+(?=\D)", "", str(given).strip()).lower().translate({0xB5: "u", 0x3BC: "u"})
+    # Spaces are dropped, except between digits. The micro sign and the Greek letter both stand for "u".
+    spaced = " ".join(str(given).split())
+    text = re.sub(r"(?<=\D) | (?=\D)", "", spaced).lower().translate({0xB5: "u", 0x3BC: "u"})
     if re.match(r"[-+]?\d+,\d", text):
         raise InputError(
             f"{brief(given)} has a comma, which may be a decimal comma or a thousands separator",
@@ -155,9 +157,13 @@ def _typed_as(description: str, *types: str) -> WithJsonSchema:
     return WithJsonSchema({"type": ["string", *types], "description": description})
 
 
-def _not_boolean(given: Any) -> Any:
+def _checked_count(given: Any) -> Any:
     if isinstance(given, bool):
         raise InputError(f"{str(given).lower()} is not a number", "Give a whole number")
+    with suppress(TypeError, ValueError):  # pydantic reports what is not a number
+        limits.check(
+            float(given) if isinstance(given, str) else given, limits.MAX_COUNT, "the number", "Check it"
+        )
     return given
 
 
@@ -169,4 +175,4 @@ Bytes = Annotated[int, parsed_by(parse_bytes), _typed_as("Bytes, such as 4096 or
 Cycles = Annotated[float, parsed_by(parse_cycles), _typed_as("Cycles, such as 1.2M", "number")]
 Size = Annotated[tuple[int, int], parsed_by(parse_size), _typed_as("A size, such as 1920x1080", "array")]
 FormatName = Annotated[str, parsed_by(format_name), _typed_as("A format, such as U8 or NV12")]
-Count = Annotated[int, Field(ge=1), parsed_by(_not_boolean)]
+Count = Annotated[int, Field(ge=1), parsed_by(_checked_count)]

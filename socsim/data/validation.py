@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+import types
+import typing
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
@@ -43,6 +45,21 @@ def explain(
     message = finding["msg"].removeprefix("Value error, ")
     fix = f"Give {_EXPECTED[kind]}" if kind in _EXPECTED else message.replace("Input should", "It must")
     return path, InputError(f"{given} cannot be used here", fix)
+
+
+def choices_of(annotation: Any) -> dict[str, Any]:
+    """Return the values that a `Literal` type allows, each by its text in lower case."""
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is typing.Literal:
+        return {str(each).lower(): each for each in arguments}
+    if origin in (typing.Union, types.UnionType, typing.Annotated) and str not in arguments:
+        return {text: value for each in arguments for text, value in choices_of(each).items()}
+    return {}
+
+
+def as_choice(given: Any, choices: Mapping[str, Any]) -> Any:
+    """Return the choice that `given` spells in another case, with spaces around it, or as a quoted number."""
+    return choices.get(given.strip().lower(), given) if isinstance(given, str) else given
 
 
 def whole_number(name: str, given: object) -> int:

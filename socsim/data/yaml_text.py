@@ -27,7 +27,7 @@ OLD_BOOLEANS = {"on", "off", "yes", "no", "true", "false"}
 # What word processors and web pages put in place of plain characters.
 _TYPOGRAPHY = {0xA0: " ", 0x202F: " ", 0x200B: None, 0xFEFF: None, 0x1A: None}
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.M)  # as copied from a web page
-_JSON_COMMENT = re.compile(r"^ *//.*$", re.M)
+_JSON_COMMENT = re.compile(r"^[ \t]*//.*$", re.M)
 _CURLY_QUOTED = re.compile(
     r"(?<=[\s\[{,])[\u201c\u2018]([^\"'\u201c\u201d\u2018\u2019\n]*)[\u201d\u2019](?=\s*(?:[,:\]}#]|$))", re.M
 )
@@ -91,13 +91,15 @@ def _tidy(text: str) -> str:
     text = _CURLY_QUOTED.sub(r'"\1"', text.translate(_TYPOGRAPHY))
     # Hide the braces of `${name}`, which YAML would take for a mapping inside `{...}`.
     text = VARIABLE.sub("$\ue000\\1\ue001", _FENCE.sub("", text))
-    if text.lstrip().startswith("{"):  # in JSON, indentation means nothing
-        return _JSON_COMMENT.sub("", text.replace("\t", " "))
+    if (bare := _JSON_COMMENT.sub("", text)).lstrip().startswith("{"):
+        return bare.replace("\t", " ")  # in JSON, indentation means nothing
     return "\n".join(_without_inner_tabs(line.rstrip()) for line in text.split("\n"))
 
 
 def _text_of(event: Any) -> str:
-    return event.value.replace("\ue000", "{").replace("\ue001", "}")
+    text = event.value.replace("\ue000", "{").replace("\ue001", "}")
+    # JSON escapes a character such as an emoji as a surrogate pair, and the YAML parser does not join those.
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _without_inner_tabs(line: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -188,6 +189,9 @@ def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
     engines, targets = document.tree.get("engines"), document.tree.get("targets")
     if not (isinstance(engines, dict) and isinstance(targets, dict)):
         return document.tree
+    for key, count in (("engines", len(engines)), ("targets", len(targets))):
+        with located(document.place(key)):
+            limits.check(count, limits.MAX_ENGINES, f"the number of {key}", "Use fewer")
     engines, targets = dict(engines), {name: target for name, target in targets.items() if target is not None}
     for name, target in targets.items():
         if isinstance(target, dict) and "like" in target:
@@ -199,6 +203,11 @@ def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
                 own = {key: twin[key] for key in ("driver", "priority") if key in twin} | own
             engines[name] = _overlay({"like": model}, engines.get(name) or {})
             targets[name] = {"engine": name} | own
+
+    paths_of: dict[object, list[KeyPath]] = defaultdict(list)  # of each engine's figures
+    for path in origins:
+        if len(path) > 1 and path[0] == "engines":
+            paths_of[path[1]].append(path)
 
     def expand(name: str, seen: tuple[str, ...]) -> None:
         if not isinstance(engine := engines[name], dict) or "like" not in engine:
@@ -219,9 +228,10 @@ def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
         engines[name] = _overlay(
             engines[model], {key: value for key, value in engine.items() if key != "like"}
         )
-        for path, origin in list(origins.items()):
-            if path[:2] == ("engines", model):
-                origins.setdefault(("engines", name, *path[2:]), origin)
+        for path in paths_of[model]:
+            if (own_path := ("engines", name, *path[2:])) not in origins:
+                origins[own_path] = origins[path]
+                paths_of[name].append(own_path)
 
     for name in engines:
         expand(name, (name,))

@@ -168,7 +168,7 @@ class Board:
         **params: Any,
     ) -> Handle:
         """Create a task. Without `out`, every output gets a new buffer. `time` replaces the SoC's cost."""
-        kernel = find_kernel(operator if "." in operator else f"ive.{operator}")
+        kernel = find_kernel(operator if "." in str(operator) else f"ive.{operator}")
         given = [] if out is None else list(out) if isinstance(out, list | tuple) else [out]
         for each in (*inputs, *given):
             if not isinstance(each, Buffer) or each._board is not self:

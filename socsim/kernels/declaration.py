@@ -18,9 +18,10 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
+from socsim.data import limits
 from socsim.data.formats import FORMATS
 from socsim.data.shapes import Array, Kind, Shape, check_size
-from socsim.data.validation import explain
+from socsim.data.validation import as_choice, choices_of, explain
 from socsim.errors import InputError, VerifyError, counted, suggest
 
 Fidelity = Literal["bit-exact", "within tolerance", "same job"]
@@ -164,6 +165,9 @@ class Kernel:
 
     def run_once(self, call: Call, values: Sequence[Any]) -> tuple[Any, ...]:
         """Create the state, run one frame, and delete the state."""
+        if "capacity" not in call.params:  # a list of points takes only the memory of the points that it has
+            size_bytes = sum(shape.size_bytes for shape in call.outputs)
+            limits.check(size_bytes, limits.MAX_PIXEL_BYTES, "the outputs' size in bytes", "Ask for less")
         state = self.create(call) if self.create else None
         outputs = self.run(call, values, state)
         if self.delete:
@@ -200,11 +204,10 @@ class Kernel:
             given = given.item()
         if not (isinstance(given, str) and (known := self.parameters.model_fields.get(key))):
             return given
-        spelt = given.strip().lower()
-        choices = {each.lower(): each for each in _choices(known.annotation)}
+        choices, spelt = choices_of(known.annotation), given.strip().lower()
         if spelt.startswith(("vx_", "tivx_", "ive_")):
-            spelt = max((each for each in choices if spelt.endswith(f"_{each}")), key=len, default=spelt)
-        return choices.get(spelt, given)
+            given = max((each for each in choices if spelt.endswith(f"_{each}")), key=len, default=given)
+        return as_choice(given, choices)
 
     def _checked_params(self, params: Mapping[str, Any]) -> dict[str, Any]:
         normalised = {key: self._normalised(key, each) for key, each in params.items()}
@@ -229,13 +232,6 @@ class Kernel:
     def _check_port(self, side: str, port: Port, shape: Shape) -> None:
         if (port.kind and shape.kind != port.kind) or (port.formats and shape.format not in port.formats):
             raise VerifyError(f"{side} '{port.name}' of '{self.name}' is {shape}", f"It must be: {port}")
-
-
-def _choices(annotation: Any) -> list[str]:
-    inner = typing.get_args(annotation)
-    if typing.get_origin(annotation) is Literal:
-        return [each for each in inner if isinstance(each, str)]
-    return [choice for each in inner for choice in _choices(each)]
 
 
 def port_at(ports: Sequence[Port], index: int) -> Port:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from socsim.data.shapes import Shape
+from socsim.data.validation import brief
 from socsim.errors import InputError, VerifyError, suggest
 from socsim.kernels.declaration import Call, Fidelity, Kernel, Port
 from socsim.kernels.plugins import load_installed
@@ -64,6 +65,8 @@ def name_of(function: Callable[..., Any]) -> str:
 
 
 def find_kernel(name: str) -> Kernel:
+    if not isinstance(name, str):
+        raise InputError(f"{brief(name)} is not a kernel's name", "Give text, such as 'box_3x3'")
     if found := _known(name):
         return found
     if name not in (known := all_kernels()):

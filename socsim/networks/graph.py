@@ -15,6 +15,11 @@ MAX_OPERATORS = 50_000
 _MAX_ELEMENTS, _MAX_MACS = 10**11, 10**15  # of one layer
 
 
+def check_operator_count(count: int) -> None:
+    if count > MAX_OPERATORS:
+        raise InputError(f"the model has more than {MAX_OPERATORS:,} operators", "Give a measured 'time'")
+
+
 class Graph:
     """A network under construction. A tensor key that was never added is a constant, such as a weight."""
 
@@ -59,8 +64,7 @@ class Graph:
         return -(-math.prod(dims) // max(channels * self.images, 1))
 
     def _append(self, key: Hashable, operator: Layer) -> None:
-        if len(self._operators) >= MAX_OPERATORS:
-            raise InputError(f"the model has more than {MAX_OPERATORS:,} operators", "Give a measured 'time'")
+        check_operator_count(len(self._operators) + 1)
         sizes = (operator.elements, operator.weights, operator.taps, operator.groups)
         if min(operator.groups, operator.taps) < 1 or max(sizes) > _MAX_ELEMENTS or operator.macs > _MAX_MACS:
             cause = f"the sizes of the layer '{operator.name}' are impossible, or too large"

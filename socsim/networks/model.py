@@ -10,7 +10,7 @@ from socsim.data.shapes import Array
 from socsim.errors import VerifyError
 from socsim.networks.layers import Network, Tensor
 
-MODEL_BYTES = 1_000_000_000
+MAX_MODEL_BYTES = 1_000_000_000
 
 
 class Model(ABC):

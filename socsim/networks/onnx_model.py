@@ -20,8 +20,9 @@ from socsim.data.extras import from_extra
 from socsim.data.files import read_bytes
 from socsim.data.shapes import Array
 from socsim.errors import InputError, located
+from socsim.networks.graph import check_operator_count
 from socsim.networks.layers import Network, Tensor
-from socsim.networks.model import MODEL_BYTES, Model
+from socsim.networks.model import MAX_MODEL_BYTES, Model
 from socsim.networks.onnx_layers import read_layers
 
 _DOMAINS = {"", "ai.onnx", "ai.onnx.ml", "com.microsoft"}
@@ -88,7 +89,7 @@ class OnnxModel(Model):
     def _read(self) -> Any:
         from google.protobuf.message import DecodeError
 
-        content, helper = read_bytes(self.path, MODEL_BYTES), self._onnx.external_data_helper
+        content, helper = read_bytes(self.path, MAX_MODEL_BYTES), self._onnx.external_data_helper
         try:
             model = self._onnx.load_model_from_string(content)
         except DecodeError:
@@ -101,9 +102,10 @@ class OnnxModel(Model):
         ):
             stored = (helper.ExternalDataInfo(each) for each in model.graph.initializer if each.external_data)
             limits.check(
-                sum(each.length or 0 for each in stored), MODEL_BYTES, "its size", "Use a smaller one"
+                sum(each.length or 0 for each in stored), MAX_MODEL_BYTES, "its size", "Use a smaller one"
             )
             helper.load_external_data_for_model(model, str(self.path.parent))
+        check_operator_count(len(model.graph.node))
         local = {function.domain for function in model.functions}
         for node in model.graph.node:
             if node.domain not in _DOMAINS | local or node.op_type == "EPContext":
@@ -140,6 +142,12 @@ class OnnxModel(Model):
         model.graph.output.extend(self._onnx.ValueInfoProto(name=name) for name in names)
         constants = {each.name for each in model.graph.initializer}
         inputs = [self._tensor(each) for each in model.graph.input if each.name not in constants]
+        size_bytes = sum(
+            math.prod(size or 1 for size in each.dims or ()) * each.dtype.itemsize for each in inputs
+        )
+        limits.check(
+            size_bytes, limits.MAX_PIXEL_BYTES, "its inputs' size in bytes", "Give it a smaller input"
+        )
         feed = {each.name: np.zeros([size or 1 for size in each.dims or ()], each.dtype) for each in inputs}
         values = zip(names, _start_session(model).run(names, feed), strict=True)
         return {

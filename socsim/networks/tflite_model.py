@@ -12,9 +12,9 @@ import numpy as np
 
 from socsim.data.files import read_bytes
 from socsim.errors import InputError, located
-from socsim.networks.graph import MAX_OPERATORS, Graph
+from socsim.networks.graph import Graph, check_operator_count
 from socsim.networks.layers import Network, Tensor
-from socsim.networks.model import MODEL_BYTES, Model
+from socsim.networks.model import MAX_MODEL_BYTES, Model
 
 # The ONNX names that are not simply the TFLite name in camel case, as LeakyRelu is for LEAKY_RELU.
 _ONNX_NAMES = {
@@ -82,7 +82,7 @@ class TfliteModel(Model):
 
         self.name, self._tflite = path.name, tflite
         with located(path):
-            content = read_bytes(path, MODEL_BYTES)
+            content = read_bytes(path, MAX_MODEL_BYTES)
             try:
                 if not tflite.Model.ModelBufferHasIdentifier(content, 0):
                     raise ValueError
@@ -100,8 +100,7 @@ class TfliteModel(Model):
 
     def _read(self, model: Any) -> None:
         self._graph = graph = model.Subgraphs(0)
-        if max(graph.OperatorsLength(), graph.InputsLength(), graph.OutputsLength()) > MAX_OPERATORS:
-            raise InputError(f"the model has more than {MAX_OPERATORS:,} operators", "Give a measured 'time'")
+        check_operator_count(max(graph.OperatorsLength(), graph.InputsLength(), graph.OutputsLength()))
         inputs, outputs = graph.InputsAsNumpy().tolist(), graph.OutputsAsNumpy().tolist()
         self.inputs, self.outputs = [*map(self._tensor, inputs)], [*map(self._tensor, outputs)]
         self._uncounted: list[str] = []

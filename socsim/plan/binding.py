@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from socsim.data.files import path_from
 from socsim.data.shapes import Shape, check_size
 from socsim.errors import VerifyError
 from socsim.kernels.declaration import Call, Kernel
@@ -20,7 +21,11 @@ def bind(
     folder: Path,
 ) -> tuple[Call, list[Shape]]:
     """Return the call and the final shape of each output. `declared` has the outputs by name, in order."""
-    files = {name: str(folder / params[name]) for name in kernel.files if isinstance(params.get(name), str)}
+    files = {
+        name: str(path_from(folder, params[name]))
+        for name in kernel.files
+        if isinstance(params.get(name), str)
+    }
     call = kernel.bind(inputs, {**params, **files}, list(declared.values()))
     pairs = zip(declared.items(), call.outputs, strict=True)
     return call, [_checked_output(kernel, name, stated, inferred) for (name, stated), inferred in pairs]

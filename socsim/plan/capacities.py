@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from socsim.data.shapes import Shape
@@ -18,6 +17,10 @@ from socsim.plan.refusals import Refusal
 
 _RAW_BITS = 12  # the default bit depth of a sensor whose samples are stored in 16 bits
 _ROUNDING = 1e-6
+_MAX_PACKINGS = 50_000  # that the search tries
+
+
+_Loads = tuple[tuple[float, int], ...]  # each port's Gbit/s and cameras, sorted
 
 
 class Sensor(NamedTuple):
@@ -129,23 +132,29 @@ def codec_refusals(soc: Soc, streams: Iterable[tuple[str, int]]) -> Iterator[Ref
 
 
 def _fits_on_ports(rates: Sequence[float], ports: int, port_gbit_s: float, channels: int) -> bool:
-    """Solve the bin packing of cameras on ports by depth-first search. `rates` has the largest first."""
+    """Solve the bin packing of cameras on ports by depth-first search. `rates` has the largest first.
 
-    @cache
-    def fits(index: int, used: tuple[tuple[float, int], ...]) -> bool:
-        if index == len(rates):
+    If the search gives up, the cameras count as fitting: only what cannot work is refused.
+    """
+    waiting: list[tuple[int, _Loads]] = [
+        (0, ((0.0, 0),) * ports)
+    ]  # with the number of cameras that are placed
+    seen: set[_Loads] = set()
+    while waiting:
+        index, loads = waiting.pop()
+        if index == len(rates) or len(seen) > _MAX_PACKINGS:
             return True
         room = sum(
-            port_gbit_s - rate for rate, count in used if rate + rates[-1] <= port_gbit_s and count < channels
+            port_gbit_s - rate
+            for rate, count in loads
+            if rate + rates[-1] <= port_gbit_s and count < channels
         )
         if sum(rates[index:]) > room:
-            return False
-        return any(
-            fits(
-                index + 1, tuple(sorted((*used[:port], (rate + rates[index], count + 1), *used[port + 1 :])))
-            )
-            for port, (rate, count) in enumerate(used)
-            if rate + rates[index] <= port_gbit_s and count < channels
-        )
-
-    return fits(0, ((0.0, 0),) * ports)
+            continue
+        for port, (rate, count) in enumerate(loads):
+            if rate + rates[index] <= port_gbit_s and count < channels:
+                after = tuple(sorted((*loads[:port], (rate + rates[index], count + 1), *loads[port + 1 :])))
+                if after not in seen:
+                    seen.add(after)
+                    waiting.append((index + 1, after))
+    return False

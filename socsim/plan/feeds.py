@@ -11,6 +11,7 @@ import numpy as np
 from socsim.data.dumps import Dumps, is_dump
 from socsim.data.formats import RAW
 from socsim.data.shapes import Array, Shape, Value
+from socsim.data.values import checked_copy
 from socsim.errors import VerifyError, located
 from socsim.workload.objects import ObjectSpec, Source
 
@@ -38,6 +39,10 @@ class Feed:
             if source and (source.bits or 0) > self.shape.sample_bits:
                 raise VerifyError(
                     f"{self.shape.format} cannot hold {source.bits} bits", "Declare a U16 image"
+                )
+            if not self.dumps and (raw := next(filter(is_dump, self.files), None)):
+                raise VerifyError(
+                    f"the raw file {raw.name} is among other kinds of file", "Give only one kind"
                 )
             if source and not self.dumps and source.stride_bytes:
                 raise VerifyError(
@@ -103,12 +108,7 @@ class Feed:
                 np.asarray(from_picture(picture, shape.level(index))) for index in range(shape.levels or 1)
             ]
         if shape.kind != "image":
-            if shape.kind == "tensor" and (picture.shape[1:], picture.dtype) != (
-                (shape.dims or ())[1:],
-                shape.dtype,
-            ):
-                raise VerifyError(f"the file holds {picture.dtype} {picture.shape}", f"It must be {shape}")
-            return picture
+            return checked_copy(picture, shape)
         pattern = source.bayer or ("rggb" if shape.format in RAW else None)
         if pattern and (picture.shape, picture.dtype) != (shape.dims, shape.dtype):
             rgb = np.asarray(from_picture(picture, shape.with_format("RGB")))

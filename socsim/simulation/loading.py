@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from socsim.data.documents import Document, bundled_names, find_file
-from socsim.data.validation import brief
+from socsim.data.validation import as_choice, brief
 from socsim.errors import InputError, VerifyError, located, suggest
 from socsim.hardware.loading import Chip, load_chip
 from socsim.runtimes.protocol import Runtime
@@ -54,7 +54,7 @@ def chip_of(workload: Workload) -> Chip:
 
 
 def _format_of(document: Document) -> tuple[str, type[BaseSpec]]:
-    name = document.tree.get("runtime", DEFAULT)
+    name = as_choice(document.tree.get("runtime", DEFAULT), {each: each for each in RUNTIMES})
     if not isinstance(name, str) or name not in RUNTIMES:
         raise InputError(f"unknown runtime {brief(name)}", suggest(name, RUNTIMES), document.place("runtime"))
     return name, RUNTIMES[name]().Spec

@@ -18,7 +18,7 @@ from socsim.data.validation import KeyPath, explain
 from socsim.errors import InputError, located, suggest
 from socsim.validate.compare import Rule
 
-_LIST_BYTES = 100_000_000
+_MAX_LIST_BYTES = 100_000_000
 KHRONOS = "Khronos sample implementation"
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -109,7 +109,7 @@ def read_cases(folder: Path) -> tuple[list[Case], dict[str, Array]]:
 
 def _read_list(path: Path) -> list[Any]:
     try:
-        listed = json.loads(read_text(path, _LIST_BYTES))
+        listed = json.loads(read_text(path, _MAX_LIST_BYTES))
     except InputError as error:
         raise InputError(error.cause, "A folder of cases needs this file") from None
     except json.JSONDecodeError as error:
@@ -117,6 +117,10 @@ def _read_list(path: Path) -> list[Any]:
             f"not JSON: {error.msg}",
             "Correct it; JSON has no comments and no trailing commas",
             f"{path}:{error.lineno}",
+        ) from None
+    except ValueError:
+        raise InputError(
+            "it holds a number with thousands of digits", "Check that it is the right file"
         ) from None
     except RecursionError:
         raise InputError("its lists are nested too deeply", "Check that it is the right file") from None
@@ -159,7 +163,7 @@ def _check_case(case: Case, arrays: Mapping[str, Array]) -> None:
             except InputError as error:
                 raise InputError(f"{side}.{index}: {error.cause}", error.fix) from None
     if (case.kernel == "graph") != bool(case.nodes):
-        raise InputError("'nodes' and the kernel 'graph' go together", "Give both or neither")
+        raise InputError("'nodes' and the kernel 'graph' need each other", "Give both or neither")
 
 
 def _check_entry(entry: Entry, arrays: Mapping[str, Array], compared: bool) -> None:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from socsim.data import limits
 from socsim.data.dumps import byte_rows
 from socsim.data.files import read_text
 from socsim.data.shapes import Rect, Shape, Value
@@ -16,8 +16,11 @@ from socsim.errors import InputError
 
 CHECKSUM_SUFFIXES = (".txt", ".h", ".c", ".inc", ".csv", ".log")
 
-_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*|#[^\n]*", re.DOTALL)
-_PRINTED = re.compile(r"calculated checksum\s*=\s*0x([0-9a-f]{1,8})\b", re.IGNORECASE)
+_MAX_FILE_BYTES = 20_000_000  # a test's log holds much more than its checksums
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|//[^\n]*|#[^\n]*", re.DOTALL)
+_PRINTED = re.compile(r"calculated\s+checksum\s*=\s*0x([0-9a-f]{1,8})\b", re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!)")  # these are not comments
+_WORD = re.compile(r"\b(?:0x\w*|[0-9a-f]{7,}\b)", re.IGNORECASE)
 
 
 def checksum(value: Value, shape: Shape, region: Rect | None = None) -> int:
@@ -33,7 +36,19 @@ def checksum(value: Value, shape: Shape, region: Rect | None = None) -> int:
 
 
 def read_checksums(path: Path) -> list[int]:
-    return parse_checksums(read_text(path, limits.MAX_FILE_BYTES), str(path))
+    text = read_text(path, _MAX_FILE_BYTES)
+    if path.suffix.lower() == ".csv":
+        text = _checked_table(text, str(path))
+    return parse_checksums(text, str(path))
+
+
+def _checked_table(text: str, place: str) -> str:
+    """Refuse a frame's row that has no checksum: the later ones would be compared with the wrong frames."""
+    for number, line in enumerate(text.split("\n"), 1):
+        is_frame_row = re.match(r'\s*"?[0-9]+"?\s*[,;\t]', line) or _SPREADSHEET_ERROR.search(line)
+        if is_frame_row and not _WORD.search(line):
+            raise InputError("this row has no checksum", "Give one for each frame", f"{place}:{number}")
+    return _SPREADSHEET_ERROR.sub("", text)
 
 
 def parse_checksums(text: str, place: str) -> list[int]:
@@ -42,9 +57,9 @@ def parse_checksums(text: str, place: str) -> list[int]:
     if printed := _PRINTED.findall(text):
         return [int(digits, 16) for digits in printed]
     found = []
-    bare = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    bare = _COMMENT.sub(partial(_line_ends_of, place), text)
     for number, line in enumerate(bare.split("\n"), 1):
-        for word in re.findall(r"\b(?:0x\w*|[0-9a-f]{7,}\b)", line, re.IGNORECASE):
+        for word in _WORD.findall(line):
             if not (whole := re.fullmatch(r"0x([0-9a-f]{1,8})(?:ul?)?", word, re.IGNORECASE)):
                 fix = "Write 0x and up to eight hexadecimal digits, as in 0x1a2b3c4d"
                 where = f"{place}:{number}" if "\n" in text else place
@@ -53,6 +68,13 @@ def parse_checksums(text: str, place: str) -> list[int]:
     if not found:
         raise InputError("it holds no checksum", "List one for each frame, as in 0x1a2b3c4d", place)
     return found
+
+
+def _line_ends_of(place: str, comment: re.Match[str]) -> str:
+    if comment[0].startswith("/*") and not comment[0].endswith("*/"):
+        line = comment.string.count("\n", 0, comment.start()) + 1
+        raise InputError("the comment is never closed", "End it with */", f"{place}:{line}")
+    return "\n" * comment[0].count("\n")
 
 
 def checksums_text(values: list[Value], shape: Shape) -> str:

@@ -27,13 +27,17 @@ def logged(method: Method) -> Method:
     return call  # type: ignore[return-value]
 
 
-def new_name(given: str | None, stem: str, taken: Container[str]) -> str:
-    """Return `given`, or else the first unused name of `image`, `image_2`, `image_3` and so on."""
+def new_name(given: str | None, stem: str, taken: Container[str], last: dict[str, int] | None = None) -> str:
+    """Return `given`, or else the first unused name of `image`, `image_2`, `image_3` and so on.
+
+    `last` keeps each stem's last number, so that a program with thousands of objects does not search from 1.
+    """
     if given is None:
-        name, number = stem, 1
-        while name in taken:
+        last = {} if last is None else last
+        number = last.get(stem, 1)
+        while (name := f"{stem}_{number}" if number > 1 else stem) in taken:
             number += 1
-            name = f"{stem}_{number}"
+        last[stem] = number
         return name
     if not isinstance(given, str) or not given.strip() or "@" in given:
         raise InputError(f"{brief(given)} cannot be a name", "Give some text without an @")

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from socsim.data.documents import Tree
+from socsim.data.files import path_from
 from socsim.data.shapes import shape_of
 from socsim.data.units import NS_PER_MS, parse_time_ns
 from socsim.data.validation import brief, whole_number
@@ -49,12 +50,14 @@ class Context:
     ) -> None:
         self._seed = whole_number("seed", seed)
         self._name, self._pixels, self._startup = name, pixels, startup
-        self._header: Tree = {"name": name, "soc": Path(soc).absolute() if Path(soc).suffix else soc}
+        is_file = Path(str(soc)).suffix
+        self._header: Tree = {"name": name, "soc": path_from(Path.cwd(), str(soc)) if is_file else soc}
         self._header |= {"soc_settings": soc_settings} if soc_settings else {}
         chip = chip_of(load(self._header))
         self._soc, self._limits = chip.soc, chip.section(Tiovx).limits
         self._graphs: dict[str, Graph] = {}
         self._names: set[str] = set()
+        self._last_numbers: dict[str, int] = {}
         self._runner: Runner | None = None
         self._earlier_ns = 0  # the time that passed before the current runner started
         self._immediate_target: str | None = None
@@ -221,7 +224,7 @@ class Context:
         self.release()
 
     def _object(self, name: str | None, stem: str, keys: Tree, virtual_in: Graph | None = None) -> Data:
-        made = Data(self, new_name(name, stem, self._names), keys, virtual_in)
+        made = Data(self, new_name(name, stem, self._names, self._last_numbers), keys, virtual_in)
         self._names.add(made.name)
         return made
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from socsim.data import limits
 from socsim.data.documents import Document, Tree
 from socsim.data.shapes import Rect, Shape, Value
-from socsim.data.validation import brief
+from socsim.data.validation import brief, whole_number
 from socsim.data.values import checked_copy, from_parts, parts_of
 from socsim.engine.pools import Buffer
 from socsim.errors import InputError, located
@@ -60,7 +61,7 @@ class Data:
         self._check_access()
         if self._delay:
             raise InputError(f"'{self.name}' is a slot of a delay", "Set the region on the delay's exemplar")
-        keys = self._keys | {"valid": region if region is None else np.asarray(region).tolist()}
+        keys = self._keys | {"valid": region}
         changed = Data(self._context, self._name, keys)
         for graph in self._context._graphs.values():
             if self._ref in graph._objects():
@@ -85,6 +86,7 @@ class Data:
         self._buffer.items = items
 
     def _items(self) -> list[Value]:
+        check_pixel_bytes(self._shape.size_bytes * self._count, f"'{self.name}'")
         return self._buffer.items or [self._shape.zeros()] * self._count
 
     def _check_access(self, item: int = 0) -> None:
@@ -109,7 +111,7 @@ class Delay:
 
     def __init__(self, context: Context, name: str, keys: Tree, slots: int) -> None:
         self._context, self._name = context, name
-        first = Data(context, name, keys | {"delay": slots})
+        first = Data(context, name, keys | {"delay": whole_number("slots", slots)})
         max_slots = context._limits.delay_slots
         if (slots := int(first._keys["delay"])) > max_slots:
             fix = "Use fewer, or raise the SoC's setting tiovx.limits.delay_slots"
@@ -139,6 +141,12 @@ class Delay:
         held = [slot._buffer.items for slot in self._slots]
         for slot, items in zip(self._slots, [held[-1], *held[:-1]], strict=True):
             slot._buffer.items = items
+
+
+def check_pixel_bytes(size_bytes: int, place: str) -> None:
+    with located(place):
+        fix = "Use smaller objects, or make the context with pixels=False"
+        limits.check(size_bytes, limits.MAX_PIXEL_BYTES, "the size in bytes", fix)
 
 
 def checked_objects(given: Any, context: Context) -> list[Data]:

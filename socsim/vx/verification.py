@@ -11,6 +11,7 @@ from socsim.runtimes.tiovx.scheduler.log import log_plan
 from socsim.simulation.verify import verify
 from socsim.vx.contents import HostPixels
 from socsim.vx.events import watch
+from socsim.vx.objects import check_pixel_bytes
 from socsim.vx.runner import Runner
 from socsim.vx.saving import with_contents
 
@@ -85,6 +86,8 @@ def attach(context: Context, graph: Graph, runner: Runner, old: Runner | None) -
     watch(graph, runner)
     runner.before_start[graph.name] = partial(_fill_delays, graph, runner)
     if context._pixels:
+        size_bytes = sum(each.shape.size_bytes * each.items for each in running.plan.objects.values())
+        check_pixel_bytes(size_bytes, f"the objects of '{graph.name}'")
         pixels = runner.pixels[graph.name] = HostPixels(running, objects)
         pixels.states = old.pixels[graph.name].states if old else {}
         running.on_start = pixels.run

@@ -9,8 +9,9 @@ from operator import getitem
 from pathlib import Path
 from typing import Any
 
+from socsim.data import limits
 from socsim.data.documents import Document, Tree, plain
-from socsim.data.files import write_text
+from socsim.data.files import path_from, write_text
 from socsim.data.paths import PathOrName, find_paths
 from socsim.data.validation import KeyPath
 from socsim.data.yaml_text import VARIABLE
@@ -69,7 +70,7 @@ class Workload:
         return {
             place: name
             for place, name in find_paths(self.document.tree, self.spec, self.spec.vars)
-            if not isinstance(name, PathOrName) or os.path.isfile(self.document.folder / name)  # noqa: PTH113
+            if not isinstance(name, PathOrName) or os.path.isfile(path_from(self.document.folder, name))  # noqa: PTH113
         }
 
     def seen_from(self, folder: Path) -> Tree:
@@ -105,10 +106,19 @@ def _substituted(document: Document, verbatim: tuple[str, ...]) -> Tree:
     given = document.tree.get("vars")
     values = given if isinstance(given, dict) else {}
 
+    sizes: dict[str, int] = {}  # of the variables that were used, in characters
+    added = 0
+
     def value_of(name: str, path: KeyPath) -> Any:
+        nonlocal added
         if name not in values:
             fix = suggest(name, values) or f"Add it, as in vars: {{{name}: 4}}"
             raise InputError(f"there is no variable '{name}'", fix, document.place(*path))
+        if name not in sizes:
+            sizes[name] = len(str(values[name]))
+        elif (added := added + sizes[name]) > limits.MAX_EXPANDED_CHARACTERS:
+            cause = f"the variables expand to over the limit of {limits.MAX_EXPANDED_CHARACTERS:,} characters"
+            raise InputError(cause, "Use shorter values, or use them less often", document.place(*path))
         return values[name]
 
     def substitute(tree: Any, path: KeyPath) -> Any:

@@ -7,7 +7,9 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
+from socsim.data import limits
 from socsim.data.shapes import Array
+from socsim.data.units import check_picture_size
 from socsim.errors import InputError
 from socsim.kernels.dmpac.dof import MAX_LEVELS, MIN_TOP_HEIGHT, MIN_TOP_WIDTH
 from socsim.kernels.dmpac.flow import Search, estimate_flow
@@ -17,6 +19,7 @@ from socsim.kernels.dmpac.stereo import estimate_disparity
 from socsim.kernels.vpac.resample import halve
 
 MAX_DISPARITIES = 256  # what the packed form holds
+MAX_COST_VOLUME = 2 * 10**9  # pixels times disparities; each takes about 5 bytes
 
 
 def dense_flow(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:
@@ -41,7 +44,10 @@ def disparity(left: ArrayLike, right: ArrayLike, disparities: int = 64) -> tuple
     if not isinstance(disparities, Integral) or not 4 <= disparities <= MAX_DISPARITIES:
         fix = f"Give a whole number from 4 to {MAX_DISPARITIES}; the hardware has 64, 128 and 192"
         raise InputError(f"cannot search {disparities!r} disparities", fix)
-    found = estimate_disparity(*_grey_pair(left, right), disparities=int(disparities))
+    pair = _grey_pair(left, right)
+    fix = "Use smaller pictures, or fewer disparities"
+    limits.check(pair[0].size * int(disparities), MAX_COST_VOLUME, "pixels times disparities", fix)
+    found = estimate_disparity(*pair, disparities=int(disparities))
     pixels, confidence = unpack_disparity(packed_disparity(*found))
     pixels[confidence == 0] = np.nan
     return pixels, confidence
@@ -53,11 +59,15 @@ def _can_halve(level: Array) -> bool:
 
 
 def _grey_pair(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:
-    pair = np.asarray(first), np.asarray(second)
+    try:
+        pair = np.asarray(first), np.asarray(second)
+    except ValueError:
+        raise InputError("a picture is not an array", "Give rows of equal length") from None
     for picture in pair:
         if picture.ndim != 2 or not picture.size or picture.dtype.kind not in "buif":
             cause = f"an array of {picture.dtype} {picture.shape} is not a grey picture"
             raise InputError(cause, "Pass H x W numbers; convert a colour picture to grey first")
+        check_picture_size(*picture.shape)
         if not np.isfinite(picture).all():
             raise InputError("a picture holds NaN or infinity", "Replace them, as numpy.nan_to_num does")
     if pair[0].shape != pair[1].shape:

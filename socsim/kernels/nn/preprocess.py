@@ -18,7 +18,7 @@ from socsim.kernels.vpac.resample import resize
 
 PerChannel = Annotated[
     tuple[float, float, float],
-    BeforeValidator(lambda given: (given,) * 3 if isinstance(given, int | float) else given),
+    BeforeValidator(lambda given: (given,) * 3 if isinstance(given, int | float | str) else given),
 ]
 
 

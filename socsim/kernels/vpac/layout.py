@@ -7,11 +7,14 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from socsim.data import limits
 from socsim.data.shapes import Shape
 from socsim.data.units import FormatName, Size
 from socsim.errors import VerifyError
 from socsim.kernels.declaration import Call
 from socsim.kernels.vpac.arguments import Point, Settings
+
+_MAX_WINDOWS = 4_096
 
 
 class Window(Settings):
@@ -35,6 +38,8 @@ class Job(NamedTuple):
 
 
 def mosaic_jobs(call: Call, canvas: Shape) -> list[Job]:
+    count = sum(window.count for window in call.params["windows"] or ())
+    limits.check(count, _MAX_WINDOWS, "the number of windows", "Use fewer")
     jobs: list[Job] = []
     next_index = 0
     for window in call.params["windows"] or _grid(call.inputs, canvas):

@@ -41,7 +41,7 @@ Matrix = Annotated[list[tuple[float, float, float]], Field(min_length=2, max_len
 Coefficients = Annotated[
     list[float],
     Field(max_length=3),
-    BeforeValidator(lambda given: [given] if isinstance(given, int | float) else given),
+    BeforeValidator(lambda given: [given] if isinstance(given, int | float | str) else given),
 ]
 
 

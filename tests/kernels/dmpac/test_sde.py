@@ -70,6 +70,6 @@ def test_refusals():
     assert "192x64" in refusal("dmpac.sde", usual, disparities=192)
     assert "64, 128 or 192" in refusal("dmpac.sde", usual, disparities=96)
     assert "is not increasing" in refusal("dmpac.sde", usual, confidence_map=[5] * 8)
-    assert "alike" in refusal("dmpac.sde", [usual[0], Shape.image(144, 64)])
+    assert "same size and format" in refusal("dmpac.sde", [usual[0], Shape.image(144, 64)])
     with pytest.raises(InputError, match="from 4 to 256"):
         disparity(GRAVEL, GRAVEL, disparities=0)

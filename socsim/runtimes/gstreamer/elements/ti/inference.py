@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+from socsim.data.files import path_from
 from socsim.data.formats import ELEMENTS
 from socsim.data.shapes import Shape
 from socsim.engine.threads import Thread, Waiting
@@ -39,7 +40,7 @@ class WithModel(Element):
         if not self["model"]:
             raise VerifyError(f"'{self.name}' has no model", "Give one, as in model=yolox_nano_lite")
         with located(self.given["model"]):
-            return recipe_of(self.folder / self["model"])
+            return recipe_of(path_from(self.folder, self["model"]))
 
 
 class Preprocessor(WithModel):
