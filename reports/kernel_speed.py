@@ -26,16 +26,16 @@ from socsim import run_kernel
 WIDTH, HEIGHT, ROUNDS, GOAL = 1920, 1080, 7, 10
 
 
-class Contest(NamedTuple):
+class Comparison(NamedTuple):
     kernel: str
     form: str
     inputs: tuple[Any, ...]
     params: dict[str, Any]
-    rival_name: str
-    rival: Callable[[], object]
+    opencv_name: str
+    opencv: Callable[[], object]
 
 
-def contests() -> list[Contest]:
+def comparisons() -> list[Comparison]:
     """Every kernel that OpenCV has a counterpart for, on photographs. Both sides allocate their outputs."""
     rgb, other = (
         np.ascontiguousarray(np.tile(photo, (3, 4, 1))[:HEIGHT, :WIDTH])
@@ -45,20 +45,20 @@ def contests() -> list[Contest]:
     return [*colour(rgb), *pointwise(a, b), *neighbourhoods(a), *geometry(a), *measures(a), *features(a)]
 
 
-def colour(rgb: np.ndarray) -> list[Contest]:
+def colour(rgb: np.ndarray) -> list[Comparison]:
     nv12, planes = run_kernel("color_convert", rgb, out_format="NV12"), cv2.split(rgb)
     return [
-        Contest("color_convert", "RGB to IYUV", (rgb,), {"out_format": "IYUV"},
+        Comparison("color_convert", "RGB to IYUV", (rgb,), {"out_format": "IYUV"},
                 "cvtColor", lambda: cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420)),
-        Contest("color_convert", "NV12 to RGB", (nv12,), {"out_format": "RGB"},
+        Comparison("color_convert", "NV12 to RGB", (nv12,), {"out_format": "RGB"},
                 "cvtColorTwoPlane", lambda: cv2.cvtColorTwoPlane(*nv12, cv2.COLOR_YUV2RGB_NV12)),
-        Contest("channel_extract", "G of RGB", (rgb,), {"channel": "g"},
+        Comparison("channel_extract", "G of RGB", (rgb,), {"channel": "g"},
                 "extractChannel", lambda: cv2.extractChannel(rgb, 1)),
-        Contest("channel_combine", "RGB", planes, {"out_format": "RGB"}, "merge", lambda: cv2.merge(planes)),
+        Comparison("channel_combine", "RGB", planes, {"out_format": "RGB"}, "merge", lambda: cv2.merge(planes)),
     ]  # fmt: skip
 
 
-def pointwise(a: np.ndarray, b: np.ndarray) -> list[Contest]:
+def pointwise(a: np.ndarray, b: np.ndarray) -> list[Comparison]:
     x, y = run_kernel("sobel_3x3", a)
     fx, fy, total, table = x.astype("f4"), y.astype("f4"), b.astype("f4"), np.arange(255, -1, -1, dtype="u1")
     wide, u8 = b.astype("i2"), {"out_format": "U8"}
@@ -66,50 +66,50 @@ def pointwise(a: np.ndarray, b: np.ndarray) -> list[Contest]:
         n: f"bitwise_{n}" for n in ("and", "or", "xor")
     }
     return [
-        *(Contest(name, "U8", (a, b), {}, rival, lambda rival=rival: getattr(cv2, rival)(a, b))
-          for name, rival in pairs.items()),
-        Contest("not", "U8", (a,), {}, "bitwise_not", lambda: cv2.bitwise_not(a)),
-        Contest("add", "U8, saturate", (a, b), u8, "add", lambda: cv2.add(a, b)),
-        Contest("subtract", "U8, saturate", (a, b), u8, "subtract", lambda: cv2.subtract(a, b)),
-        Contest("multiply", "U8, 1/255", (a, b), u8 | {"scale": 1 / 255, "rounding": "nearest_even"},
+        *(Comparison(name, "U8", (a, b), {}, opencv, lambda opencv=opencv: getattr(cv2, opencv)(a, b))
+          for name, opencv in pairs.items()),
+        Comparison("not", "U8", (a,), {}, "bitwise_not", lambda: cv2.bitwise_not(a)),
+        Comparison("add", "U8, saturate", (a, b), u8, "add", lambda: cv2.add(a, b)),
+        Comparison("subtract", "U8, saturate", (a, b), u8, "subtract", lambda: cv2.subtract(a, b)),
+        Comparison("multiply", "U8, 1/255", (a, b), u8 | {"scale": 1 / 255, "rounding": "nearest_even"},
                 "multiply", lambda: cv2.multiply(a, b, scale=1 / 255)),
-        Contest("weighted_average", "", (a, b), {"alpha": 0.3},
+        Comparison("weighted_average", "", (a, b), {"alpha": 0.3},
                 "addWeighted", lambda: cv2.addWeighted(a, 0.3, b, 0.7, 0)),
-        Contest("accumulate", "", (a, wide), {}, "accumulate (F32, in place)", lambda: cv2.accumulate(a, total)),
-        Contest("accumulate_square", "", (a, wide), {"shift": 4},
+        Comparison("accumulate", "", (a, wide), {}, "accumulate (F32, in place)", lambda: cv2.accumulate(a, total)),
+        Comparison("accumulate_square", "", (a, wide), {"shift": 4},
                 "accumulateSquare (F32, in place)", lambda: cv2.accumulateSquare(a, total)),
-        Contest("accumulate_weighted", "", (a, b), {"alpha": 0.3},
+        Comparison("accumulate_weighted", "", (a, b), {"alpha": 0.3},
                 "accumulateWeighted (F32, in place)", lambda: cv2.accumulateWeighted(a, total, 0.3)),
-        Contest("convertdepth", "S16 to U8", (x,), {}, "convertScaleAbs", lambda: cv2.convertScaleAbs(x)),
-        Contest("threshold", "binary", (a,), {"value": 127},
+        Comparison("convertdepth", "S16 to U8", (x,), {}, "convertScaleAbs", lambda: cv2.convertScaleAbs(x)),
+        Comparison("threshold", "binary", (a,), {"value": 127},
                 "threshold", lambda: cv2.threshold(a, 127, 255, cv2.THRESH_BINARY)),
-        Contest("table_lookup", "U8", (a, table), {}, "LUT", lambda: cv2.LUT(a, table)),
-        Contest("magnitude", "", (x, y), {}, "magnitude (F32)", lambda: cv2.magnitude(fx, fy)),
-        Contest("phase", "", (x, y), {}, "phase (F32)", lambda: cv2.phase(fx, fy)),
+        Comparison("table_lookup", "U8", (a, table), {}, "LUT", lambda: cv2.LUT(a, table)),
+        Comparison("magnitude", "", (x, y), {}, "magnitude (F32)", lambda: cv2.magnitude(fx, fy)),
+        Comparison("phase", "", (x, y), {}, "phase (F32)", lambda: cv2.phase(fx, fy)),
     ]  # fmt: skip
 
 
-def neighbourhoods(a: np.ndarray) -> list[Contest]:
-    edge, rim = {"border": "replicate"}, {"borderType": cv2.BORDER_REPLICATE}
+def neighbourhoods(a: np.ndarray) -> list[Comparison]:
+    edge, border = {"border": "replicate"}, {"borderType": cv2.BORDER_REPLICATE}
     three, five = np.ones((3, 3), "u1"), np.ones((5, 5), "u1")
     matrix = np.random.default_rng(0).integers(1, 5, (5, 5)).astype("i2")
     return [
-        Contest("box_3x3", "", (a,), edge, "blur", lambda: cv2.blur(a, (3, 3), **rim)),
-        Contest("gaussian_3x3", "", (a,), edge, "GaussianBlur", lambda: cv2.GaussianBlur(a, (3, 3), 0, **rim)),
-        Contest("median_3x3", "", (a,), edge, "medianBlur", lambda: cv2.medianBlur(a, 3)),
-        Contest("erode_3x3", "", (a,), edge, "erode", lambda: cv2.erode(a, three, **rim)),
-        Contest("dilate_3x3", "", (a,), edge, "dilate", lambda: cv2.dilate(a, three, **rim)),
-        Contest("sobel_3x3", "x and y", (a,), edge, "spatialGradient", lambda: cv2.spatialGradient(a, **rim)),
-        Contest("custom_convolution", "5x5, U8", (a, matrix), edge | {"scale": 64, "out_format": "U8"},
-                "filter2D", lambda: cv2.filter2D(a, -1, matrix / 64, **rim)),
-        Contest("non_linear_filter", "5x5 median", (a, five), edge | {"function": "median"},
+        Comparison("box_3x3", "", (a,), edge, "blur", lambda: cv2.blur(a, (3, 3), **border)),
+        Comparison("gaussian_3x3", "", (a,), edge, "GaussianBlur", lambda: cv2.GaussianBlur(a, (3, 3), 0, **border)),
+        Comparison("median_3x3", "", (a,), edge, "medianBlur", lambda: cv2.medianBlur(a, 3)),
+        Comparison("erode_3x3", "", (a,), edge, "erode", lambda: cv2.erode(a, three, **border)),
+        Comparison("dilate_3x3", "", (a,), edge, "dilate", lambda: cv2.dilate(a, three, **border)),
+        Comparison("sobel_3x3", "x and y", (a,), edge, "spatialGradient", lambda: cv2.spatialGradient(a, **border)),
+        Comparison("custom_convolution", "5x5, U8", (a, matrix), edge | {"scale": 64, "out_format": "U8"},
+                "filter2D", lambda: cv2.filter2D(a, -1, matrix / 64, **border)),
+        Comparison("non_linear_filter", "5x5 median", (a, five), edge | {"function": "median"},
                 "medianBlur", lambda: cv2.medianBlur(a, 5)),
-        Contest("non_linear_filter", "5x5 min", (a, five), edge | {"function": "min"},
-                "erode", lambda: cv2.erode(a, five, **rim)),
-        Contest("non_max_suppression", "3x3", (a,), {}, "dilate, compare, bitwise_and",
+        Comparison("non_linear_filter", "5x5 min", (a, five), edge | {"function": "min"},
+                "erode", lambda: cv2.erode(a, five, **border)),
+        Comparison("non_max_suppression", "3x3", (a,), {}, "dilate, compare, bitwise_and",
                 lambda: cv2.bitwise_and(a, cv2.compare(a, cv2.dilate(a, three), cv2.CMP_EQ))),
-        Contest("bilateral_filter", "diameter 7", (a,), edge | {"diameter": 7, "sigma_space": 3, "sigma_values": 12},
-                "bilateralFilter", lambda: cv2.bilateralFilter(a, 7, 12, 3, **rim)),
+        Comparison("bilateral_filter", "diameter 7", (a,), edge | {"diameter": 7, "sigma_space": 3, "sigma_values": 12},
+                "bilateralFilter", lambda: cv2.bilateralFilter(a, 7, 12, 3, **border)),
     ]  # fmt: skip
 
 
@@ -117,7 +117,7 @@ def gaussians(picture: np.ndarray, levels: int) -> list[np.ndarray]:
     return [picture, *gaussians(cv2.pyrDown(picture), levels - 1)] if levels > 1 else [picture]
 
 
-def geometry(a: np.ndarray) -> list[Contest]:
+def geometry(a: np.ndarray) -> list[Comparison]:
     def split() -> list[np.ndarray]:
         levels = gaussians(a, 4)
         return [cv2.subtract(levels[i], cv2.pyrUp(levels[i + 1]), dtype=cv2.CV_16S) for i in range(3)]
@@ -135,32 +135,32 @@ def geometry(a: np.ndarray) -> list[Contest]:
     inverse = {"dsize": (WIDTH, HEIGHT), "flags": cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP}
     ways = {"nearest": cv2.INTER_NEAREST, "bilinear": cv2.INTER_LINEAR, "area": cv2.INTER_AREA}
     return [
-        *(Contest("scale_image", f"{way}, to 1280x720", (a,), {"interpolation": way, "width": 1280, "height": 720},
+        *(Comparison("scale_image", f"{way}, to 1280x720", (a,), {"interpolation": way, "width": 1280, "height": 720},
                   "resize", lambda flag=flag: cv2.resize(a, (1280, 720), interpolation=flag))
           for way, flag in ways.items()),
-        Contest("halfscale_gaussian", "5x5", (a,), {"kernel_size": 5}, "pyrDown", lambda: cv2.pyrDown(a)),
-        Contest("gaussian_pyramid", "5 levels", (a,), {"levels": 5}, "pyrDown", lambda: gaussians(a, 5)),
-        Contest("laplacian_pyramid", "3 levels", (a,), {"levels": 3}, "pyrDown, pyrUp, subtract", split),
-        Contest("laplacian_reconstruct", "3 levels", (details, lowest), {}, "pyrUp, add", rebuild),
-        Contest("warp_affine", "bilinear", (a, affine), {},
+        Comparison("halfscale_gaussian", "5x5", (a,), {"kernel_size": 5}, "pyrDown", lambda: cv2.pyrDown(a)),
+        Comparison("gaussian_pyramid", "5 levels", (a,), {"levels": 5}, "pyrDown", lambda: gaussians(a, 5)),
+        Comparison("laplacian_pyramid", "3 levels", (a,), {"levels": 3}, "pyrDown, pyrUp, subtract", split),
+        Comparison("laplacian_reconstruct", "3 levels", (details, lowest), {}, "pyrUp, add", rebuild),
+        Comparison("warp_affine", "bilinear", (a, affine), {},
                 "warpAffine", lambda: cv2.warpAffine(a, affine, **inverse)),
-        Contest("warp_perspective", "bilinear", (a, homography), {},
+        Comparison("warp_perspective", "bilinear", (a, homography), {},
                 "warpPerspective", lambda: cv2.warpPerspective(a, homography, **inverse)),
-        Contest("remap", "bilinear", (a, table), {}, "remap", lambda: cv2.remap(a, table, None, cv2.INTER_LINEAR)),
+        Comparison("remap", "bilinear", (a, table), {}, "remap", lambda: cv2.remap(a, table, None, cv2.INTER_LINEAR)),
     ]  # fmt: skip
 
 
-def measures(a: np.ndarray) -> list[Contest]:
+def measures(a: np.ndarray) -> list[Comparison]:
     return [
-        Contest("histogram", "256 bins", (a,), {}, "calcHist", lambda: cv2.calcHist([a], [0], None, [256], [0, 256])),
-        Contest("equalize_histogram", "", (a,), {}, "equalizeHist", lambda: cv2.equalizeHist(a)),
-        Contest("integral_image", "", (a,), {}, "integral", lambda: cv2.integral(a)),
-        Contest("mean_stddev", "", (a,), {}, "meanStdDev", lambda: cv2.meanStdDev(a)),
-        Contest("minmaxloc", "every place", (a,), {}, "minMaxLoc (first place)", lambda: cv2.minMaxLoc(a)),
+        Comparison("histogram", "256 bins", (a,), {}, "calcHist", lambda: cv2.calcHist([a], [0], None, [256], [0, 256])),
+        Comparison("equalize_histogram", "", (a,), {}, "equalizeHist", lambda: cv2.equalizeHist(a)),
+        Comparison("integral_image", "", (a,), {}, "integral", lambda: cv2.integral(a)),
+        Comparison("mean_stddev", "", (a,), {}, "meanStdDev", lambda: cv2.meanStdDev(a)),
+        Comparison("minmaxloc", "all positions", (a,), {}, "minMaxLoc (first only)", lambda: cv2.minMaxLoc(a)),
     ]  # fmt: skip
 
 
-def features(a: np.ndarray) -> list[Contest]:
+def features(a: np.ndarray) -> list[Comparison]:
     moved, template, fast = (
         np.roll(a, (2, 3), (0, 1)),
         a[100:116, 200:216].copy(),
@@ -170,16 +170,16 @@ def features(a: np.ndarray) -> list[Contest]:
     points = np.column_stack([corners[:, 0], np.ones((len(corners), 2))]).astype("f4")
     pyramids = [run_kernel("gaussian_pyramid", picture, levels=3) for picture in (a, moved)]
     return [
-        Contest("canny_edge_detector", "3x3, L1", (a,), {"lower": 70, "upper": 200},
+        Comparison("canny_edge_detector", "3x3, L1", (a,), {"lower": 70, "upper": 200},
                 "Canny", lambda: cv2.Canny(a, 70, 200)),
-        Contest("fast_corners", "with suppression", (a,), {"strength_thresh": 20},
+        Comparison("fast_corners", "with suppression", (a,), {"strength_thresh": 20},
                 "FastFeatureDetector", lambda: fast.detect(a)),
-        Contest("harris_corners", "3x3", (a,), {"strength_thresh": 0.01 * cv2.cornerHarris(a, 3, 3, 0.04).max()},
+        Comparison("harris_corners", "3x3", (a,), {"strength_thresh": 0.01 * cv2.cornerHarris(a, 3, 3, 0.04).max()},
                 "goodFeaturesToTrack", lambda: cv2.goodFeaturesToTrack(a, 0, 0.01, 5, useHarrisDetector=True)),
-        Contest("optical_flow_pyr_lk", "1000 points, 3 levels", (*pyramids, points), {},
+        Comparison("optical_flow_pyr_lk", "1000 points, 3 levels", (*pyramids, points), {},
                 "calcOpticalFlowPyrLK (builds its pyramids)",
                 lambda: cv2.calcOpticalFlowPyrLK(a, moved, corners, None, winSize=(9, 9), maxLevel=2)),
-        Contest("match_template", "16x16, ccorr_norm", (a, template), {"method": "ccorr_norm"},
+        Comparison("match_template", "16x16, ccorr_norm", (a, template), {"method": "ccorr_norm"},
                 "matchTemplate", lambda: cv2.matchTemplate(a, template, cv2.TM_CCORR_NORMED)),
     ]  # fmt: skip
 
@@ -190,9 +190,12 @@ def cpu_ms(work: Callable[[], object]) -> float:
     return (time.process_time() - start) * 1e3
 
 
-def race(contest: Contest) -> tuple[float, float, float]:
-    """The median of our time, of OpenCV's and of their ratio. Taking turns lets both feel the same load."""
-    sides = (lambda: run_kernel(contest.kernel, *contest.inputs, **contest.params), contest.rival)
+def measure(comparison: Comparison) -> tuple[float, float, float]:
+    """The median of our time, of OpenCV's and of their ratio. The sides alternate, so both see the same load."""
+    sides = (
+        lambda: run_kernel(comparison.kernel, *comparison.inputs, **comparison.params),
+        comparison.opencv,
+    )
     rounds = [[cpu_ms(side) for side in sides] for _ in range(ROUNDS + 1)][1:]
     ours, theirs = np.median(rounds, axis=0)
     return ours, theirs, statistics.median(one / other for one, other in rounds)
@@ -200,11 +203,11 @@ def race(contest: Contest) -> tuple[float, float, float]:
 
 def report() -> str:
     cv2.setNumThreads(1)
-    results = [(contest, *race(contest)) for contest in contests()]
+    results = [(comparison, *measure(comparison)) for comparison in comparisons()]
     ratios = [ratio for *_, ratio in results]
-    kernels = {contest.kernel for contest, *_ in results}
+    kernels = {comparison.kernel for comparison, *_ in results}
     rows = [
-        f"| `{each.kernel}` | {each.form} | {each.rival_name} | {ours:.2f} | {theirs:.2f} | {ratio:.1f} |"
+        f"| `{each.kernel}` | {each.form} | {each.opencv_name} | {ours:.2f} | {theirs:.2f} | {ratio:.1f} |"
         for each, ours, theirs, ratio in results
     ]
     return f"""\
@@ -224,7 +227,7 @@ with its checks. The pictures are scikit-image's `astronaut` and `coffee`, tiled
 counterpart, the table names the calls that do the same job. It has none for `lbp`.
 
 No kernel loops over pixels in Python. The loops are over strips of rows, filter taps, pyramid levels and \
-iterations; `integral_image` loops over rows, and `harris_corners` over the corners that it thins out.
+iterations; `integral_image` loops over rows, and `harris_corners` over the corners when it applies `min_distance`.
 
 Measured on {platform.machine()} with Python {platform.python_version()}, numpy {np.__version__} and \
 OpenCV {cv2.__version__}. The ratios carry over to another machine better than the times do.

@@ -18,7 +18,7 @@ CASES = [
 
 
 def workload(soc: str, model: str | None) -> dict[str, Any]:
-    """With no model, the network has a typed time."""
+    """With no model, the network has a given time."""
     if soc.startswith("jetson"):
         network = {"published": model} if model else {"time": {1: "7ms", 2: "13ms"}}
         return {
@@ -41,7 +41,7 @@ def run_ms(soc: str, model: str | None) -> float:
 
 
 def three_runs_ms(soc: str, model: str) -> tuple[float, float, float]:
-    """With a typed time, once the rest of socsim is imported; then with the network, twice."""
+    """With a given time, once the rest of socsim is imported; then with the network, twice."""
     run_ms(soc, None)
     return run_ms(soc, None), run_ms(soc, model), run_ms(soc, model)
 
@@ -51,18 +51,18 @@ def main() -> None:
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for model, soc in CASES:
             rounds = [pool.apply(three_runs_ms, (soc, model)) for _ in range(ROUNDS)]
-            typed_ms, first_ms, later_ms = map(min, zip(*rounds, strict=True))
+            given_ms, first_ms, later_ms = map(min, zip(*rounds, strict=True))
             rows.append(
-                f"| {model} | {soc} | {first_ms - typed_ms:.0f} ms | {later_ms / typed_ms:.2f} times |"
+                f"| {model} | {soc} | {first_ms - given_ms:.0f} ms | {later_ms / given_ms:.2f} times |"
             )
     Path(__file__).with_suffix(".md").write_text(
         f"""# What a library network adds to a run
 
-Made by `python -m reports.network_speed`. A run of 300 frames that names the network is set beside one with a
-typed time, in CPU time: the fastest of {ROUNDS} new processes. The first run imports the readers, opens the
+Made by `python -m reports.network_speed`. A run of 300 frames that names the network is compared with one that has a
+given time, in CPU time: the fastest of {ROUNDS} new processes. The first run imports the readers, opens the
 library and prices the layers. The target is under 50 ms.
 
-| network | SoC | added to the first run | a later run, against the typed time |
+| network | SoC | added to the first run | a later run, against the given time |
 |---|---|--:|--:|
 """
         + "\n".join(rows)

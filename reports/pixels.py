@@ -59,7 +59,7 @@ is the PSNR in dB over all of RGB, edges included; the target is 35. NV12 is dec
 {viss}
 
 The last column is the photograph itself taken to NV12 and back, with no mosaic: the ceiling for the
-first. Coffee misses the target by a hair, and the rocket clearly. Both have colour detail one pixel wide,
+first. Coffee misses the target narrowly, and the rocket clearly. Both have colour detail one pixel wide,
 which the sensor does not sample and NV12 does not keep; OpenCV's demosaics miss on them too.
 
 ## Speed
@@ -98,7 +98,7 @@ def flow_table():
         ("motorcycle*", "3.2", (left, right, np.dstack([-disparity, np.zeros_like(disparity)])), 0),
         ("astronaut*, waves at scale 4", "", waved(astronaut, 4), 32),
         ("grass, waves at scale 4", "", waved(data.grass(), 4), 32),
-        ("coins, turned 3 degrees and enlarged 4%", "", turned(data.coins(), 3, 1.04), 32),
+        ("coins, rotated 3 degrees and enlarged 4%", "", turned(data.coins(), 3, 1.04), 32),
         ("clock (blurred), waves at scale 1", "", waved(data.clock()), 32),
     ]
     rows = []

@@ -101,9 +101,9 @@ class OnnxModel(Model):
             "its external weights cannot be read", "Keep them as plain files beside the model"
         ):
             stored = (helper.ExternalDataInfo(each) for each in model.graph.initializer if each.external_data)
-            limits.check(
-                sum(each.length or 0 for each in stored), MAX_MODEL_BYTES, "its size", "Use a smaller one"
-            )
+            # Without a length, a weight is the whole of its file.
+            sizes = (each.length or (self.path.parent / each.location).stat().st_size for each in stored)
+            limits.check(sum(sizes), MAX_MODEL_BYTES, "its size", "Use a smaller one")
             helper.load_external_data_for_model(model, str(self.path.parent))
         check_operator_count(len(model.graph.node))
         local = {function.domain for function in model.functions}

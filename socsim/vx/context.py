@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from socsim.data.documents import Tree
+from socsim.data.documents import Tree, plain
 from socsim.data.files import path_from
 from socsim.data.shapes import shape_of
 from socsim.data.units import NS_PER_MS, parse_time_ns
@@ -113,7 +113,8 @@ class Context:
 
     def constant(self, values: Any, format: str | None = None, *, name: str | None = None) -> Data:
         """Create a tensor of `values`, such as a matrix or a look-up table. Plain numbers default to F32."""
-        is_array = isinstance(values, np.ndarray)
+        if not (is_array := isinstance(values, np.ndarray)):
+            values = plain(values)
         try:
             dims = np.shape(values)
         except ValueError:

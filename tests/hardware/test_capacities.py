@@ -51,7 +51,7 @@ def test_24_gbit_s_do_not_go_through_one_port():
         ("ideal", [camera("3840x2160", 17, "120fps")], []),
     ],
 )
-def test_cameras_are_dealt_over_the_ports(soc, cameras, broken):
+def test_cameras_are_spread_over_the_ports(soc, cameras, broken):
     assert rules(soc, *cameras) == broken
 
 
@@ -96,7 +96,7 @@ def test_each_codec_keeps_only_so_many_streams_open(target, broken):
         ("width=4208,height=1080,framerate=30/1", ["ports.pixel_clock", "line_width"]),
     ],
 )
-def test_a_launch_line_is_held_to_the_same_capacities(caps, broken):
+def test_a_launch_line_has_the_same_capacities(caps, broken):
     line = f"v4l2src ! video/x-bayer,format=rggb12,{caps} ! tiovxisp ! kmssink"
     plan = verify({"runtime": "gstreamer", "soc": "am62a", "pipeline": line})
     assert [each.rule for each in plan.refusals] == broken

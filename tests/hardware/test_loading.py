@@ -63,7 +63,7 @@ def test_an_edit_takes_effect_at_once(mine):
         ("", {"engines.dps.clock": "2GHz"}, "setting soc.engines.dps.clock: .*Did you mean 'dsp'"),
     ],
 )
-def test_a_slip_is_named(mine, text, settings, message):
+def test_a_mistake_is_named(mine, text, settings, message):
     with pytest.raises(socsim.InputError, match=message):
         mine(text, **settings)
 

@@ -34,7 +34,7 @@ def test_a_file_extends_another_name_and_inherits_none(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["am62p", "am62x", "am64a", "j7200", "tda3x", "hi3531a", "jetson_tx2_nx"])
-def test_a_chip_that_is_missing_is_no_misspelling_of_another(name):
+def test_a_chip_that_is_missing_is_not_a_misspelling_of_another(name):
     with pytest.raises(InputError, match="Choose from"):
         load_chip(name)
 
@@ -42,6 +42,6 @@ def test_a_chip_that_is_missing_is_no_misspelling_of_another(name):
 @pytest.mark.parametrize(
     ("name", "meant"), [("j712e", "j721e"), ("tad4vm", "tda4vm"), ("jetson_xaver_nx", "jetson_xavier_nx")]
 )
-def test_a_slip_gets_a_suggestion(name, meant):
+def test_a_typo_gets_a_suggestion(name, meant):
     with pytest.raises(InputError, match=f"Did you mean '{meant}'"):
         load_chip(name)

@@ -22,7 +22,7 @@ def test_a_release_may_be_written_as_ti_writes_it(written):
 @pytest.mark.parametrize(
     ("soc", "asked", "taken"), [("j784s4", 10.1, "9.0"), ("j784s4", 7, "8.6"), ("j721e", 11.1, "9.0")]
 )
-def test_the_nearest_earlier_release_stands_in_with_a_note(soc, asked, taken):
+def test_the_nearest_earlier_release_is_used_with_a_note(soc, asked, taken):
     time_ms, notes = viss_ms(soc, sdk=asked)
     assert time_ms == viss_ms(soc, sdk=taken)[0]
     assert any(f"{taken} stands in for" in note for note in notes)
@@ -38,6 +38,6 @@ def test_a_users_own_figure_holds_in_every_release(tmp_path):
     assert viss_ms(mine, sdk=11.1)[0] == viss_ms(mine)[0]
 
 
-def test_what_is_no_release_is_refused():
+def test_a_bad_release_number_is_refused():
     with pytest.raises(InputError, match="'latest' is not the number of an SDK"):
         viss_ms(sdk="latest")

@@ -35,7 +35,7 @@ def test_the_optical_flow_demo_on_the_j721e(scores):
     assert errors_pct(own, "node")[1] <= 10
 
 
-def test_the_overloaded_run_slows_by_degrees_with_ddr_half_empty(scores):
+def test_the_overloaded_run_slows_gradually_with_ddr_half_loaded(scores):
     own = [each for each in scores if each.run.id == "split_cam_8.j721e"]
     assert errors_pct(own, "fps")[1] <= 5
     assert own[0].run.simulate({}, 40)["ddr"]["utilization"] < 0.6

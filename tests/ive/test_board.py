@@ -66,7 +66,7 @@ def test_the_engine_sees_a_cached_buffer_only_after_a_flush(flushed):
     assert len(board.finish().summary()["ive"]["faults"]) == (not flushed)
 
 
-def test_points_and_cpu_halves():
+def test_points_and_cpu_steps():
     board = ive.Board()
     before, after = board.alloc(PICTURE), board.alloc(np.roll(PICTURE, 1, axis=1))
     board.query(candidates := board.call("st_candi_corner", before))
@@ -100,7 +100,7 @@ def test_one_operator_at_three_sizes_is_three_nodes():
         (lambda board, src: [board.call("dma", src, time="1s") for _ in range(513)], "HI_ERR_IVE_BUF_FULL"),
     ],
 )
-def test_a_slip_is_refused_and_the_board_goes_on(slip, message):
+def test_a_mistake_is_refused_and_the_board_goes_on(slip, message):
     board = ive.Board()
     src = board.alloc(PICTURE)
     with pytest.raises(socsim.InputError, match=message):

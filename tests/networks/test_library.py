@@ -102,6 +102,6 @@ def test_a_library_network_needs_no_extra():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_networks_with_published_times_are_told_apart_by_their_layers():
+def test_networks_with_published_times_differ_in_their_layers():
     for name in {row.network for row in published_rows()}:
         assert library.names_of(open_model(name).network_at()) == {name}

@@ -65,7 +65,7 @@ def model_bytes():
     return bytes(builder.Output())
 
 
-def test_a_tflite_file_has_the_layers_of_its_onnx_twin(tmp_path):
+def test_a_tflite_file_has_the_layers_of_its_onnx_version(tmp_path):
     (tmp_path / "m.tflite").write_bytes(model_bytes())
     model, twin = (
         open_model(tmp_path / "m.tflite"),

@@ -92,7 +92,7 @@ def test_the_first_node_and_frame_that_differ_are_named_and_drawn(validate):
     assert "compare 'inverted' too" in validate(*expect[:2]).out
 
 
-def test_an_ive_program_s_calls_are_named_too(socsim_command):
+def test_an_ive_programs_calls_are_named_too(socsim_command):
     expect = ["--expect", "edges=0x1", "--expect", "smooth=0x1"]
     first = json.loads(socsim_command("validate", "ive_canny", *expect, "--json").out)["first_difference"]
     assert (first["data"], first["node"]) == ("smooth", "smooth")
@@ -128,7 +128,7 @@ def test_a_pgm_of_twelve_bits_keeps_its_numbers(validate):
     assert validate("--expect", "held=board.pgm").status == 0
 
 
-def test_checksums_as_ti_s_test_mode_has_them(validate):
+def test_checksums_as_tis_test_mode_has_them(validate):
     sums = [word_sum(frame) for frame in INVERTED]
     assert validate("--expect", "inverted=" + ",".join(map(hex, sums))).status == 0
     Path("sums.h").write_text(

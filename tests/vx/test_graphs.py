@@ -35,7 +35,7 @@ def test_a_graph_gives_real_pixels_and_takes_simulated_time():
         between.read()
 
 
-def test_the_usual_slip_in_the_first_program_is_refused():
+def test_the_usual_mistake_in_the_first_program_is_refused():
     context = vx.Context()
     graph = context.graph()
     between = graph.virtual_image(64, 48, "U8")
@@ -113,7 +113,7 @@ def test_a_delay_holds_the_frames_before(automatic):
     assert seen == [10, 30, 60, 120]
 
 
-def test_feedback_starts_from_the_host_s_value_and_moves_only_when_aged():
+def test_feedback_starts_from_the_hosts_value_and_moves_only_when_aged():
     context = vx.Context("ideal")
     graph, step = context.graph(), context.image(32, 24)
     total = context.delay(step)
@@ -239,7 +239,7 @@ def test_start_up_takes_time_when_asked_for():
         (lambda c, g, i: vx.Context("nowhere"), "there is no SoC"),
     ],
 )
-def test_a_slip_gets_one_clear_error(slip, message):
+def test_a_mistake_gets_one_clear_error(slip, message):
     context = vx.Context("ideal")
     with pytest.raises(InputError, match=message):
         slip(context, context.graph(), context.image(32, 24))

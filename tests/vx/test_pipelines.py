@@ -50,7 +50,7 @@ def lockstep(made, frames, work=None):
 @pytest.mark.parametrize(
     ("depth", "buffers", "work"), [(1, 1, None), (3, 3, None), (2, 4, "3ms"), (3, 2, "9ms")]
 )
-def test_a_host_loop_matches_the_file_s_lockstep_loop_to_the_nanosecond(soc, depth, buffers, work):
+def test_a_host_loop_matches_the_files_lockstep_loop_to_the_nanosecond(soc, depth, buffers, work):
     made = two_stages(soc, depth, buffers, seed=5)
     assert lockstep(made, 20, work) == list(range(20))
     own = made.context.result()
@@ -80,7 +80,7 @@ def test_an_input_comes_back_before_its_frame_ends_and_a_result_can_be_taken_mea
     assert made.context.result().summary()["frames"] == 3
 
 
-def test_a_wait_that_can_never_end_is_a_deadlock_and_can_be_mended():
+def test_a_wait_that_can_never_end_is_a_deadlock_and_can_be_fixed():
     made = two_stages()
     with pytest.raises(DeadlockError, match="a frame starts when 'image' is enqueued"):
         made.outputs.dequeue()
@@ -114,7 +114,7 @@ def test_what_a_pipeline_refuses():
         two_stages(depth=16).graph.verify()
 
 
-def test_a_pipelined_delay_starts_from_the_host_s_value():
+def test_a_pipelined_delay_starts_from_the_hosts_value():
     context = vx.Context("ideal")
     graph, steps, results = context.graph(), *([context.image(32, 24) for _ in range(2)] for _ in range(2))
     total = context.delay(steps[0])

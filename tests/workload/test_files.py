@@ -128,7 +128,7 @@ def test_a_colon_inside_brackets_is_valid_yaml():
     assert Document.parse("a: [rtsp://host/x]", "w.yaml").tree == {"a": ["rtsp://host/x"]}
 
 
-def test_settings_find_their_graph_and_refuse_a_slip():
+def test_settings_find_their_graph_and_refuse_a_mistake():
     graph = {key: chain("1ms")[key] for key in ("data", "nodes", "host")}
     workload = socsim.load(
         {"soc": "ideal", "graphs": {"a": graph, "b": graph | {"nodes": {"v1.x": graph["nodes"]["n0"]}}}}

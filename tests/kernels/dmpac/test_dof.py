@@ -41,7 +41,7 @@ def test_vectors_stay_in_the_search_range():
     assert flow[..., 1].min() >= -4
 
 
-def test_the_last_flow_finds_a_move_that_one_level_cannot():
+def test_the_previous_flow_finds_a_move_that_one_level_cannot():
     first, second, truth = moved(GRAVEL, 30, 0)
     pair = pyramids(first, second, levels=1)
     assert typical(flow_of(*pair)) != [30, 0]
@@ -71,7 +71,7 @@ def test_the_histogram_counts_every_pixel_even_in_an_opaque_block():
     assert block[:64].view(np.uint32).tolist() == [np.sum(packed & 15 == level) for level in range(16)]
 
 
-def test_the_visualiser_writes_nv12_and_blanks_doubtful_vectors():
+def test_the_visualiser_writes_nv12_and_hides_vectors_of_low_confidence():
     packed = pack_flow(np.zeros((4, 4, 2)), np.repeat([8, 8, 9, 9], 4).reshape(4, 4))
     ((luma, _),) = run_bound("dof.visualize", [Shape.image(4, 4, "U32")], [packed], [nv12(4, 4)])
     assert luma[:, 0].tolist() == [0, 0, 255, 255]

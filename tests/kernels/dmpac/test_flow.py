@@ -23,7 +23,7 @@ def test_the_motorcycle_and_its_confidence():
     )
 
 
-def test_a_turn_with_a_change_of_exposure():
+def test_a_rotation_with_a_change_of_exposure():
     first, second, truth = turned(data.camera()[100:357, 100:403], degrees=4, zoom=1.05)
     assert end_point_error(dense_flow(first * 0.6 + 20, second)[0], truth) <= 0.5
 
@@ -42,7 +42,7 @@ def test_a_still_picture_of_any_size_has_no_flow(dims):
     assert not flow.any()
 
 
-def test_a_blank_picture_earns_no_confidence():
+def test_a_blank_picture_has_no_confidence():
     flow, confidence = dense_flow(*np.zeros((2, 64, 64), np.uint8))
     assert not flow.any()
     assert not confidence.any()

@@ -24,7 +24,7 @@ def test_a_mask_may_be_flat_or_square_and_of_any_integers(spell):
     )
 
 
-def test_both_halves_of_canny_give_the_edges_of_opencv():
+def test_both_steps_of_canny_give_the_edges_of_opencv():
     edges = run_kernel("ive.canny_edge", *run_kernel("ive.canny_hys_edge", PHOTO, low_thr=40, high_thr=120))
     np.testing.assert_array_equal(edges, cv2.Canny(PHOTO, 40, 120))
 

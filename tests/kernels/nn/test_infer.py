@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 
@@ -122,6 +123,16 @@ def test_external_weights_are_read_only_from_the_models_folder(path):
         open_onnx(path.parent / "inner/model.onnx")
 
 
+def test_external_weights_without_a_length_count_as_their_whole_file(path):
+    classifier(path, save_as_external_data=True, location="weights.bin", size_threshold=0)
+    model = onnx.load(path, load_external_data=False)
+    del model.graph.initializer[0].external_data[1:]
+    path.write_bytes(model.SerializeToString())
+    os.truncate(path.with_name("weights.bin"), 2 * 10**9)  # sparse
+    with pytest.raises(InputError, match="over the limit of 1,000,000,000"):
+        open_onnx(path)
+
+
 def test_a_custom_operator_is_refused(path):
     with pytest.raises(InputError, match=r"custom operator 'my\.Op'"):
         open_onnx(save(path, [node("Op", ["x"], ["y"], domain="my")], [1]))
@@ -130,7 +141,7 @@ def test_a_custom_operator_is_refused(path):
 @pytest.mark.parametrize(
     "damage", [lambda _: b"", lambda whole: whole[:300], lambda _: b"version https://git-lfs"]
 )
-def test_a_file_that_is_no_model(path, damage):
+def test_a_file_that_is_not_a_model(path, damage):
     path.write_bytes(damage(classifier(path).read_bytes()))
     with pytest.raises(InputError, match=r"model\.onnx: this is not an ONNX model"):
         open_onnx(path)

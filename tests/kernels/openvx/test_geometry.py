@@ -35,7 +35,7 @@ def test_area_scaling_agrees_with_opencv(size):
 
 
 @pytest.mark.parametrize("interpolation", ["nearest", "bilinear", "area"])
-def test_bits_scale_to_the_nearest_bit(interpolation):
+def test_u1_scales_to_the_nearest_bit(interpolation):
     bits = noise((5, 7), bool)
     params = {"interpolation": interpolation, "width": 14, "height": 10, "border": "replicate"}
     assert_same(run_kernel("scale_image", bits, **params), bits.repeat(2, axis=0).repeat(2, axis=1))
@@ -92,13 +92,13 @@ def test_warps_agree_with_scipy(size, border, mode, name):
     assert (got == sampled(picture, x, y, 0, mode))[clear].all()
 
 
-def test_bits_warp_by_a_plain_list():
+def test_u1_warps_by_a_plain_list():
     bits = noise((5, 7), bool)
     got = run_kernel("warp_affine", bits, [[1, 0, -1], [0, 1, 0]], border="constant", constant_value=255)
     assert_same(got, np.column_stack([np.ones(5, bool), bits[:, :-1]]))
 
 
-def test_places_that_are_not_finite_lie_outside():
+def test_positions_that_are_not_finite_lie_outside():
     table = np.array([[[np.nan, 0], [np.inf, 0], [0, -1e30], [0, 0]]], np.float32)
     got = run_kernel("remap", np.full((2, 2), 9, np.uint8), table, border="constant", constant_value=5)
     assert got.tolist() == [[5, 5, 5, 9]]

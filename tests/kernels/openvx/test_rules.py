@@ -172,7 +172,7 @@ def test_a_refusal_gives_its_cause_and_fix(name, inputs, params, message):
         ("fast_corners", [U8], {"strength_thresh": 9}, POINTS),
     ],
 )
-def test_a_declared_output_stands_in_for_a_parameter(name, inputs, params, declared):
+def test_a_declared_output_replaces_a_parameter(name, inputs, params, declared):
     assert bind(name, *inputs, declared=[declared], **params).outputs == (declared,)
 
 
@@ -236,7 +236,7 @@ def test_invalid_pixels_never_reach_valid_results(name, params):
         assert_same(got[part], want[part])
 
 
-def test_places_are_in_the_whole_pictures_coordinates():
+def test_positions_are_in_the_whole_pictures_coordinates():
     picture = np.zeros((30, 40), np.uint8)
     picture[10, 20] = 200
     inner = U8.with_valid(INNER)

@@ -14,7 +14,7 @@ def test_the_default_is_a_gaussian():
     assert np.array_equal(run_kernel("vpac.nf", NOISY), wanted)
 
 
-def test_bilateral_calms_the_noise_and_keeps_the_edge():
+def test_bilateral_reduces_the_noise_and_keeps_the_edge():
     error = run_kernel("vpac.nf", NOISY, mode="bilateral") - STEP
     assert error.std() < (NOISY - STEP).std() / 2
     assert np.abs(error).max() < 10

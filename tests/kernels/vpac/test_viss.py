@@ -19,7 +19,7 @@ def centre(raw, *more, **params):
 
 
 @pytest.mark.parametrize(("pattern", "bits"), [("rggb", 12), ("bggr", 8), ("grbg", 10), ("gbrg", 16)])
-def test_a_mosaiced_photograph_comes_back_at_35_db(pattern, bits):
+def test_a_mosaiced_photograph_is_restored_to_35_db(pattern, bits):
     photo = data.astronaut()
     planes = run_kernel("vpac.viss", bayer(photo, pattern, bits), pattern=pattern.upper(), bits=bits)
     assert psnr_db(nv12_to_rgb(planes), photo) >= 35
