@@ -1,4 +1,4 @@
-"""Tuning problems with known answers, for the tests and for reports/speed_explore.py."""
+"""Tuning problems with known answers, for the tests and for reports/speed/exploring.py."""
 
 import itertools
 import math

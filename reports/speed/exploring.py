@@ -1,20 +1,18 @@
-"""The speed of sweep and tune, and tune against exhaustive search. Run it alone, or through reports/speed.py."""
+"""The speed of a sweep's workers and of tune, and tune against exhaustive search."""
 
 import statistics
-import sys
 import time
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
+from collections.abc import Collection, Iterator
 
 import socsim
+from reports.speed.versions import Row, Versions
 from tests.explore.problems import against_exhaustive, three_cameras
 
 ROUNDS = 3
 GRAPHS = 200
 
 
-def two_workers():
+def two_workers() -> Row:
     """Wall time, as medians of interleaved rounds. Times vary, so no point is cut short.
 
     No summary may be reused either: each round has a seed of its own, and the workers go first, as they would
@@ -37,7 +35,7 @@ def two_workers():
     )
 
 
-def exhaustive():
+def exhaustive() -> Row:
     graphs = [list(against_exhaustive(seed)) for seed in range(GRAPHS)]
     equal = sum(all(found == least for found, least in goals) for goals in graphs)
     goals = [least for goals in graphs for _, least in goals]
@@ -48,7 +46,7 @@ def exhaustive():
     )
 
 
-def large_tune():
+def large_tune() -> Row:
     start = time.perf_counter()
     tuned = socsim.tune(three_cameras(), fps=30, latency_ms=120)
     seconds = time.perf_counter() - start
@@ -60,10 +58,7 @@ def large_tune():
     )
 
 
-def rows() -> list[tuple[str, str, str]]:
-    return [two_workers(), exhaustive(), large_tune()]
-
-
-if __name__ == "__main__":
-    for row in rows():
-        print(" | ".join(row))
+def rows(versions: Versions, only: Collection[str]) -> Iterator[Row]:
+    yield "measure", "goal", "measured"
+    for measure in (two_workers, exhaustive, large_tune):
+        yield measure()
