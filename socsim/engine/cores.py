@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import insort_left, insort_right
 from collections.abc import Hashable
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import simpy
 
-from socsim.engine.ddr import Ddr
+from socsim.engine.ddr import Ddr, Flow
 from socsim.engine.moment import Moment
 from socsim.engine.targets import Dispatcher
 from socsim.engine.trace import Trace, pack_span
@@ -17,137 +18,152 @@ from socsim.plan.model import Step
 if TYPE_CHECKING:
     from socsim.engine.jobs import Job
 
-_priority = attrgetter("priority")
+_priority, _rank = attrgetter("priority"), attrgetter("rank")
 
 
 class Activity:
-    """One step of one execution."""
+    """One step of a task on its engine. A target serves one job at a time, so all its jobs use the same Activity."""
 
     __slots__ = (
-        "behind", "bytes_per_ns", "core", "first", "job", "left_ns", "priority", "rest", "row", "since_ns", "step",
-        "ticket", "timer", "total_ns", "work_ns",
+        "behind", "core", "flow", "is_first", "job", "left_ns", "on_timer", "priority", "rank", "rest", "since_ns",
+        "step", "task", "ticket", "timer", "total_ns", "whole", "will_begin_job", "work_ns",
     )  # fmt: skip
 
-    def __init__(self, core: Core, job: Job, step: Step, work_ns: int, first: bool) -> None:
-        self.core, self.job, self.step, self.priority = core, job, step, job.target.priority
-        self.first = first  # the job has not worked yet
-        self.work_ns = total_ns = work_ns if work_ns > 1 else 1
-        self.bytes_per_ns = 0.0  # only where DDR may slow it
-        if core.ddr and (size_bytes := step.read_bytes + step.write_bytes):
-            if size_bytes > total_ns * core.ddr.bytes_per_ns:
-                total_ns = core.ddr.least_ns(size_bytes)
-            self.bytes_per_ns = size_bytes / total_ns
-        self.total_ns = total_ns
-        self.left_ns: float = total_ns
+    job: Job
+
+    def __init__(self, core: Core, task: int, priority: int, step: Step, is_first: bool) -> None:
+        self.core, self.task, self.step, self.is_first = core, task, step, is_first
+        self.priority, self.rank = priority, -priority
+        self.flow: Flow | None = None  # only if DDR may slow it
+        if core.ddr and (step.read_bytes or step.write_bytes):
+            self.flow = Flow(core.tolerance)
+            self.flow.owner = self
+        self.set_work(step.duration_ns)
+        self.left_ns: float = self.total_ns
+        self.will_begin_job = is_first  # its job has not done any work yet
         self.since_ns = self.ticket = 0
         self.timer: simpy.Event | None = None
-        self.behind: Activity | None = None  # the one that it had to wait for
-        self.row: int | None = None  # of its job, if that ended with it
-        self.rest: Step | None = None  # of a step that is on its way to a yield point: what comes after that
+        self.on_timer = [self.timer_fired]
+        self.behind: int | None = None  # the row of the execution whose end gave it the engine
+        self.rest: Step | None = None  # if it runs only up to a yield point: the part of the step after that
+
+    def set_work(self, work_ns: int) -> None:
+        """Set its time with infinite bandwidth. `total_ns` is longer if DDR cannot keep up even with this step alone."""
+        step, ddr = self.step, self.core.ddr
+        self.work_ns = self.total_ns = work_ns if work_ns > 1 else 1
+        self.whole = float(self.work_ns), float(step.read_bytes), float(step.write_bytes)
+        if self.flow and ddr:
+            size_bytes = step.read_bytes + step.write_bytes
+            if size_bytes > self.work_ns * ddr.bytes_per_ns:
+                self.total_ns = ddr.least_ns(size_bytes)
+            self.flow.resize(self.total_ns, self.work_ns, size_bytes / self.total_ns)
 
     def end(self, now_ns: int) -> None:
-        self.core.finish(self, now_ns)
+        core = self.core
+        core.stop(self, 0, now_ns)
+        if self.rest is not None:
+            core.queue_first(self.part(self.rest, False))
+        successor = None
+        if core.waiting:
+            core.submit(successor := core.waiting.pop(0), now_ns)
+        if self.rest is None:
+            self.job.step_ended(successor, now_ns)
 
-    def ring(self, timer: simpy.Event) -> None:
-        if timer is self.timer:  # or else it was interrupted after that timer was set
-            self.core.finish(self, self.since_ns + round(self.left_ns))
+    def timer_fired(self, timer: simpy.Event) -> None:
+        if timer is self.timer:  # otherwise it was preempted after that timer was set
+            self.end(self.since_ns + self.left_ns)  # type: ignore[arg-type]
+
+    def part(self, step: Step, is_first: bool) -> Activity:
+        """A new Activity of the same job, for a part of this step."""
+        part = Activity(self.core, self.task, self.priority, step, is_first)
+        part.job = self.job
+        return part
 
     def identity(self, now: Moment) -> Hashable:
         return self.job.identity(now), self.step
 
     def state(self, now: Moment) -> Hashable:
         timer = self.timer and now.timer(self.since_ns + round(self.left_ns), self.ticket)
-        behind = self.behind and self.behind.row is not None and now.row(self.behind.row)
-        return self.identity(now), self.left_ns, self.first, timer, behind, self.rest, self.work_ns
+        behind = self.behind is not None and now.row(self.behind)
+        return self.identity(now), self.left_ns, self.will_begin_job, timer, behind, self.rest, self.work_ns
 
 
 class Core:
-    """Does `slots` things at once, in order of arrival. A higher priority interrupts a lower one.
+    """Runs up to `slots` activities at once, with fixed-priority preemption. Equal priorities go in order of arrival.
 
-    A step with yield points first runs on to the next of them.
+    A step with yield points is preempted only at the next of them.
     """
 
     def __init__(
-        self,
-        dispatcher: Dispatcher,
-        trace: Trace,
-        ddr: Ddr | None,
-        index: int,
-        slots: float,
-        tolerance: float,
+        self, dispatcher: Dispatcher, trace: Trace, ddr: Ddr | None, index: int, slots: int, tolerance: float
     ) -> None:
         self.env, self.tickets = dispatcher.env, dispatcher.tickets
-        self.trace, self.ddr, self.index, self.slots = trace, ddr, index, slots
+        self.span_log, self.ddr, self.index, self.slots = trace.span_log, ddr, index, slots
         self.tolerance = tolerance
         self.running: list[Activity] = []
-        self.waiting: list[Activity] = []
+        self.waiting: list[Activity] = []  # in the order in which they will run
 
     def submit(self, activity: Activity, now_ns: int) -> None:
-        if len(self.running) >= self.slots:
-            weakest = min(self.running, key=_priority)
-            if activity.priority <= weakest.priority:
-                self.waiting.append(activity)
-                return
-            if weakest.step.yields is not None:
-                self.waiting.append(activity)
-                self._wind_down(weakest, now_ns)
-                return
-            self._interrupt(weakest, now_ns)
-            self.waiting.insert(0, weakest)
+        if len(self.running) >= self.slots and not self._make_room(activity, now_ns):
+            return
         self.running.append(activity)
-        activity.since_ns = now_ns
-        if activity.bytes_per_ns and self.ddr:
-            work_ns = activity.work_ns * activity.left_ns / activity.total_ns
-            self.ddr.start(activity, activity.left_ns, work_ns, activity.bytes_per_ns, self.tolerance, now_ns)
-        else:
+        activity.since_ns, left_ns, flow = now_ns, activity.left_ns, activity.flow
+        if flow is None:
             activity.ticket = next(self.tickets)
-            activity.timer = self.env.timeout(round(activity.left_ns))
-            activity.timer.callbacks.append(activity.ring)
+            activity.timer = timer = simpy.Timeout(self.env, left_ns)
+            timer.callbacks = activity.on_timer
+            return
+        if left_ns != flow.duration_ns:
+            flow.resize(left_ns, activity.work_ns * left_ns / activity.total_ns, flow.bytes_per_ns)
+        self.ddr.start(flow, now_ns)  # type: ignore[union-attr]
 
-    def finish(self, activity: Activity, now_ns: int) -> None:
-        self._stop(activity, 0, now_ns)
-        if activity.rest:
-            self.waiting.insert(
-                0, Activity(self, activity.job, activity.rest, activity.rest.duration_ns, False)
-            )
-        if self.waiting:
-            chosen = max(self.waiting, key=_priority)
-            self.waiting.remove(chosen)
-            chosen.behind = activity
-            self.submit(chosen, now_ns)
-        if not activity.rest:
-            activity.job.step_ended(activity, now_ns)
+    def queue_first(self, activity: Activity) -> None:
+        """Put preempted work ahead of all others of its priority."""
+        insort_left(self.waiting, activity, key=_rank)
+
+    def stop(self, activity: Activity, left_ns: float, now_ns: int) -> None:
+        """Take it off the engine with `left_ns` still to do, and log the span."""
+        since_ns = activity.since_ns
+        if activity.will_begin_job and now_ns > since_ns:  # one that is preempted at once has not begun
+            activity.will_begin_job = False
+            activity.job.began(since_ns, activity.behind)
+        self.running.remove(activity)
+        work_ns, read_bytes, write_bytes = activity.whole
+        if left_ns or activity.left_ns != activity.total_ns:
+            share = (activity.left_ns - left_ns) / activity.total_ns
+            work_ns, read_bytes, write_bytes = work_ns * share, read_bytes * share, write_bytes * share
+        self.span_log += pack_span(
+            self.index, activity.task, since_ns, now_ns, work_ns, read_bytes, write_bytes
+        )
+        activity.timer, activity.behind, activity.left_ns = None, None, left_ns
 
     def state(self, now: Moment) -> Hashable:
-        running = tuple((each.since_ns - now.now_ns, each.state(now)) for each in self.running)
-        return running, tuple(each.state(now) for each in self.waiting)
+        running = [(each.since_ns - now.now_ns, each.state(now)) for each in self.running]
+        return self.index, tuple(running), now.states(*self.waiting)
 
-    def _interrupt(self, activity: Activity, now_ns: int) -> None:
-        if activity.bytes_per_ns and self.ddr:
-            left_ns = min(self.ddr.pause(activity, now_ns), activity.left_ns)
+    def _make_room(self, activity: Activity, now_ns: int) -> bool:
+        """Preempt the lowest priority, or else queue the activity. Return whether it can run now."""
+        lowest = self.running[0] if self.slots == 1 else min(self.running, key=_priority)
+        if activity.priority > lowest.priority and lowest.step.yields is None:
+            self._preempt(lowest, now_ns)
+            self.queue_first(lowest)
+            return True
+        insort_right(self.waiting, activity, key=_rank)
+        if activity.priority > lowest.priority and lowest.step.yields:
+            self._run_to_yield_point(lowest, now_ns)
+        return False
+
+    def _preempt(self, activity: Activity, now_ns: int) -> None:
+        if activity.flow and self.ddr:
+            left_ns = min(self.ddr.pause(activity.flow, now_ns), activity.left_ns)
         else:
             left_ns = activity.left_ns - (now_ns - activity.since_ns)
-        self._stop(activity, left_ns, now_ns)
+        self.stop(activity, left_ns, now_ns)
 
-    def _wind_down(self, activity: Activity, now_ns: int) -> None:
-        """Let it keep its slot only as far as its next yield point."""
-        if not activity.step.yields:
-            return
-        self._interrupt(activity, now_ns)
+    def _run_to_yield_point(self, activity: Activity, now_ns: int) -> None:
+        self._preempt(activity, now_ns)
         step = activity.step._replace(duration_ns=activity.work_ns)
         if parts := step.cut(1 - activity.left_ns / activity.total_ns):
-            activity = Activity(self, activity.job, parts[0], parts[0].duration_ns, activity.first)
+            activity = activity.part(parts[0], activity.will_begin_job)
             activity.rest = parts[1]
         self.submit(activity, now_ns)
-
-    def _stop(self, activity: Activity, left_ns: float, now_ns: int) -> None:
-        if activity.first and now_ns > activity.since_ns:  # one that is interrupted at once has not begun
-            activity.first = False
-            activity.job.began(activity.since_ns, activity.behind.row if activity.behind else None)
-        self.running.remove(activity)
-        step, share = activity.step, (activity.left_ns - left_ns) / activity.total_ns
-        activity.timer, activity.behind, activity.left_ns = None, None, left_ns
-        self.trace.span_log += pack_span(
-            self.index, activity.job.work.task, activity.since_ns, now_ns,
-            activity.work_ns * share, step.read_bytes * share, step.write_bytes * share,
-        )  # fmt: skip

@@ -12,27 +12,42 @@ from socsim.engine.moment import Moment
 from socsim.engine.targets import Dispatcher
 from socsim.plan.model import Plan
 
-_MAX_LOAD = 0.99  # at 1, a queue has no end
-_MIN_DELAY = 0.002  # of a flow's time. Less is not worth an event
+_MAX_LOAD = 0.99  # at a load of 1, the queue would be infinite
+_MIN_DELAY = 0.002  # as a share of a flow's time. A smaller delay is not worth an event
 
 
-class Flow(Protocol):
-    """Work that moves bytes all the while."""
-
+class FlowOwner(Protocol):
     def end(self, now_ns: int) -> None: ...
 
     def identity(self, now: Moment) -> Hashable: ...
 
 
-# When a flow began, `moved` at that time, its work in ns, its bytes, and its engine's tolerance.
-Exposure = tuple[int, int, float, float, float]
+class Flow:
+    """Work that moves bytes at a steady rate. Its owner starts the same Flow again for each execution."""
+
+    __slots__ = (
+        "bytes_per_ns", "due_ns", "duration_ns", "is_delayed", "mb_s", "moved_at_start", "owner", "since_ns",
+        "size_bytes", "ticket", "tolerance", "work_ns",
+    )  # fmt: skip
+
+    owner: FlowOwner
+
+    def __init__(self, tolerance: float) -> None:
+        self.tolerance = float(tolerance)  # the DDR load up to which its engine hides the delay
+        self.since_ns = self.moved_at_start = self.due_ns = self.ticket = 0
+        self.is_delayed = False  # its work is done, and only its delay is left
+
+    def resize(self, duration_ns: float, work_ns: float, bytes_per_ns: float) -> None:
+        """`duration_ns` is its time with DDR to itself, and `work_ns` its time with infinite bandwidth."""
+        self.duration_ns, self.work_ns, self.bytes_per_ns = duration_ns, work_ns, bytes_per_ns
+        self.mb_s, self.size_bytes = int(1e3 * bytes_per_ns), duration_ns * bytes_per_ns
 
 
 class Ddr:
     """A flow's bytes queue behind those of others, as in an M/M/1 queue at the others' mean load during its work.
 
     An engine hides that wait up to the load that it tolerates. The rest is added when its work is due, so the
-    law costs at most one more event.
+    delay costs at most one more event.
     """
 
     def __init__(self, dispatcher: Dispatcher, plan: Plan) -> None:
@@ -40,82 +55,79 @@ class Ddr:
         self.usable_mb_s, self.delay = plan.chip.soc.ddr.usable_mb_s, plan.chip.soc.ddr.delay
         self.constant_mb_s = self.usable_mb_s - plan.shared_mb_s
         self.bytes_per_ns = plan.shared_mb_s / 1e3
-        # Whole numbers, so that only differences matter and a state can come round again.
-        self.moving_mb_s = 0  # of the flows that are not waiting out their delay
+        # These are integers, so that only differences matter and a state can repeat.
+        self.moving_mb_s = 0  # the total rate of the flows, without those that only wait out their delay
         self.moved = 0  # in MB/s times nanoseconds
         self.updated_ns = 0
-        # For each timer: when it is due, its ticket, the flow's MB/s, and the flow.
-        self.timers: dict[simpy.Event, tuple[int, int, int, Flow, Exposure | None]] = {}
+        self.timers: dict[simpy.Event, Flow] = {}
+        self._on_timer = [self._timer_fired]
 
     def least_ns(self, size_bytes: int) -> int:
-        """Even alone, work can go no faster than this."""
+        """The time that these bytes need when they have DDR to themselves."""
         return math.ceil(size_bytes / self.bytes_per_ns)
 
-    def start(
-        self,
-        flow: Flow,
-        duration_ns: float,
-        work_ns: float,
-        bytes_per_ns: float,
-        tolerance: float,
-        now_ns: int,
-    ) -> None:
-        """`duration_ns` is its time alone, and `work_ns` that with an endless bandwidth."""
-        self.moved += (now_ns - self.updated_ns) * self.moving_mb_s
+    def start(self, flow: Flow, now_ns: int) -> None:
+        if self.moving_mb_s:
+            self.moved += (now_ns - self.updated_ns) * self.moving_mb_s
         self.updated_ns = now_ns
-        self.moving_mb_s += (own_mb_s := int(1e3 * bytes_per_ns))
-        exposure = now_ns, self.moved, work_ns, duration_ns * bytes_per_ns, tolerance
-        timer = self.env.timeout(whole_ns := round(duration_ns))
-        timer.callbacks.append(self._ring)
-        self.timers[timer] = now_ns + whole_ns, next(self.tickets), own_mb_s, flow, exposure
+        self.moving_mb_s += flow.mb_s
+        flow.since_ns, flow.moved_at_start, flow.is_delayed = now_ns, self.moved, False
+        self._set_timer(flow, round(flow.duration_ns), now_ns)
 
     def pause(self, flow: Flow, now_ns: int) -> float:
-        """Take a flow out, and give the time that it has left, with the delay that it has met so far."""
-        timer = next(timer for timer, entry in self.timers.items() if entry[3] is flow)
-        due_ns, _, own_mb_s, _, exposure = self.timers.pop(timer)
+        """Take a flow out. Return the time that it has left, with the delay that it has met so far."""
+        del self.timers[next(timer for timer, each in self.timers.items() if each is flow)]
         self.moved += (now_ns - self.updated_ns) * self.moving_mb_s
         self.updated_ns = now_ns
-        self.moving_mb_s -= own_mb_s
-        if exposure and now_ns > exposure[0]:
-            return (
-                due_ns
-                - now_ns
-                + self._late_ns(exposure, now_ns, (now_ns - exposure[0]) / (due_ns - exposure[0]))
-            )
-        return due_ns - now_ns
+        left_ns = flow.due_ns - now_ns
+        if flow.is_delayed:
+            return left_ns
+        self.moving_mb_s -= flow.mb_s
+        if ran_ns := now_ns - flow.since_ns:
+            return left_ns + self._delay_ns(flow, now_ns, ran_ns / (ran_ns + left_ns))
+        return left_ns
 
     def state(self, now: Moment) -> Hashable:
-        return tuple(
-            (now.timer(due_ns, ticket), own_mb_s, flow.identity(now), self._exposed(exposure, now))
-            for due_ns, ticket, own_mb_s, flow, exposure in self.timers.values()
-        ), (self.updated_ns - now.now_ns if self.timers else 0)
+        flows = [
+            (now.timer(each.due_ns, each.ticket), self._flow_state(each, now))
+            for each in self.timers.values()
+        ]
+        return *flows, (self.updated_ns - now.now_ns if flows else 0)
 
-    def _exposed(self, exposure: Exposure | None, now: Moment) -> Hashable:
-        return exposure and (exposure[0] - now.now_ns, exposure[1] - self.moved, *exposure[2:])
+    def _flow_state(self, flow: Flow, now: Moment) -> Hashable:
+        if flow.is_delayed:
+            return flow.owner.identity(now)
+        start = flow.since_ns - now.now_ns, flow.moved_at_start - self.moved
+        return flow.owner.identity(now), start, flow.mb_s, flow.work_ns, flow.size_bytes, flow.tolerance
 
-    def _late_ns(self, exposure: Exposure, now_ns: int, done: float = 1) -> int:
-        """How much longer the share of a flow that is `done` takes with its delay than it has taken."""
-        since_ns, moved, work_ns, size_bytes, tolerance = exposure
-        took_ns = now_ns - since_ns or 1
-        others_mb_s = (self.moved - moved - 1e3 * done * size_bytes) / took_ns + self.constant_mb_s
-        if (load := others_mb_s / self.usable_mb_s) <= tolerance or tolerance >= _MAX_LOAD:
+    def _delay_ns(self, flow: Flow, now_ns: int, done: float = 1.0) -> int:
+        """How much longer the share `done` of a flow takes with its delay than it has taken so far."""
+        took_ns, tolerance = now_ns - flow.since_ns or 1, flow.tolerance
+        others_mb_s = (self.moved - flow.moved_at_start - 1e3 * done * flow.size_bytes) / took_ns
+        load = (others_mb_s + self.constant_mb_s) / self.usable_mb_s
+        if load <= tolerance or tolerance >= _MAX_LOAD:
             return 0
-        waits = 1 / (1 - min(load, _MAX_LOAD)) - 1 / (1 - tolerance)
-        delay_ns = self.delay * waits * 1e3 * size_bytes / self.usable_mb_s
-        late_ns = round(done * (work_ns + delay_ns)) - took_ns
-        return late_ns if late_ns > _MIN_DELAY * took_ns else 0
+        waits = 1.0 / (1.0 - (load if load < _MAX_LOAD else _MAX_LOAD)) - 1.0 / (1.0 - tolerance)
+        queued_ns = self.delay * waits * 1e3 * flow.size_bytes / self.usable_mb_s
+        delay_ns = round(done * (flow.work_ns + queued_ns)) - took_ns
+        return delay_ns if delay_ns > _MIN_DELAY * took_ns else 0
 
-    def _ring(self, timer: simpy.Event) -> None:
-        if not (entry := self.timers.pop(timer, None)):
+    def _set_timer(self, flow: Flow, after_ns: int, now_ns: int) -> None:
+        flow.due_ns, flow.ticket = now_ns + after_ns, next(self.tickets)
+        timer = simpy.Timeout(self.env, after_ns)
+        timer.callbacks = self._on_timer
+        self.timers[timer] = flow
+
+    def _timer_fired(self, timer: simpy.Event) -> None:
+        if (flow := self.timers.pop(timer, None)) is None:
             return  # its flow was paused
-        now_ns, _, own_mb_s, flow, exposure = entry
-        if exposure:
+        now_ns = flow.due_ns
+        if not flow.is_delayed:
             self.moved += (now_ns - self.updated_ns) * self.moving_mb_s
             self.updated_ns = now_ns
-            self.moving_mb_s -= own_mb_s
-            if late_ns := self._late_ns(exposure, now_ns):
-                timer = self.env.timeout(late_ns)
-                timer.callbacks.append(self._ring)
-                self.timers[timer] = now_ns + late_ns, next(self.tickets), 0, flow, None
+            self.moving_mb_s -= flow.mb_s
+            if delay_ns := self._delay_ns(flow, now_ns):
+                flow.is_delayed = True
+                self._set_timer(flow, delay_ns, now_ns)
                 return
-        flow.end(now_ns)
+        flow.owner.end(now_ns)

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import simpy
 
 from socsim.engine.cores import Activity, Core
-from socsim.engine.ddr import Ddr
+from socsim.engine.ddr import Ddr, Flow
 from socsim.engine.devices import Device
 from socsim.engine.moment import Moment
 from socsim.engine.targets import Command, Target, Wake
 from socsim.engine.trace import NO_ROW, TARGET, Trace, pack_execution
 from socsim.plan.model import Step
+
+Stage = list[Activity]  # steps that start together. The next stage starts when all of them have ended
+
+_MAX_CACHED_STEP_LISTS = 64  # for each task
 
 
 @dataclass(slots=True)
@@ -26,79 +30,123 @@ class Work:
     trace: Trace
     cores: dict[str | None, Core]
     steps: Sequence[Step]
-    durations_ns: Sequence[int]  # of a lone step, cycled frame by frame; otherwise empty
-    device: Device | None  # whose tick it ends on
-    stretch: float = 1  # of the steps that a runtime gives as it goes
-    plain: bool = False  # one step on an engine that it never has to wait for, so no Activity is needed
-    ddr: Ddr | None = None  # if that step moves bytes, and DDR may slow it
+    durations_ns: Sequence[int]  # if it has one step: that step's times, repeated frame by frame
+    device: Device | None  # an execution ends at this device's next tick
+    stretch: float = 1  # scales the steps that a runtime gives for each execution
+    plain: bool = False  # it has one step on an engine that it never waits for, so it needs no Activity
+    # These four are for a plain step that DDR may slow.
+    ddr: Ddr | None = None
+    flow: Flow | None = None
     size_bytes: int = 0
-    least_ns: int = 0  # that DDR needs for them
-    tolerance: float = 1  # its engine's, of DDR's load
+    least_ns: int = 0
+    _cache: dict[tuple[Step, ...], list[Stage]] = field(default_factory=dict)
+    _last_steps: tuple[Step, ...] = ()
+    _last_stages: list[Stage] = field(default_factory=list)
+
+    def stages(self, steps: Sequence[Step]) -> list[Stage]:
+        """Executions with equal steps share their activities, because making one costs more than running it."""
+        if steps is not self._last_steps:
+            self._last_steps = steps = tuple(steps)
+            if (stages := self._cache.get(steps)) is None:
+                if len(self._cache) == _MAX_CACHED_STEP_LISTS:
+                    self._cache.clear()
+                stages = self._cache[steps] = self._new_stages(steps)
+            self._last_stages = stages
+        return self._last_stages
 
     def state(self, now: Moment) -> Hashable:
         return now.frames[self.graph] % (len(self.durations_ns) or 1)
+
+    def _new_stages(self, steps: Sequence[Step]) -> list[Stage]:
+        stages: list[Stage] = []
+        for step in steps:
+            activity = Activity(self.cores[step.engine], self.task, self.target.priority, step, not stages)
+            if stages and step.alongside:
+                stages[-1].append(activity)
+            else:
+                stages.append([activity])
+        return stages
 
 
 class Job(Command):
     """A runtime subclasses this, and may post the same job again once it has finished."""
 
     __slots__ = (
-        "after", "blocked_ns", "dispatcher", "due_ns", "frame", "next_step", "ready_ns", "running", "start_ns",
-        "steps", "timeout", "work",
+        "after", "blocked_ns", "dispatcher", "due_ns", "frame", "next_stage", "ready_ns", "running", "stages",
+        "start_ns", "steps", "work",
     )  # fmt: skip
 
+    stages: list[Stage]
+
     def __init__(self, work: Work) -> None:
-        super().__init__(work.target)
+        Command.__init__(self, work.target)
         self.work, self.steps, self.dispatcher = work, work.steps, work.target.dispatcher
-        self.timeout = self.dispatcher.env.timeout
         self.frame = self.ready_ns = self.start_ns = self.blocked_ns = 0
         self.after = NO_ROW
-        self.next_step = self.running = 0
-        self.due_ns = 0  # while it waits for a timer of its own
+        self.next_stage = self.running = 0
+        self.due_ns = 0  # set only while it waits for a timer of its own
 
     def finished(self, now_ns: int, row: int) -> None:
-        """What the runtime does next, before the target takes another job."""
+        """The runtime reacts to the job's end here, before the target takes another job."""
 
     def began(self, at_ns: int, behind: int | None) -> None:
-        """Its first step got its engine then. If it had to wait for the end of an execution, that is `behind`."""
+        """Its first step got its engine at `at_ns`. `behind` is the row of the execution that it waited for, if any."""
 
     def take(self, now_ns: int) -> bool:
         self.start_ns = now_ns
         if now_ns != self.arrived_ns:
             self.reason, self.cause = TARGET, self.target.freed_by
         work = self.work
-        if not (durations_ns := work.durations_ns):
-            self.next_step = 0
-            self._start_steps(now_ns)
-            return True
-        duration_ns = durations_ns[self.frame % len(durations_ns)]
+        durations_ns = work.durations_ns
         if not work.plain:
-            self.next_step = self.running = 1
-            core = work.cores[self.steps[0].engine]
-            core.submit(Activity(core, self, self.steps[0], duration_ns, True), now_ns)
-        elif work.ddr:
-            total_ns = duration_ns if duration_ns > work.least_ns else work.least_ns
-            work.ddr.start(self, total_ns, duration_ns, work.size_bytes / total_ns, work.tolerance, now_ns)
+            self.stages = work.stages(self.steps)
+            if durations_ns:
+                activity, duration_ns = self.stages[0][0], durations_ns[self.frame % len(durations_ns)]
+                if duration_ns != activity.work_ns:
+                    activity.set_work(duration_ns)
+            self.next_stage, self.running = 0, 1
+            self.step_ended(None, now_ns)
+            return True
+        duration_ns, flow = durations_ns[self.frame % len(durations_ns)], work.flow
+        if flow is None:
+            dispatcher = self.dispatcher
+            self.due_ns, self.ticket = now_ns + duration_ns, next(dispatcher.tickets)
+            simpy.Timeout(dispatcher.env, duration_ns).callbacks.append(self._timer_fired)
         else:
-            self.due_ns, self.ticket = now_ns + duration_ns, next(self.dispatcher.tickets)
-            self.timeout(duration_ns).callbacks.append(self._ring)
+            total_ns = duration_ns if duration_ns > work.least_ns else work.least_ns
+            flow.owner = self
+            flow.resize(total_ns, duration_ns, work.size_bytes / total_ns)
+            work.ddr.start(flow, now_ns)  # type: ignore[union-attr]
         return True
 
-    def step_ended(self, activity: Activity, now_ns: int) -> None:
-        self.running -= 1
-        if self.running:
+    def step_ended(self, successor: Activity | None, now_ns: int) -> None:
+        """After the last step of a stage, start the next stage. `successor` has just got the step's engine."""
+        if self.running > 1:
+            self.running -= 1
             return
-        if self.next_step < len(self.steps):
-            self._start_steps(now_ns)
-        elif self.work.device and (wait_ns := self.work.device.wait_ns(now_ns)):
+        index, stages = self.next_stage, self.stages
+        if index < len(stages):
+            stage = stages[index]
+            self.next_stage, self.running = index + 1, len(stage)
+            for activity in stage:
+                activity.job, activity.left_ns, activity.will_begin_job = (
+                    self,
+                    activity.total_ns,
+                    activity.is_first,
+                )
+                activity.core.submit(activity, now_ns)
+            return
+        self.running, work = 0, self.work
+        if work.device is not None and (wait_ns := work.device.wait_ns(now_ns)):
             self.due_ns, self.ticket = now_ns + wait_ns, next(self.dispatcher.tickets)
-            self.timeout(wait_ns).callbacks.append(self._ring)
-        else:
-            activity.row = self.work.trace.rows
-            self.end(now_ns)
+            simpy.Timeout(self.dispatcher.env, wait_ns).callbacks.append(self._timer_fired)
+            return
+        if successor is not None:
+            successor.behind = work.trace.rows
+        self.end(now_ns)
 
     def end(self, now_ns: int) -> None:
-        work, target = self.work, self.target
+        work, target, dispatcher = self.work, self.target, self.dispatcher
         trace = work.trace
         trace.execution_log += pack_execution(
             work.task, self.frame, self.ready_ns, self.start_ns, now_ns, self.blocked_ns, self.message_ns,
@@ -107,34 +155,22 @@ class Job(Command):
         target.freed_by = row = trace.rows
         trace.rows = row + 1
         self.blocked_ns = self.message_ns = self.due_ns = 0
-        self.dispatcher.woken.append(target)
+        dispatcher.woken.append(target)
         self.finished(now_ns, row)
-        self.dispatcher.dispatch(now_ns)
+        dispatcher.dispatch(now_ns)
 
     def identity(self, now: Moment) -> Hashable:
         return self.work.task, self.frame - now.frames[self.work.graph]
 
     def state(self, now: Moment) -> Hashable:
         waits = self.ready_ns - now.now_ns, self.blocked_ns, now.row(self.after)
-        return self.identity(now), super().state(now), waits
+        return self.identity(now), Command.state(self, now), waits
 
     def progress(self, now: Moment) -> Hashable:
         timer = self.due_ns and now.timer(self.due_ns, self.ticket)
-        return self.start_ns - now.now_ns, self.next_step, self.running, timer
+        return self.start_ns - now.now_ns, self.next_stage, self.running, timer
 
-    def _start_steps(self, now_ns: int) -> None:
-        """The next one, and those alongside it."""
-        steps, index = self.steps, self.next_step
-        while True:
-            step = steps[index]
-            self.next_step = index = index + 1
-            self.running += 1
-            core = self.work.cores[step.engine]
-            core.submit(Activity(core, self, step, step.duration_ns, index == 1), now_ns)
-            if index == len(steps) or not steps[index].alongside:
-                return
-
-    def _ring(self, _: simpy.Event) -> None:
+    def _timer_fired(self, _: simpy.Event) -> None:
         self.end(self.due_ns)
 
 

@@ -13,7 +13,7 @@ import simpy
 from socsim.data import limits
 from socsim.engine.bandwidth import ScarceDdr
 from socsim.engine.cores import Core
-from socsim.engine.ddr import Ddr
+from socsim.engine.ddr import Ddr, Flow
 from socsim.engine.devices import Camera, Device, Display
 from socsim.engine.jobs import Job, Work
 from socsim.engine.moment import Moment
@@ -23,6 +23,7 @@ from socsim.engine.targets import Dispatcher, Target
 from socsim.engine.trace import PlainStep, PoolLog, Trace
 from socsim.plan.model import Jitter, Pace, Plan, Task
 
+_UNLIMITED_SLOTS = 10**9
 _SEEDS_APART = 2**32  # each phase draws times of its own, so that together they say more
 
 
@@ -57,7 +58,7 @@ class Machine:
         durations_ns = [self._durations_ns(task) for task in plan.tasks]
         self.ddr = self._ddr_for(durations_ns)
         self.cores: dict[str | None, Core] = {
-            None: Core(dispatcher, trace, self.ddr, -1, math.inf, self.soc.ddr_tolerance(None))
+            None: Core(dispatcher, trace, self.ddr, -1, _UNLIMITED_SLOTS, self.soc.ddr_tolerance(None))
         }
         for index, (name, engine) in enumerate(self.soc.engines.items()):
             self.cores[name] = Core(
@@ -127,7 +128,8 @@ class Machine:
         self.dispatcher.dispatch(now_ns)
 
     def state(self, now: Moment) -> Hashable:
-        engines = now.states(*self.targets.values(), *self.cores.values())
+        targets = [each for each in self.targets.values() if each.busy or each.incoming]
+        engines = now.states(*targets), now.states(*[each for each in self.cores.values() if each.running])
         return engines, self.ddr and self.ddr.state(now), now.states(*self.works, *self.pools, *self.devices)
 
     def _message_ns(self, sender: str, receiver: str) -> int:
@@ -203,5 +205,5 @@ class Machine:
             self.trace.plain_steps[index] = PlainStep(engine, step.read_bytes, step.write_bytes, durations_ns)
             if self.ddr and work.size_bytes:
                 work.ddr, work.least_ns = self.ddr, self.ddr.least_ns(work.size_bytes)
-                work.tolerance = self.soc.ddr_tolerance(step.engine)
+                work.flow = Flow(self.cores[step.engine].tolerance)
         return work

@@ -31,7 +31,7 @@ class Moment:
         return due_ns - self.now_ns
 
     def states(self, *parts: Stateful) -> Hashable:
-        return tuple(part.state(self) for part in parts)
+        return tuple([part.state(self) for part in parts]) if parts else ()
 
     def order_of_timers(self) -> Hashable:
         """Events that are due at the same time come in the order in which they were set."""

@@ -64,7 +64,8 @@ class Pool:
 
     def waited(self, since_ns: int, now_ns: int) -> None:
         if self.log and now_ns > since_ns:
-            self.log.waits_ns.extend((now_ns, now_ns - since_ns))
+            self.log.waits_ns.append(now_ns)
+            self.log.waits_ns.append(now_ns - since_ns)
 
     def grow(self, buffers: int) -> None:
         self.free.extend(Buffer() for _ in range(buffers))

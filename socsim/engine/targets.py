@@ -35,7 +35,7 @@ class Command:
             self.message_ns += delay_ns
             self.ticket = next(target.dispatcher.tickets)
             target.incoming.append(self)
-            target.dispatcher.env.timeout(delay_ns).callbacks.append(self._arrive)
+            simpy.Timeout(target.dispatcher.env, delay_ns).callbacks.append(self._arrive)
             return
         if not target.busy:
             target.busy = True
@@ -129,7 +129,8 @@ class Target:
 
     def state(self, now: Moment) -> Hashable:
         return (
+            self.index,
             (self.serving.state(now), self.serving.progress(now)) if self.busy and self.serving else None,
-            tuple(each.state(now) for each in self.queue),
-            tuple((now.timer(each.arrived_ns, each.ticket), each.state(now)) for each in self.incoming),
+            now.states(*self.queue),
+            *[(now.timer(each.arrived_ns, each.ticket), each.state(now)) for each in self.incoming],
         )

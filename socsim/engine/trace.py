@@ -51,6 +51,7 @@ SPAN = np.dtype(
 PICTURE = np.dtype([("born_ns", np.int64), ("end_ns", np.int64), ("number", np.int32), ("row", np.int32)])
 pack_execution = struct.Struct("10q").pack
 pack_span = struct.Struct("4q3d").pack
+pack_ddr_speed = struct.Struct("2d").pack
 _pack_picture = struct.Struct("2q2i").pack
 
 
@@ -91,7 +92,8 @@ class StreamLog:
 
     def lose(self, time_ns: int, count: int = 1) -> None:
         """Several are one period of the source apart, from `time_ns` on."""
-        self._losses.extend((time_ns, count))
+        self._losses.append(time_ns)
+        self._losses.append(count)
 
     def pictures(self) -> Array:
         return np.frombuffer(self._pictures, PICTURE)
@@ -141,7 +143,9 @@ class Trace:
         self.span_log = bytearray()
         # Tasks with one step on an engine of their own log no spans, as their executions say it all.
         self.plain_steps: dict[int, PlainStep] = {}
-        self.ddr_log = array("d", (0, 1))  # pairs: a time, and the speed of work that uses DDR from then on
+        self.ddr_log = bytearray(
+            pack_ddr_speed(0, 1)
+        )  # pairs: a time, and the speed of work that uses DDR from then on
         self.streams = [StreamLog() for _ in plan.streams]
         self.pools: list[PoolLog] = []
         # The least of each with which the run would have been the same. Infinite if it was short of it.

@@ -57,7 +57,7 @@ def test_how_far_a_flow_has_come_is_part_of_the_state():
     first, second = (
         machine_with(("DSP1", Step("msc", 5 * MS, 4 * MS)), **{"ddr.rate_mt_s": 250}) for _ in "ab"
     )
-    second.ddr.slow_ns -= 1000
+    second.ddr.virtual_ns -= 1000
     assert state(first) != state(second)
 
 
