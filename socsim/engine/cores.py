@@ -11,7 +11,7 @@ import simpy
 
 from socsim.engine.ddr import Ddr, Flow
 from socsim.engine.moment import Moment
-from socsim.engine.targets import Dispatcher
+from socsim.engine.targets import Callbacks, Dispatcher
 from socsim.engine.trace import Trace, pack_span
 from socsim.plan.model import Step
 
@@ -43,12 +43,12 @@ class Activity:
         self.will_begin_job = is_first  # its job has not done any work yet
         self.since_ns = self.ticket = 0
         self.timer: simpy.Event | None = None
-        self.on_timer = [self.timer_fired]
+        self.on_timer: Callbacks = [self.timer_fired]
         self.behind: int | None = None  # the row of the execution whose end gave it the engine
         self.rest: Step | None = None  # if it runs only up to a yield point: the part of the step after that
 
     def set_work(self, work_ns: int) -> None:
-        """Set its time with infinite bandwidth. `total_ns` is longer if DDR cannot keep up even with this step alone."""
+        """Set its time with infinite bandwidth. `total_ns` is longer if this step alone is too much for DDR."""
         step, ddr = self.step, self.core.ddr
         self.work_ns = self.total_ns = work_ns if work_ns > 1 else 1
         self.whole = float(self.work_ns), float(step.read_bytes), float(step.write_bytes)

@@ -9,7 +9,7 @@ from typing import Protocol
 import simpy
 
 from socsim.engine.moment import Moment
-from socsim.engine.targets import Dispatcher
+from socsim.engine.targets import Callbacks, Dispatcher
 from socsim.plan.model import Plan
 
 _MAX_LOAD = 0.99  # at a load of 1, the queue would be infinite
@@ -60,7 +60,7 @@ class Ddr:
         self.moved = 0  # in MB/s times nanoseconds
         self.updated_ns = 0
         self.timers: dict[simpy.Event, Flow] = {}
-        self._on_timer = [self._timer_fired]
+        self._on_timer: Callbacks = [self._timer_fired]
 
     def least_ns(self, size_bytes: int) -> int:
         """The time that these bytes need when they have DDR to themselves."""

@@ -179,15 +179,13 @@ def stretched(steps: Sequence[Step], factor: float) -> list[Step]:
 
 
 class OneOff(Job):
-    """A job that calls back when it is done."""
+    """A job that calls `then` when it has finished."""
 
     __slots__ = ("then",)
 
-    def __init__(self, work: Work, frame: int, then: Wake, now_ns: int, steps: Sequence[Step] = ()) -> None:
+    def __init__(self, work: Work, frame: int, then: Wake, now_ns: int) -> None:
         super().__init__(work)
-        if work.stretch != 1:
-            steps = stretched(steps, work.stretch)
-        self.frame, self.then, self.ready_ns, self.steps = frame, then, now_ns, steps or work.steps
+        self.frame, self.then, self.ready_ns = frame, then, now_ns
 
     def finished(self, now_ns: int, row: int) -> None:
         self.then(now_ns, row)

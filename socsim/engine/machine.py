@@ -19,11 +19,10 @@ from socsim.engine.jobs import Job, Work
 from socsim.engine.moment import Moment
 from socsim.engine.phases import Clocks
 from socsim.engine.pools import Pool
-from socsim.engine.targets import Dispatcher, Target
+from socsim.engine.targets import UNLIMITED, Dispatcher, Target
 from socsim.engine.trace import PlainStep, PoolLog, Trace
 from socsim.plan.model import Jitter, Pace, Plan, Task
 
-_UNLIMITED_SLOTS = 10**9
 _SEEDS_APART = 2**32  # each phase draws times of its own, so that together they say more
 
 
@@ -58,7 +57,7 @@ class Machine:
         durations_ns = [self._durations_ns(task) for task in plan.tasks]
         self.ddr = self._ddr_for(durations_ns)
         self.cores: dict[str | None, Core] = {
-            None: Core(dispatcher, trace, self.ddr, -1, _UNLIMITED_SLOTS, self.soc.ddr_tolerance(None))
+            None: Core(dispatcher, trace, self.ddr, -1, UNLIMITED, self.soc.ddr_tolerance(None))
         }
         for index, (name, engine) in enumerate(self.soc.engines.items()):
             self.cores[name] = Core(

@@ -49,13 +49,13 @@ class Pool:
                 self.waiting.append(waiter)
                 self.ran_dry = True
             return None
-        if self.log:
+        if self.log is not None:
             self.log.taken_ns.append(now_ns)
         return self.free.popleft()
 
     def put(self, buffer: Buffer, sender: Target | None, now_ns: int, cause: int) -> None:
         self.free.append(buffer)
-        if self.log:
+        if self.log is not None:
             self.log.returned_ns.append(now_ns)
         if waiting := self.waiting:
             self.waiting = []
@@ -63,7 +63,7 @@ class Pool:
                 waiter.retry(self, sender, now_ns, cause)
 
     def waited(self, since_ns: int, now_ns: int) -> None:
-        if self.log and now_ns > since_ns:
+        if now_ns > since_ns and self.log is not None:
             self.log.waits_ns.append(now_ns)
             self.log.waits_ns.append(now_ns - since_ns)
 
@@ -74,7 +74,7 @@ class Pool:
             self.log.grown += buffers
 
     def state(self, now: Moment) -> Hashable:
-        return len(self.free), *(waiter.state(now) for waiter in self.waiting)
+        return len(self.free), now.states(*self.waiting)
 
 
 class Screen:

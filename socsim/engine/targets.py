@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections import deque
 from collections.abc import Callable, Hashable
+from typing import Any
 
 import simpy
 
@@ -13,7 +13,10 @@ from socsim.engine.moment import Moment
 from socsim.engine.trace import INPUT, NO_ROW
 from socsim.errors import DeadlockError
 
+UNLIMITED = 10**9  # as a count. Python compares a small integer faster than infinity
+
 Wake = Callable[[int, int], object]  # is given the time, and the row that caused it
+Callbacks = list[Callable[[Any], None]]  # of a SimPy event. A part makes its list once, and gives it to each timer
 
 
 class Command:
@@ -30,8 +33,9 @@ class Command:
     def post(self, reason: int, cause: int, delay_ns: int, now_ns: int) -> None:
         """`reason` is what it was waiting for until `cause` ended. `delay_ns` is its message's time."""
         target = self.target
-        self.reason, self.cause, self.arrived_ns = reason, cause, now_ns + delay_ns
+        self.reason, self.cause, self.arrived_ns = reason, cause, now_ns
         if delay_ns:
+            self.arrived_ns += delay_ns
             self.message_ns += delay_ns
             self.ticket = next(target.dispatcher.tickets)
             target.incoming.append(self)
@@ -59,9 +63,11 @@ class Command:
         return None
 
     def _arrive(self, _: simpy.Event) -> None:
-        self.target.incoming.remove(self)
-        self.post(self.reason, self.cause, 0, self.arrived_ns)
-        self.target.dispatcher.dispatch(self.arrived_ns)
+        target, now_ns = self.target, self.arrived_ns
+        target.incoming.remove(self)
+        self.post(self.reason, self.cause, 0, now_ns)
+        if target.dispatcher.woken:
+            target.dispatcher.dispatch(now_ns)
 
 
 class Notice(Command):
@@ -72,8 +78,9 @@ class Notice(Command):
     def __init__(
         self, target: Target, handle: Wake, subject: Callable[[Moment], Hashable] | None = None
     ) -> None:
-        super().__init__(target)
-        self.handle, self.subject = handle, subject
+        # There are several a frame, so this skips Command's defaults: `post` sets the other fields.
+        self.target, self.handle, self.subject = target, handle, subject
+        self.message_ns = 0
 
     def take(self, now_ns: int) -> bool:
         self.handle(now_ns, self.cause if now_ns == self.arrived_ns else self.target.freed_by)
@@ -119,7 +126,7 @@ class Target:
 
     def __init__(self, dispatcher: Dispatcher, name: str, index: int, priority: int) -> None:
         self.dispatcher, self.name, self.index, self.priority = dispatcher, name, index, priority
-        self.capacity = math.inf
+        self.capacity = UNLIMITED
         self.message_ns: list[int] = []  # from each target, by its index
         self.incoming: list[Command] = []  # on their way from another core
         self.queue: deque[Command] = deque()

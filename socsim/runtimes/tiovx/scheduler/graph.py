@@ -86,7 +86,8 @@ class Graph:
     def request(self, reason: int, now_ns: int, cause: int) -> None:
         """Ask for one run. It starts as soon as an instance is free."""
         self.requested += 1
-        self.most_wanted = max(self.most_wanted, self.requested - self.completed)
+        if self.requested - self.completed > self.most_wanted:
+            self.most_wanted = self.requested - self.completed
         self.start_if_due(reason, now_ns, cause)
 
     def tell_host(
@@ -97,7 +98,7 @@ class Graph:
         now_ns: int,
         cause: int,
     ) -> None:
-        delay_ns = self.notice_ns + (self.host.message_ns[sender.index] if sender else 0)
+        delay_ns = self.notice_ns if sender is None else self.notice_ns + self.host.message_ns[sender.index]
         Notice(self.host, handle, subject).post(INPUT, cause, delay_ns, now_ns)
 
     def complete(self, now_ns: int, cause: int) -> None:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 from socsim.engine.jobs import OneOff
 from socsim.engine.moment import Moment
 from socsim.engine.pools import Buffer
-from socsim.engine.targets import Wake
 from socsim.engine.trace import DEPTH, HOST
 from socsim.plan.model import Step
 from socsim.runtimes.tiovx.scheduler.graph import Graph, Parameter
@@ -23,6 +22,11 @@ class HostThread:
         self.graph, self.parameters = graph, parameters
         host = graph.plan.host
         self.work, self.sleep = (host.work, host.sleep) if works else (None, None)
+        self.jobs = {  # it runs one at a time, so each is used again
+            task: OneOff(graph.machine.works[task], 0, then, 0)
+            for task, then in ((self.work, self._sleep), (self.sleep, self._go_round))
+            if task is not None
+        }
         self.taken: list[Buffer] = []
         self.frame = graph.requested  # that the next loop asks for
         self.handed_in_ns = graph.machine.now_ns
@@ -56,18 +60,20 @@ class HostThread:
             self._sleep(now_ns, cause)
         else:
             reason = self.parameters[0].pool.reason if self.parameters else DEPTH
-            self._post(self.work, self._sleep, (), reason, cause)
+            self._post(self.jobs[self.work], reason, now_ns, cause)
 
     def _sleep(self, now_ns: int, cause: int) -> None:
         left_ns = self.handed_in_ns + self.graph.plan.host.min_period_ns - now_ns
         if self.sleep is not None and left_ns > 0:
-            self._post(self.sleep, self._go_round, [Step(None, left_ns)], HOST, cause)
+            self.jobs[self.sleep].steps = (Step(None, left_ns),)
+            self._post(self.jobs[self.sleep], HOST, now_ns, cause)
         else:
             self._go_round(now_ns, cause)
 
-    def _post(self, task: int, then: Wake, steps: Sequence[Step], reason: int, cause: int) -> None:
-        machine = self.graph.machine
-        machine.post(OneOff(machine.works[task], self.frame, then, machine.now_ns, steps), reason, cause)
+    def _post(self, job: OneOff, reason: int, now_ns: int, cause: int) -> None:
+        job.frame, job.ready_ns = self.frame, now_ns
+        job.post(reason, cause, 0, now_ns)
+        job.dispatcher.dispatch(now_ns)
 
     def _go_round(self, now_ns: int, cause: int) -> None:
         self._hand_in(now_ns, cause)

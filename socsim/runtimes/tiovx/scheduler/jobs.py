@@ -23,13 +23,14 @@ class NodeJob(Job):
     """One node in one instance."""
 
     __slots__ = (
-        "blocked", "blocked_since_ns", "follower", "graph", "holds", "instance", "lenders", "missing", "node",
-        "on_heard", "predecessors", "previous", "releases", "successors",
+        "blocked", "blocked_since_ns", "camera", "follower", "graph", "holds", "instance", "lenders", "missing",
+        "node", "on_heard", "predecessors", "previous", "releases", "successors",
     )  # fmt: skip
 
     def __init__(self, work: Work, instance: Instance, node: NodePlan) -> None:
         super().__init__(work)
         self.instance, self.graph, self.node = instance, instance.graph, node
+        self.camera = work.device if isinstance(work.device, Camera) else None
         self.holds: list[Hold] = []
         self.releases: list[Hold] = []
         self.successors: list[NodeJob] = []
@@ -54,7 +55,7 @@ class NodeJob(Job):
                     self.blocked, self.blocked_since_ns = True, now_ns
                     return False
                 hold.users_left = hold.users
-        if self.graph.on_start:
+        if self.graph.on_start is not None:
             self.graph.on_start(self)
         return Job.take(self, now_ns)
 
@@ -72,32 +73,34 @@ class NodeJob(Job):
 
     def finished(self, now_ns: int, row: int) -> None:
         target, follower = self.target, self.follower
-        if isinstance(camera := self.work.device, Camera):
+        if (camera := self.camera) is not None:
             self.instance.ticks[camera.pace.stream] = camera.taken or 0
-        for lender in self.lenders:
-            lender.births_ns.append(self.instance.born_ns())
+        if self.lenders:
+            for lender in self.lenders:
+                lender.births_ns.append(self.instance.born_ns())
         for hold in self.releases:
             hold.users_left -= 1
             if not hold.users_left:
                 buffer, hold.buffer = hold.buffer, None
                 hold.slot.release(buffer, target, now_ns, row)  # type: ignore[arg-type]
-        if self.on_heard:
+        if self.on_heard is not None:
             self.graph.tell_host(self.on_heard, None, target, now_ns, row)
         if not self.successors:
             self.instance.leaf_ended(self, now_ns, row)
         for job in self.successors:
             job.missing -= 1
             if not job.missing:
-                job.missing, job.frame, job.ready_ns, job.after = job.predecessors, self.frame, now_ns, row
+                job.missing = job.predecessors
+                job.frame, job.ready_ns, job.after = self.frame, now_ns, row
                 job.post(INPUT, row, job.target.message_ns[target.index], now_ns)
-        if follower:
+        if follower is not None:
             self.follower = None
             follower.blocked_ns += self.start_ns - follower.blocked_since_ns
             follower.post(TARGET, row, 0, now_ns)
 
     def state(self, now: Moment) -> Hashable:
         blocked_ns = self.blocked and self.blocked_since_ns - now.now_ns
-        return super().state(now), self.blocked, blocked_ns, self.follower and self.follower.state(now)
+        return Job.state(self, now), self.blocked, blocked_ns, self.follower and self.follower.state(now)
 
     def __str__(self) -> str:
         return f"'{self.node.name}' of frame {self.frame}"
@@ -162,13 +165,10 @@ class Instance:
 
     def born_ns(self) -> int:
         """When the first of its pictures began, in a sensor or another graph. Without any, when its first node did."""
-        births_ns = [
-            camera.born_ns(self.ticks[camera.pace.stream])
-            for camera in self.graph.sensors
-            if camera.pace.stream in self.ticks
-        ]
-        if self.inherited_ns is not None:
-            births_ns.append(self.inherited_ns)
+        births_ns = [] if self.inherited_ns is None else [self.inherited_ns]
+        for camera in self.graph.sensors:
+            if camera.pace.stream in self.ticks:
+                births_ns.append(camera.born_ns(self.ticks[camera.pace.stream]))
         return min(births_ns or [job.start_ns for job in self.heads if job.start_ns >= job.ready_ns])
 
     def leaf_ended(self, leaf: NodeJob, now_ns: int, row: int) -> None:
@@ -186,15 +186,15 @@ class Instance:
 
     def state(self, now: Moment) -> Hashable:
         """While it is in flight."""
-        ticks = ((stream, self.graph.cameras[stream].next_tick - tick) for stream, tick in self.ticks.items())
+        ticks = [(stream, self.graph.cameras[stream].next_tick - tick) for stream, tick in self.ticks.items()]
         return (
             self.leaves_running,
             self.leaves_unheard,
             tuple(ticks),
             self.inherited_ns is not None and self.inherited_ns - now.now_ns,
-            *(job.start_ns >= job.ready_ns and job.start_ns - now.now_ns for job in self.heads),
-            *(job.missing for job in self.jobs.values()),
-            *(hold.buffer and hold.users_left for hold in self.holds.values()),
+            *[job.start_ns >= job.ready_ns and job.start_ns - now.now_ns for job in self.heads],
+            *[job.missing for job in self.jobs.values()],
+            *[hold.buffer and hold.users_left for hold in self.holds.values()],
         )
 
     def _borrow(self) -> None:
