@@ -58,6 +58,8 @@ class Work:
         return now.frames[self.graph] % (len(self.durations_ns) or 1)
 
     def _new_stages(self, steps: Sequence[Step]) -> list[Stage]:
+        if self.stretch != 1 and not self.steps:
+            steps = [each._replace(duration_ns=round(each.duration_ns * self.stretch)) for each in steps]
         stages: list[Stage] = []
         for step in steps:
             activity = Activity(self.cores[step.engine], self.task, self.target.priority, step, not stages)

@@ -16,7 +16,9 @@ from socsim.errors import DeadlockError
 UNLIMITED = 10**9  # as a count. Python compares a small integer faster than infinity
 
 Wake = Callable[[int, int], object]  # is given the time, and the row that caused it
-Callbacks = list[Callable[[Any], None]]  # of a SimPy event. A part makes its list once, and gives it to each timer
+Callbacks = list[
+    Callable[[Any], None]
+]  # of a SimPy event. A part makes its list once, and gives it to each timer
 
 
 class Command:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import simpy
 
 from socsim.engine.devices import Camera
-from socsim.engine.jobs import Job, Work, stretched
+from socsim.engine.jobs import Job, Work
 from socsim.engine.machine import Machine
 from socsim.engine.moment import Moment
 from socsim.engine.pools import Buffer, Pool
@@ -152,8 +152,7 @@ class Thread:
     def _post(self, task: int, frame: int, steps: Sequence[Step], waiter: Thread | None) -> simpy.Event:
         idle = self._idle_jobs[task]
         job = idle.pop() if idle else _ThreadJob(self.machine.works[task], idle)
-        work, now_ns = job.work, self.env.now
-        job.steps = (steps if work.stretch == 1 else stretched(steps, work.stretch)) or work.steps
+        job.steps, now_ns = steps or job.work.steps, self.env.now
         job.frame, job.ready_ns, job.blocked_ns, job.after = frame, self.ready_ns, self.blocked_ns, self.after
         job.done = done = simpy.Event(self.env)
         job.waiter = waiter

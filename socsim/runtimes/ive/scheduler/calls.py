@@ -11,7 +11,9 @@ from socsim.runtimes.ive.scheduler.buffers import Buffer
 from socsim.runtimes.ive.scheduler.driver import Driver
 from socsim.runtimes.ive.scheduler.records import Fault, FaultKind, TaskRecord
 
-Compute = Callable[[list[Value]], Sequence[Value]]  # outputs from inputs; None in its place means no pixels
+Compute = Callable[
+    [list[Value]], Sequence[Value]
+]  # makes outputs from inputs. A frame without pixels has none
 
 
 class Caller:
@@ -28,23 +30,24 @@ class Caller:
         instant: bool,
         compute: Compute | None,
     ) -> Waiting[int]:
-        """Queue the operation's tasks, and give the last one's handle."""
-        self.driver.check_room(len(operation.tasks))
-        for each in dict.fromkeys((*inputs, *outputs)):
-            self._fault("not_flushed", operation, each, each.dirtied_by)
+        """Queue the operation's tasks, and return the last one's handle."""
+        driver, thread, tasks = self.driver, self.thread, operation.tasks
+        driver.check_room(len(tasks))
+        for each in (*inputs, *outputs):
+            if each.dirtied_by is not None:
+                self._report_not_flushed(operation, (*inputs, *outputs))
+                break
         access = _EngineAccess(operation.name, inputs, outputs, compute)
-        for task, operator in zip(operation.tasks, operation.operators, strict=True):
-            yield self.thread.execute(self.driver.tasks.create, self.frame)
-            is_last = task == operation.tasks[-1]
+        for index, task in enumerate(tasks):
+            yield thread.execute(driver.tasks.create, self.frame)
+            is_last, now_ns = task == tasks[-1], thread.ready_ns
             record = TaskRecord(
-                self.channel, self.frame, task, operator, instant and is_last, self.machine.now_ns
+                self.channel, self.frame, task, operation.operators[index], instant and is_last, now_ns
             )
-            handle = self.driver.enqueue(
-                record,
-                self.thread.cause,
-                access.read if task == operation.tasks[0] else _nothing,
-                access.write if is_last else _nothing,
-            )
+            at_start = (
+                access if compute and task == tasks[0] else None
+            )  # without pixels there is nothing to read
+            handle = driver.enqueue(record, thread.cause, at_start, access if is_last else None)
         return handle
 
     def query(self, handle: int, block: bool) -> Waiting[bool]:
@@ -72,7 +75,8 @@ class Caller:
     ) -> Waiting[None]:
         """Run on the CPU. It reads and writes at once, which is the worst moment for a race with a task."""
         for each in inputs:
-            self._fault("early_read", operation, each, each.writers[0] if each.writers else None)
+            if each.writers:
+                self._fault("early_read", operation, each, each.writers[0])
             self._fault("stale_cache", operation, each, each.outdated_by)
         results = _results(compute, inputs, [each.load() for each in inputs], outputs)
         for each, value in zip(outputs, results, strict=True):
@@ -87,6 +91,10 @@ class Caller:
         )
         self.frame += 1
 
+    def _report_not_flushed(self, operation: Operation, buffers: Sequence[Buffer]) -> None:
+        for each in dict.fromkeys(buffers):
+            self._fault("not_flushed", operation, each, each.dirtied_by)
+
     def _fault(self, kind: FaultKind, operation: Operation, buffer: Buffer, other: str | None) -> None:
         if other is not None:
             fault = Fault(kind, operation.name, buffer.layout.name, other)
@@ -96,10 +104,13 @@ class Caller:
 class _EngineAccess:
     """The engine reads DDR when a task starts, and the results are there when it ends."""
 
+    __slots__ = ("compute", "inputs", "node", "outputs", "values")
+
     def __init__(
         self, node: str, inputs: Sequence[Buffer], outputs: Sequence[Buffer], compute: Compute | None
     ) -> None:
-        self.node, self.inputs, self.outputs, self.compute = node, inputs, outputs, compute
+        self.node, self.compute = node, compute
+        self.inputs, self.outputs = inputs, outputs
         self.values: list[Value | None] = []
         for each in inputs:
             each.readers.append(node)
@@ -113,9 +124,9 @@ class _EngineAccess:
         results = _results(self.compute, self.inputs, self.values, self.outputs)
         for each in self.inputs:
             each.readers.remove(self.node)
-        for each, value in zip(self.outputs, results, strict=True):
+        for index, each in enumerate(self.outputs):
             each.writers.remove(self.node)
-            each.store_past_cache(value, self.node)
+            each.store_past_cache(results[index], self.node)
 
 
 def _results(
@@ -125,7 +136,3 @@ def _results(
         return [None] * len(outputs)
     pairs = zip(inputs, values, strict=True)
     return compute([each.layout.shape.zeros() if value is None else value for each, value in pairs])
-
-
-def _nothing() -> None:
-    pass

@@ -1,4 +1,4 @@
-"""Play a workload: a thread for each channel runs the nodes in order, frame after frame."""
+"""Run a workload: a thread for each channel runs the nodes in order, frame after frame."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from socsim.runtimes.ive.scheduler.calls import Caller
 from socsim.runtimes.ive.scheduler.driver import Driver
 from socsim.runtimes.ive.scheduler.pixels import Pixels
 from socsim.workload.nodes import Ref
+
+BoundNode = tuple[NodePlan, list[Buffer], list[Buffer]]  # a node, with its inputs and outputs in one frame
 
 
 def start_channels(plan: IvePlan, machine: Machine) -> None:
@@ -60,25 +62,25 @@ class Channel:
                     buffer.in_ddr = each.feed.value(0)
 
     def run(self) -> Waiting[None]:
-        with located(self.plan.workload.document.place("nodes")):
-            yield from self._frames()
-
-    def _frames(self) -> Waiting[None]:
         plan, caller, machine = self.plan, self.caller, self.caller.machine
         fed = [name for name, each in plan.objects.items() if each.fed]
         in_use = machine.trace.reason("buffers", fed[0]) if plan.cameras else INPUT
-        for frame in range(plan.frames):
-            number, born_ns = (
-                (yield from self._capture(frame, in_use)) if plan.cameras else (frame, machine.now_ns)
-            )
-            for name in fed:
-                self._feed(name, frame)
-            if frame == 0:
-                self._fill_with_first_pictures()
-            for node in plan.nodes:
-                yield from self._call(node)
-            self.turns.give_way(caller.thread)
-            caller.end_frame(number, born_ns)
+        calls = [self._bind(node) for node in plan.nodes]
+        changing = [index for index, node in enumerate(plan.nodes) if self._changes_buffers(node)]
+        with located(plan.workload.document.place("nodes")):
+            for frame in range(plan.frames):
+                number, born_ns = (
+                    (yield from self._capture(frame, in_use)) if plan.cameras else (frame, machine.now_ns)
+                )
+                for name in fed:
+                    self._feed(name, frame)
+                if frame == 0:
+                    self._fill_with_first_pictures()
+                for index in changing:
+                    calls[index] = self._bind(plan.nodes[index])
+                yield from self._call_all(calls, frame)
+                self.turns.give_way(caller.thread)
+                caller.end_frame(number, born_ns)
 
     def _capture(self, frame: int, in_use: int) -> Waiting[tuple[int, int]]:
         """The frame's tick and its birth. With one buffer, it waited for the thread to be done with that."""
@@ -105,23 +107,34 @@ class Channel:
                 for buffer in self.slots[name][1 if each.fed else 0 :]:
                     buffer.in_ddr = picture
 
-    def _call(self, node: NodePlan) -> Waiting[None]:
-        caller, operation, poll_ns = self.caller, node.operation, self.plan.poll_ns
-        inputs, outputs = self._buffers(node.inputs), self._buffers(node.outputs)
-        compute = self.pixels.compute(node, caller.frame, caller.channel)
-        if not operation.on_engine:
-            self.turns.give_way(caller.thread)
+    def _call_all(self, calls: list[BoundNode], frame: int) -> Waiting[None]:
+        caller, thread, turns, poll_ns = self.caller, self.caller.thread, self.turns, self.plan.poll_ns
+        has_pixels = frame < self.pixels.frames
+        for node, inputs, outputs in calls:
+            operation = node.operation
+            compute = self.pixels.compute(node, frame, caller.channel) if has_pixels else None
+            if operation.on_engine:
+                if turns.holder is not thread:
+                    yield from turns.take(thread)
+                handle = yield from caller.create(operation, inputs, outputs, node.instant, compute)
+                if node.queried:
+                    turns.give_way(thread)
+                    while not (yield from caller.query(handle, block=poll_ns is None)):
+                        yield from caller.sleep(poll_ns or 0)
+                continue
+            turns.give_way(thread)
             if node.flushed:
                 yield from caller.flush(operation, self._buffers(node.flushed))
             else:
                 yield from caller.work(operation, inputs, outputs, compute)
-            return
-        yield from self.turns.take(caller.thread)
-        handle = yield from caller.create(operation, inputs, outputs, node.instant, compute)
-        if node.queried:
-            self.turns.give_way(caller.thread)
-            while not (yield from caller.query(handle, block=poll_ns is None)):
-                yield from caller.sleep(poll_ns or 0)
+
+    def _changes_buffers(self, node: NodePlan) -> bool:
+        """Whether the node has other buffers from one frame to the next."""
+        objects = (self.plan.objects[ref.name] for ref in (*node.inputs, *node.outputs))
+        return any(each.fed or each.slots > 1 for each in objects)
+
+    def _bind(self, node: NodePlan) -> BoundNode:
+        return node, self._buffers(node.inputs), self._buffers(node.outputs)
 
     def _buffers(self, refs: Sequence[Ref]) -> list[Buffer]:
         frame, slots = self.caller.frame, self.slots

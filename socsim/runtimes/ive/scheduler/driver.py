@@ -3,38 +3,48 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
-from functools import partial
+from typing import Protocol
 
 import simpy
 
-from socsim.engine.jobs import OneOff
+from socsim.engine.jobs import Job, OneOff
 from socsim.engine.machine import Machine
+from socsim.engine.targets import Wake
 from socsim.engine.threads import after_row
 from socsim.engine.trace import INPUT, TARGET
 from socsim.errors import VerifyError
 from socsim.runtimes.ive.plan.model import IvePlan
 from socsim.runtimes.ive.scheduler.records import Records, TaskRecord
 
-Hook = Callable[[], None]
+
+class Access(Protocol):
+    """What an operation does to its buffers. Its first task reads them, and its last task writes them."""
+
+    def read(self) -> None: ...
+
+    def write(self) -> None: ...
 
 
 class Driver:
     """The driver hands the engine all the tasks that wait, as one chain. Later ones wait for the next chain.
 
-    After an instant task, and after a chain's last, the engine raises an interrupt and stands still until the
+    After an instant task, and after the last task of a chain, the engine raises an interrupt and stops until the
     handler has run.
     """
 
     def __init__(self, machine: Machine, plan: IvePlan) -> None:
         self.machine, self.tasks, self.capacity = machine, plan.driver, plan.queue_tasks
         self.records = machine.trace.details = Records()
-        self.waiting: deque[tuple[TaskRecord, int, Hook, Hook]] = deque()
+        # Each entry has the row that created the task, and the accesses at the task's start and end.
+        self.waiting: deque[tuple[TaskRecord, int, Access | None, Access | None]] = deque()
         self.busy = False
-        self.chained = 0  # of the waiting tasks, those that the engine has been handed
-        self.ended = self.reported = 0  # counts, and so the first handle that is not
+        self.chained = 0  # how many of the waiting tasks the engine has been handed
+        self.ended = self.reported = 0  # counts of tasks, so each is also the next handle
         self.last_done: dict[int, tuple[int, int, int]] = {}  # by channel: the frame, the time and the row
         self.sleepers: list[tuple[int, simpy.Event]] = []
+        self._current: TaskRecord  # the task that is running, or whose interrupt is being handled
+        self._at_end: Access | None = None
+        self._jobs: dict[int, Job] = {}  # by task of the plan. Only one runs at a time, so each is used again
 
     def check_room(self, tasks: int) -> None:
         if len(self.records.tasks) - self.reported + tasks > self.capacity:
@@ -43,65 +53,78 @@ class Driver:
                 "Query a task before creating more",
             )
 
-    def enqueue(self, record: TaskRecord, created_by: int, on_start: Hook, on_end: Hook) -> int:
-        """The task's handle."""
-        self.check_room(1)
+    def enqueue(
+        self, record: TaskRecord, created_by: int, at_start: Access | None, at_end: Access | None
+    ) -> int:
+        """Queue a task, and return its handle."""
         records = self.records
+        handle = len(records.tasks)
+        if handle - self.reported >= records.peak_queued:
+            self.check_room(1)
+            records.peak_queued += 1
         records.tasks.append(record)
-        records.peak_queued = max(records.peak_queued, len(records.tasks) - self.reported)
-        self.waiting.append((record, created_by, on_start, on_end))
+        self.waiting.append((record, created_by, at_start, at_end))
         if not self.busy:
-            self._start_next(created_by)
-        return len(records.tasks) - 1
+            self._start_next(record.created_ns, created_by)
+        return handle
 
     def has_finished(self, handle: int) -> bool:
         return handle < self.reported
 
     def finish_of(self, handle: int) -> simpy.Event:
+        """Return an event for the interrupt that reports this task."""
         self.sleepers.append((handle, woken := self.machine.env.event()))
         return woken
 
-    def _start_next(self, cause: int) -> None:
-        self.busy = bool(self.waiting)
-        if not self.busy:
+    def _start_next(self, now_ns: int, cause: int) -> None:
+        if not self.waiting:
+            self.busy = False
             return
-        self.chained = (self.chained or len(self.waiting)) - 1
-        record, created_by, on_start, on_end = self.waiting.popleft()
-        record.start_ns = self.machine.now_ns
-        on_start()
+        self.busy, self.chained = True, (self.chained or len(self.waiting)) - 1
+        record, created_by, at_start, self._at_end = self.waiting.popleft()
+        self._current, record.start_ns = record, now_ns
+        if at_start is not None:
+            at_start.read()
+        job = self._job(record.task, self._task_ended)
+        job.frame, job.ready_ns, job.after = record.frame, record.created_ns, created_by
         # Tasks run in order, so a task is not ready before the earlier ones of its own frame are done.
-        ready_ns, after = record.created_ns, created_by
         frame, done_ns, done_row = self.last_done.get(record.channel, (None, 0, 0))
-        if frame == record.frame and done_ns > ready_ns:
-            ready_ns, after = done_ns, done_row
-        job = OneOff(
-            self.machine.works[record.task], record.frame, partial(self._end, record, on_end), ready_ns
-        )
-        job.after = after
-        self.machine.post(job, TARGET if record.start_ns > ready_ns else INPUT, cause)
+        if frame == record.frame and done_ns > record.created_ns:
+            job.ready_ns, job.after = done_ns, done_row
+        job.post(TARGET if now_ns > job.ready_ns else INPUT, cause, 0, now_ns)
+        job.dispatcher.dispatch(now_ns)
 
-    def _end(self, record: TaskRecord, on_end: Hook, now_ns: int, row: int) -> None:
+    def _task_ended(self, now_ns: int, row: int) -> None:
+        record = self._current
         record.end_ns = now_ns
         self.ended += 1
         self.last_done[record.channel] = record.frame, now_ns, row
-        on_end()
+        if self._at_end is not None:
+            self._at_end.write()
         if record.instant or not self.chained:
-            job = OneOff(
-                self.machine.works[self.tasks.interrupt], record.frame, partial(self._report, record), now_ns
-            )
-            job.after = row
-            self.machine.post(job, INPUT, row)
+            job = self._job(self.tasks.interrupt, self._interrupt_handled)
+            job.frame, job.ready_ns, job.after = record.frame, now_ns, row
+            job.post(INPUT, row, 0, now_ns)
+            job.dispatcher.dispatch(now_ns)
         else:
-            self._start_next(row)
+            self._start_next(now_ns, row)
 
-    def _report(self, raised_by: TaskRecord, now_ns: int, row: int) -> None:
+    def _interrupt_handled(self, now_ns: int, row: int) -> None:
+        raised_by = self._current
         self.last_done[raised_by.channel] = raised_by.frame, now_ns, row
         self.records.interrupts_ns.append((now_ns, now_ns - raised_by.end_ns))
         for record in self.records.tasks[self.reported : self.ended]:
             record.reported_ns = now_ns
         self.reported = self.ended
-        for handle, woken in self.sleepers:
+        sleepers, self.sleepers = self.sleepers, []
+        for handle, woken in sleepers:
             if self.has_finished(handle):
                 woken.succeed(after_row(row))
-        self.sleepers = [each for each in self.sleepers if not self.has_finished(each[0])]
-        self._start_next(row)
+            else:
+                self.sleepers.append((handle, woken))
+        self._start_next(now_ns, row)
+
+    def _job(self, task: int, then: Wake) -> Job:
+        if task not in self._jobs:
+            self._jobs[task] = OneOff(self.machine.works[task], 0, then, 0)
+        return self._jobs[task]

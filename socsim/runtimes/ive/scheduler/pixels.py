@@ -37,10 +37,7 @@ class Pixels:
         self._keep(Ref(name), frame, channel, value)
         return value
 
-    def compute(self, node: NodePlan, frame: int, channel: int) -> Compute | None:
-        if frame >= self.frames:
-            return None
-
+    def compute(self, node: NodePlan, frame: int, channel: int) -> Compute:
         def run(values: list[Value]) -> Sequence[Value]:
             name, on_engine = node.operation.name, node.operation.on_engine
             with located(f"{self.plan.workload.document.name}: node '{name}', frame {frame}"):
