@@ -5,11 +5,27 @@ import time
 from collections.abc import Collection, Iterator
 
 import socsim
+from reports.speed import yardstick
 from reports.speed.versions import Row, Versions
 from tests.explore.problems import against_exhaustive, three_cameras
 
 ROUNDS = 3
 GRAPHS = 200
+
+
+def large_sweeps() -> Iterator[Row]:
+    """The yardstick runs its own graph for as many frames as all the points ask for."""
+    dof, counts = socsim.load("dof"), range(1, 11)
+    pools = {"depth": counts, "data.pyr.buffers": counts, "data.vectors.buffers": counts}
+    unlike = {"depth": counts, "buffers": counts, "host.work": [f"{each}ms" for each in counts]}
+    socsim.sweep(dof, {"host.work": ["1us"]})  # so that imports do not count
+    for name, vary in (("depth and two pools", pools), ("depth, all buffers and host work", unlike)):
+        began_s = time.process_time()
+        yardstick.simulate(1000 * dof.spec.frames // 50)  # its time is linear in its frames
+        plain_s, began_s = 50 * (time.process_time() - began_s), time.process_time()
+        socsim.sweep(dof, vary, jobs=1)
+        faster = plain_s / (time.process_time() - began_s)
+        yield f"1,000 points of `dof` over {name}, against the yardstick", "20 times", f"{faster:.1f} times"
 
 
 def two_workers() -> Row:
@@ -60,5 +76,6 @@ def large_tune() -> Row:
 
 def rows(versions: Versions, only: Collection[str]) -> Iterator[Row]:
     yield "measure", "goal", "measured"
+    yield from large_sweeps()
     for measure in (two_workers, exhaustive, large_tune):
         yield measure()

@@ -23,10 +23,7 @@ def _count_frames() -> None:
 
 
 def _answer(request: dict[str, Any]) -> dict[str, float]:
-    tree = socsim.load(request["workload"]).to_dict()
-    if request.get("default_frames"):
-        del tree["frames"]
-    workload = socsim.load(tree)
+    workload = socsim.load(request["workload"])
     _frames.clear()
     began_s = time.process_time()
     if "vary" in request:

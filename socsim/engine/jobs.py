@@ -180,14 +180,14 @@ def stretched(steps: Sequence[Step], factor: float) -> list[Step]:
     return [Step(each.engine, round(each.duration_ns * factor), *each[2:]) for each in steps]
 
 
-class OneOff(Job):
-    """A job that calls `then` when it has finished."""
+class CallbackJob(Job):
+    """A job that calls a function when it has finished.
 
-    __slots__ = ("then",)
+    Prefer it to a new subclass: Python reads attributes fastest where all objects are of one class.
+    """
 
-    def __init__(self, work: Work, frame: int, then: Wake, now_ns: int) -> None:
+    __slots__ = ("finished",)
+
+    def __init__(self, work: Work, finished: Wake) -> None:
         super().__init__(work)
-        self.frame, self.then, self.ready_ns = frame, then, now_ns
-
-    def finished(self, now_ns: int, row: int) -> None:
-        self.then(now_ns, row)
+        self.finished = finished  # type: ignore[method-assign, assignment]

@@ -15,7 +15,7 @@ from socsim.engine.bandwidth import ScarceDdr
 from socsim.engine.cores import Core
 from socsim.engine.ddr import Ddr, Flow
 from socsim.engine.devices import Camera, Device, Display
-from socsim.engine.jobs import Job, Work
+from socsim.engine.jobs import Work
 from socsim.engine.moment import Moment
 from socsim.engine.phases import Clocks
 from socsim.engine.pools import Pool
@@ -120,11 +120,6 @@ class Machine:
             "the bytes of pixels to keep",
             "Ask for fewer frames of pixels",
         )
-
-    def post(self, job: Job, reason: int, cause: int) -> None:
-        """Queue one execution now."""
-        job.post(reason, cause, 0, now_ns := self.now_ns)
-        self.dispatcher.dispatch(now_ns)
 
     def state(self, now: Moment) -> Hashable:
         targets = [each for each in self.targets.values() if each.busy or each.incoming]

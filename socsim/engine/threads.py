@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import simpy
 
 from socsim.engine.devices import Camera
-from socsim.engine.jobs import Job, Work
+from socsim.engine.jobs import CallbackJob, Work
 from socsim.engine.machine import Machine
 from socsim.engine.moment import Moment
 from socsim.engine.pools import Buffer, Pool
@@ -36,14 +36,13 @@ def by_clock(after: int = NO_ROW, reason: int = INPUT) -> Wakeup:
     return NO_ROW, after, reason
 
 
-class _ThreadJob(Job):
+class _Execution:
     """An execution that a thread has started. It is used again, as making a job costs more than running it."""
 
-    __slots__ = ("done", "idle", "waiter")
+    __slots__ = ("done", "idle", "job", "waiter")
 
-    def __init__(self, work: Work, idle: list[_ThreadJob]) -> None:
-        super().__init__(work)
-        self.idle = idle
+    def __init__(self, work: Work, idle: list[_Execution]) -> None:
+        self.job, self.idle = CallbackJob(work, self.finished), idle
         self.done: simpy.Event
         self.waiter: Thread | None = None  # the thread that does nothing else until the job ends
 
@@ -75,7 +74,7 @@ class Thread:
         self.env: Any = machine.env  # its `now` is an int
         self.ready_ns, self.blocked_ns = machine.now_ns, 0
         self.cause, self.after, self.reason = by_clock()
-        self._idle_jobs: defaultdict[int, list[_ThreadJob]] = defaultdict(list)  # by task
+        self._idle_jobs: defaultdict[int, list[_Execution]] = defaultdict(list)  # by task
         self._refilled: simpy.Event  # the pool that it waits for has a buffer again
 
     @property
@@ -151,11 +150,12 @@ class Thread:
 
     def _post(self, task: int, frame: int, steps: Sequence[Step], waiter: Thread | None) -> simpy.Event:
         idle = self._idle_jobs[task]
-        job = idle.pop() if idle else _ThreadJob(self.machine.works[task], idle)
+        execution = idle.pop() if idle else _Execution(self.machine.works[task], idle)
+        job = execution.job
         job.steps, now_ns = steps or job.work.steps, self.env.now
         job.frame, job.ready_ns, job.blocked_ns, job.after = frame, self.ready_ns, self.blocked_ns, self.after
-        job.done = done = simpy.Event(self.env)
-        job.waiter = waiter
+        execution.done = done = simpy.Event(self.env)
+        execution.waiter = waiter
         job.post(self.reason, self.cause, 0, now_ns)
         job.dispatcher.dispatch(now_ns)
         return done

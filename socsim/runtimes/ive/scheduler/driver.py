@@ -7,7 +7,7 @@ from typing import Protocol
 
 import simpy
 
-from socsim.engine.jobs import Job, OneOff
+from socsim.engine.jobs import CallbackJob, Job
 from socsim.engine.machine import Machine
 from socsim.engine.targets import Wake
 from socsim.engine.threads import after_row
@@ -126,5 +126,5 @@ class Driver:
 
     def _job(self, task: int, then: Wake) -> Job:
         if task not in self._jobs:
-            self._jobs[task] = OneOff(self.machine.works[task], 0, then, 0)
+            self._jobs[task] = CallbackJob(self.machine.works[task], then)
         return self._jobs[task]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from socsim.engine.jobs import OneOff
+from socsim.engine.jobs import CallbackJob
 from socsim.engine.moment import Moment
 from socsim.engine.pools import Buffer
 from socsim.engine.trace import DEPTH, HOST
@@ -23,7 +23,7 @@ class HostThread:
         host = graph.plan.host
         self.work, self.sleep = (host.work, host.sleep) if works else (None, None)
         self.jobs = {  # it runs one at a time, so each is used again
-            task: OneOff(graph.machine.works[task], 0, then, 0)
+            task: CallbackJob(graph.machine.works[task], then)
             for task, then in ((self.work, self._sleep), (self.sleep, self._go_round))
             if task is not None
         }
@@ -70,7 +70,7 @@ class HostThread:
         else:
             self._go_round(now_ns, cause)
 
-    def _post(self, job: OneOff, reason: int, now_ns: int, cause: int) -> None:
+    def _post(self, job: CallbackJob, reason: int, now_ns: int, cause: int) -> None:
         job.frame, job.ready_ns = self.frame, now_ns
         job.post(reason, cause, 0, now_ns)
         job.dispatcher.dispatch(now_ns)

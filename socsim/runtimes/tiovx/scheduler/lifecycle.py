@@ -9,7 +9,7 @@ from typing import Any
 import simpy
 
 from socsim.data.units import NS_PER_MS
-from socsim.engine.jobs import OneOff
+from socsim.engine.jobs import CallbackJob
 from socsim.engine.threads import Waiting
 from socsim.engine.trace import INPUT, Trace
 from socsim.plan.model import Step, Task
@@ -98,7 +98,8 @@ def _round_trip(graph: Graph, task: int, cause: int, serve: Callable[[], None] |
         else:
             graph.tell_host(lambda _, last: answered.succeed(last), None, target, now_ns, row)
 
-    job = OneOff(machine.works[task], 0, answer, machine.now_ns)
+    job = CallbackJob(machine.works[task], answer)
+    job.ready_ns = machine.now_ns
     job.post(INPUT, cause, target.message_ns[host.index], job.ready_ns)
     machine.dispatcher.dispatch(job.ready_ns)
     return answered
