@@ -1,4 +1,4 @@
-"""Times the socsim that is on PYTHONPATH, which may be the release's. Each request and each answer is a line of JSON."""
+"""Times the socsim on PYTHONPATH, which may be the release. Each request and each answer is a line of JSON."""
 
 import json
 import sys
