@@ -49,11 +49,11 @@ def colour(rgb: np.ndarray) -> list[Comparison]:
     nv12, planes = run_kernel("color_convert", rgb, out_format="NV12"), cv2.split(rgb)
     return [
         Comparison("color_convert", "RGB to IYUV", (rgb,), {"out_format": "IYUV"},
-                "cvtColor", lambda: cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420)),
+                   "cvtColor", lambda: cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420)),
         Comparison("color_convert", "NV12 to RGB", (nv12,), {"out_format": "RGB"},
-                "cvtColorTwoPlane", lambda: cv2.cvtColorTwoPlane(*nv12, cv2.COLOR_YUV2RGB_NV12)),
+                   "cvtColorTwoPlane", lambda: cv2.cvtColorTwoPlane(*nv12, cv2.COLOR_YUV2RGB_NV12)),
         Comparison("channel_extract", "G of RGB", (rgb,), {"channel": "g"},
-                "extractChannel", lambda: cv2.extractChannel(rgb, 1)),
+                   "extractChannel", lambda: cv2.extractChannel(rgb, 1)),
         Comparison("channel_combine", "RGB", planes, {"out_format": "RGB"}, "merge", lambda: cv2.merge(planes)),
     ]  # fmt: skip
 
@@ -72,17 +72,17 @@ def pointwise(a: np.ndarray, b: np.ndarray) -> list[Comparison]:
         Comparison("add", "U8, saturate", (a, b), u8, "add", lambda: cv2.add(a, b)),
         Comparison("subtract", "U8, saturate", (a, b), u8, "subtract", lambda: cv2.subtract(a, b)),
         Comparison("multiply", "U8, 1/255", (a, b), u8 | {"scale": 1 / 255, "rounding": "nearest_even"},
-                "multiply", lambda: cv2.multiply(a, b, scale=1 / 255)),
+                   "multiply", lambda: cv2.multiply(a, b, scale=1 / 255)),
         Comparison("weighted_average", "", (a, b), {"alpha": 0.3},
-                "addWeighted", lambda: cv2.addWeighted(a, 0.3, b, 0.7, 0)),
+                   "addWeighted", lambda: cv2.addWeighted(a, 0.3, b, 0.7, 0)),
         Comparison("accumulate", "", (a, wide), {}, "accumulate (F32, in place)", lambda: cv2.accumulate(a, total)),
         Comparison("accumulate_square", "", (a, wide), {"shift": 4},
-                "accumulateSquare (F32, in place)", lambda: cv2.accumulateSquare(a, total)),
+                   "accumulateSquare (F32, in place)", lambda: cv2.accumulateSquare(a, total)),
         Comparison("accumulate_weighted", "", (a, b), {"alpha": 0.3},
-                "accumulateWeighted (F32, in place)", lambda: cv2.accumulateWeighted(a, total, 0.3)),
+                   "accumulateWeighted (F32, in place)", lambda: cv2.accumulateWeighted(a, total, 0.3)),
         Comparison("convertdepth", "S16 to U8", (x,), {}, "convertScaleAbs", lambda: cv2.convertScaleAbs(x)),
         Comparison("threshold", "binary", (a,), {"value": 127},
-                "threshold", lambda: cv2.threshold(a, 127, 255, cv2.THRESH_BINARY)),
+                   "threshold", lambda: cv2.threshold(a, 127, 255, cv2.THRESH_BINARY)),
         Comparison("table_lookup", "U8", (a, table), {}, "LUT", lambda: cv2.LUT(a, table)),
         Comparison("magnitude", "", (x, y), {}, "magnitude (F32)", lambda: cv2.magnitude(fx, fy)),
         Comparison("phase", "", (x, y), {}, "phase (F32)", lambda: cv2.phase(fx, fy)),
@@ -101,15 +101,15 @@ def neighbourhoods(a: np.ndarray) -> list[Comparison]:
         Comparison("dilate_3x3", "", (a,), edge, "dilate", lambda: cv2.dilate(a, three, **border)),
         Comparison("sobel_3x3", "x and y", (a,), edge, "spatialGradient", lambda: cv2.spatialGradient(a, **border)),
         Comparison("custom_convolution", "5x5, U8", (a, matrix), edge | {"scale": 64, "out_format": "U8"},
-                "filter2D", lambda: cv2.filter2D(a, -1, matrix / 64, **border)),
+                   "filter2D", lambda: cv2.filter2D(a, -1, matrix / 64, **border)),
         Comparison("non_linear_filter", "5x5 median", (a, five), edge | {"function": "median"},
-                "medianBlur", lambda: cv2.medianBlur(a, 5)),
+                   "medianBlur", lambda: cv2.medianBlur(a, 5)),
         Comparison("non_linear_filter", "5x5 min", (a, five), edge | {"function": "min"},
-                "erode", lambda: cv2.erode(a, five, **border)),
+                   "erode", lambda: cv2.erode(a, five, **border)),
         Comparison("non_max_suppression", "3x3", (a,), {}, "dilate, compare, bitwise_and",
                 lambda: cv2.bitwise_and(a, cv2.compare(a, cv2.dilate(a, three), cv2.CMP_EQ))),
         Comparison("bilateral_filter", "diameter 7", (a,), edge | {"diameter": 7, "sigma_space": 3, "sigma_values": 12},
-                "bilateralFilter", lambda: cv2.bilateralFilter(a, 7, 12, 3, **border)),
+                   "bilateralFilter", lambda: cv2.bilateralFilter(a, 7, 12, 3, **border)),
     ]  # fmt: skip
 
 
@@ -143,16 +143,17 @@ def geometry(a: np.ndarray) -> list[Comparison]:
         Comparison("laplacian_pyramid", "3 levels", (a,), {"levels": 3}, "pyrDown, pyrUp, subtract", split),
         Comparison("laplacian_reconstruct", "3 levels", (details, lowest), {}, "pyrUp, add", rebuild),
         Comparison("warp_affine", "bilinear", (a, affine), {},
-                "warpAffine", lambda: cv2.warpAffine(a, affine, **inverse)),
+                   "warpAffine", lambda: cv2.warpAffine(a, affine, **inverse)),
         Comparison("warp_perspective", "bilinear", (a, homography), {},
-                "warpPerspective", lambda: cv2.warpPerspective(a, homography, **inverse)),
+                   "warpPerspective", lambda: cv2.warpPerspective(a, homography, **inverse)),
         Comparison("remap", "bilinear", (a, table), {}, "remap", lambda: cv2.remap(a, table, None, cv2.INTER_LINEAR)),
     ]  # fmt: skip
 
 
 def measures(a: np.ndarray) -> list[Comparison]:
     return [
-        Comparison("histogram", "256 bins", (a,), {}, "calcHist", lambda: cv2.calcHist([a], [0], None, [256], [0, 256])),
+        Comparison("histogram", "256 bins", (a,), {},
+                   "calcHist", lambda: cv2.calcHist([a], [0], None, [256], [0, 256])),
         Comparison("equalize_histogram", "", (a,), {}, "equalizeHist", lambda: cv2.equalizeHist(a)),
         Comparison("integral_image", "", (a,), {}, "integral", lambda: cv2.integral(a)),
         Comparison("mean_stddev", "", (a,), {}, "meanStdDev", lambda: cv2.meanStdDev(a)),
@@ -171,16 +172,16 @@ def features(a: np.ndarray) -> list[Comparison]:
     pyramids = [run_kernel("gaussian_pyramid", picture, levels=3) for picture in (a, moved)]
     return [
         Comparison("canny_edge_detector", "3x3, L1", (a,), {"lower": 70, "upper": 200},
-                "Canny", lambda: cv2.Canny(a, 70, 200)),
+                   "Canny", lambda: cv2.Canny(a, 70, 200)),
         Comparison("fast_corners", "with suppression", (a,), {"strength_thresh": 20},
-                "FastFeatureDetector", lambda: fast.detect(a)),
+                   "FastFeatureDetector", lambda: fast.detect(a)),
         Comparison("harris_corners", "3x3", (a,), {"strength_thresh": 0.01 * cv2.cornerHarris(a, 3, 3, 0.04).max()},
-                "goodFeaturesToTrack", lambda: cv2.goodFeaturesToTrack(a, 0, 0.01, 5, useHarrisDetector=True)),
+                   "goodFeaturesToTrack", lambda: cv2.goodFeaturesToTrack(a, 0, 0.01, 5, useHarrisDetector=True)),
         Comparison("optical_flow_pyr_lk", "1000 points, 3 levels", (*pyramids, points), {},
-                "calcOpticalFlowPyrLK (builds its pyramids)",
+                   "calcOpticalFlowPyrLK (builds its pyramids)",
                 lambda: cv2.calcOpticalFlowPyrLK(a, moved, corners, None, winSize=(9, 9), maxLevel=2)),
         Comparison("match_template", "16x16, ccorr_norm", (a, template), {"method": "ccorr_norm"},
-                "matchTemplate", lambda: cv2.matchTemplate(a, template, cv2.TM_CCORR_NORMED)),
+                   "matchTemplate", lambda: cv2.matchTemplate(a, template, cv2.TM_CCORR_NORMED)),
     ]  # fmt: skip
 
 
