@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
 from socsim.data.documents import Document, Tree
+from socsim.errors import InputError
 from socsim.plan.model import Plan
 
-FILE_BYTES = 64_000_000
+MAX_IMPORTED_BYTES = 64_000_000  # of one file
+
+T = TypeVar("T")
 
 
 class Simulator(NamedTuple):
@@ -48,7 +52,8 @@ class Importer(Protocol):
         """Within a family, the importer with the highest rank is used: 2 for an application, 0 for single elements."""
         return 1
 
-    def recognises(self, content: bytes) -> bool: ...
+    def recognises(self, content: bytes, text: str) -> bool:
+        """Whether it reads this file. `text` is the content, decoded and without a terminal's control codes."""
 
     def with_argument(self, argument: str) -> Importer | None:
         """Return an importer for an argument that is the input itself, such as a launch line. Otherwise None."""
@@ -59,3 +64,19 @@ class Importer(Protocol):
         return None
 
     def read(self, paths: Sequence[Path], soc: str | None, out: Path, simulator: Simulator) -> Draft: ...
+
+
+def soc_reference(soc: str) -> str:
+    """Return the value of --soc in a form that finds the same SoC from the workload's folder."""
+    return str(Path(soc).absolute()) if os.path.isfile(soc) else soc  # noqa: PTH113 (never raises)
+
+
+def on_first_soc(names: Sequence[str], make: Callable[[str], T]) -> tuple[str, T]:
+    """Return the first SoC for which `make` succeeds, with its result. If all fail, raise the first error."""
+    errors = []
+    for name in names:
+        try:
+            return name, make(name)
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]

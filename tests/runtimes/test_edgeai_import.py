@@ -66,6 +66,17 @@ def planned(tmp_path):
     return plan
 
 
+def test_without_a_soc_the_first_that_has_the_encoder_is_chosen(planned):
+    assert planned(OPENVX, soc=None).chip.soc.name == "am62a"
+
+
+def test_a_soc_file_is_found_from_the_workloads_folder(planned, tmp_path, monkeypatch):
+    (tmp_path / "socs").mkdir()
+    (tmp_path / "socs/mine.yaml").write_text("extends: am62a\nname: mine\n")
+    monkeypatch.chdir(tmp_path / "socs")
+    assert [planned(each, soc="mine.yaml").chip.soc.name for each in (GST, OPENVX)] == ["mine", "mine"]
+
+
 def targets(plan):
     return {task.name: task.target for task in plan.tasks}
 

@@ -91,6 +91,16 @@ def test_a_tracer_log_gives_times_and_stands_beside_the_run(socsim_command):
     ]  # a queue's time is only waiting
 
 
+def test_two_runs_in_a_tracer_log_give_the_period_of_one(socsim_command):
+    Path("twice.log").write_text((FOLDER / "tracer.log").read_text() * 2)
+    once, twice = (
+        json.loads(socsim_command("import", FOLDER / "playing.dot", log, "--out", "w.yaml", "--json").out)
+        for log in (FOLDER / "tracer.log", "twice.log")
+    )
+    once_ms, twice_ms = (each["graphs"]["fpsdisplaysink0"]["period_ms"]["measured"] for each in (once, twice))
+    assert twice_ms == pytest.approx(once_ms, rel=0.05)
+
+
 def test_a_tracer_log_alone_asks_for_the_pipeline(socsim_command):
     assert "launch line" in socsim_command("import", FOLDER / "tracer.log", "--out", "w.yaml").err
 

@@ -110,7 +110,7 @@ def test_of_two_pages_only_what_lies_between_them_counts(imported):
         (PAGE.replace("Hi3516EV200", "Hi3531DV200"), "no chip 'hi3531dv200'.*--soc"),
         (DRIVER + DETECTOR.replace("Hi3516EV200", "Hi3559AV100"), "Import each board by itself"),
         (counting(PAGE, SadMode=7), "SadMode is 7"),
-        (counting(PAGE, GMM=137774), "cannot be played on hi3516ev200.*ive.gmm"),
+        (counting(PAGE, GMM=137774), "cannot be simulated on hi3516ev200.*ive.gmm"),
         (counting(PAGE, Sobel=10**15), "over the limit"),
     ],
     ids=range(9),

@@ -10,10 +10,11 @@ from typing import Any
 
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
-from socsim.data.files import decode, read_text
+from socsim.data.files import read_text
 from socsim.data.yaml_writing import yaml_of
 from socsim.errors import InputError
 from socsim.runtimes import importing
+from socsim.runtimes.console import visible_text
 from socsim.runtimes.gstreamer.importer import dump, edgeai, graph, measurements, script, tracer
 from socsim.runtimes.gstreamer.importer.found import Found, Reader
 from socsim.runtimes.gstreamer.launch.description import Text
@@ -47,8 +48,7 @@ class GStreamerImporter(importing.Importer):
     def __init__(self, line: str = "") -> None:
         self.line = line
 
-    def recognises(self, content: bytes) -> bool:
-        text = decode(content)
+    def recognises(self, content: bytes, text: str) -> bool:
         return tracer.recognises(text) or any(reader.recognises(text) for reader in READERS)
 
     def with_argument(self, argument: str) -> GStreamerImporter | None:
@@ -57,7 +57,10 @@ class GStreamerImporter(importing.Importer):
     def read(
         self, paths: Sequence[Path], soc: str | None, out: Path, simulator: importing.Simulator
     ) -> Draft:
-        texts = {path: Text(read_text(path, importing.FILE_BYTES), str(path)) for path in paths}
+        texts = {
+            path: Text(visible_text(read_text(path, importing.MAX_IMPORTED_BYTES)), str(path))
+            for path in paths
+        }
         reader, used = self._reader(texts)
         logs = [path for path, text in texts.items() if tracer.recognises(text.content)]
         given = [Text(self.line, "the launch line")] if self.line else [texts[path] for path in used]
@@ -97,22 +100,25 @@ def _on_a_soc(
     simulator: importing.Simulator,
 ) -> tuple[Found, PipelinePlan]:
     """The pipeline is verified as it was read, and not as it will be written, so that errors name the user's file."""
-    errors = []
-    if soc and Path(soc).suffix:
-        soc = str(Path(soc).absolute())
-    for name in [soc] if soc else _USUAL_SOCS:
+
+    def verified(name: str) -> tuple[Found, PipelinePlan]:
         tree = {"runtime": "gstreamer", "name": out.stem, "soc": name, "pipeline": "fakesrc ! fakesink"}
-        try:
-            empty = simulator.verify(tree)
-            found = reader.read(texts, empty.chip)
-            workload = empty.workload.with_settings({"elements": found.settings, "folder": str(home)})
-            plan = verify_description(workload, empty.chip, found.description)
-        except InputError as error:
-            errors.append(error)
-            continue
-        if not soc:
-            found.notes.append(f"The files name no SoC, so it is {name}. Choose another with --soc.")
+        empty = simulator.verify(tree)
+        found = pipeline_on(empty.chip)
+        workload = empty.workload.with_settings({"elements": found.settings, "folder": str(home)})
+        plan = verify_description(workload, empty.chip, found.description)
         return found, replace(plan, workload=empty.workload)
-    if "$" in errors[0].cause:
-        raise InputError(errors[0].cause, "Set that variable in the script, before the line", errors[0].place)
-    raise errors[0]
+
+    try:
+        pipeline_on = reader.read(texts)
+        names = [importing.soc_reference(soc)] if soc else _USUAL_SOCS
+        name, (found, plan) = importing.on_first_soc(names, verified)
+    except InputError as error:
+        if "$" not in error.cause:
+            raise
+        raise InputError(
+            error.cause, "Set that variable in the script, before the line", error.place
+        ) from None
+    if not soc:
+        found.notes.append(f"The files name no SoC, so it is {name}. Choose another with --soc.")
+    return found, plan

@@ -7,7 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from socsim.data import limits
+from socsim.errors import located
 from socsim.runtimes.gstreamer.launch.description import End, Position, Text
+
+MAX_DUMP_BYTES = 16_000_000
+_MAX_DEPTH = limits.MAX_NESTING + 2  # the bins, an element, and its group of pads
 
 _ELEMENT = re.compile(r"subgraph cluster_(\w+_(?:0x)?[0-9a-fA-F]{6,}) \{")
 _LABEL = re.compile(r'label="(.+)";')
@@ -35,7 +40,7 @@ class Wire(NamedTuple):
 
 
 def recognises(text: str) -> bool:
-    return bool(re.search(r"^\s*digraph pipeline \{", text, re.MULTILINE))
+    return bool(re.search(r"^[ \t]*+digraph pipeline \{", text, re.MULTILINE))
 
 
 class Dump:
@@ -45,9 +50,16 @@ class Dump:
         self.pads: dict[str, tuple[Box, str]] = {}
         self.edges: dict[str, tuple[str, dict[str, str]]] = {}
         self.open: list[Box | None] = []  # None is a group of pads
+        with located(text.name):
+            fix = "Dump a smaller pipeline"
+            limits.check(len(text.content), MAX_DUMP_BYTES, "the graph dump's length", fix)
         offset = 0
         for line in text.content.splitlines(keepends=True):
             self._read(line.strip(), text.at(offset))
+            if len(self.boxes) > limits.MAX_NODES:
+                raise text.at(offset).error(f"the graph has over {limits.MAX_NODES:,} elements", fix)
+            if len(self.open) > _MAX_DEPTH:
+                raise text.at(offset).error(f"bins are nested over {limits.MAX_NESTING} deep", fix)
             offset += len(line)
         if self.open or not text.content.rstrip().endswith("}") or not self.boxes:
             raise text.at(offset).error("the graph is empty or cut short", "Dump it again")

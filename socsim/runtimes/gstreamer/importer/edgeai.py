@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from socsim.errors import InputError, located
@@ -34,11 +35,17 @@ def recognises(text: str) -> bool:
     return edgeai.is_configuration(text) and not edgeai.has_openvx_flows(text)
 
 
-def read(texts: Sequence[Text], chip: Chip) -> Found:
+def read(texts: Sequence[Text]) -> Callable[[Chip], Found]:
     if texts[1:]:
         raise InputError(f"{texts[0].name} is a configuration too", "Import one at a time", texts[1].name)
-    line = _Line(Configuration(texts[0].content, texts[0].name), chip)
-    description = parse_launch(Text("\n".join(line.chains), f"{texts[0].name}, as a launch line"))
+    return partial(_pipeline, Configuration(texts[0].content, texts[0].name))
+
+
+def _pipeline(configuration: Configuration, chip: Chip) -> Found:
+    line = _Line(configuration, chip)
+    description = parse_launch(
+        Text("\n".join(line.chains), f"{configuration.document.name}, as a launch line")
+    )
     return Found(description, line.settings, list(dict.fromkeys(line.notes)))
 
 

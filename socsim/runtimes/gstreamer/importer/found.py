@@ -20,4 +20,5 @@ class Found:
 class Reader(NamedTuple):
     kind: str
     recognises: Callable[[str], bool]
-    read: Callable[[Sequence[Text], Chip], Found]  # gets all the files of its kind; a text's name is its path
+    # Parses all the files of its kind, and returns a function that gives their pipeline on a chip.
+    read: Callable[[Sequence[Text]], Callable[[Chip], Found]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from socsim.errors import InputError, listed
 from socsim.hardware.loading import Chip
@@ -22,7 +22,7 @@ from socsim.runtimes.gstreamer.properties import Choice, Property
 _CUT_SHORT = ("\u2026", "...")
 
 
-def read(texts: Sequence[Text], chip: Chip) -> Found:
+def read(texts: Sequence[Text]) -> Callable[[Chip], Found]:
     """A program dumps each pipeline in several states. The one with the most negotiated links is taken."""
     best: dict[str, tuple[int, Text, dict[str, Box], list[Wire]]] = {}
     for text in texts:
@@ -46,7 +46,7 @@ def read(texts: Sequence[Text], chip: Chip) -> Found:
                 f"{text.name} has no negotiated caps. A dump made while the pipeline plays has them."
             )
         _add_graph(found, boxes, wires)
-    return found
+    return lambda chip: found
 
 
 def _factory(box: Box) -> str:

@@ -102,9 +102,11 @@ def _holds_buffers(element: Element) -> bool:
 def _period_and_latency_ms(by_source: dict[str, list[tuple[int, int]]]) -> tuple[float | None, float | None]:
     records = max(by_source.values(), key=len, default=[])
     at_ns, latency_ns = _middle([each[0] for each in records]), _middle([each[1] for each in records])
-    if len(at_ns) < 2:
+    gaps_ns = np.diff(at_ns)
+    gaps_ns = gaps_ns[gaps_ns >= 0]  # the clock starts again where the logs hold several runs
+    if not len(gaps_ns):
         return None, None
-    return float(np.diff(at_ns).mean()) / NS_PER_MS, float(latency_ns.mean()) / NS_PER_MS
+    return float(gaps_ns.mean()) / NS_PER_MS, float(latency_ns.mean()) / NS_PER_MS
 
 
 def _middle(values: Sequence[int]) -> Array:

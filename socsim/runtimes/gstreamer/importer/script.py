@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from socsim.data import limits
 from socsim.errors import InputError, listed, located
@@ -16,21 +16,21 @@ from socsim.runtimes.gstreamer.launch.shell import Shell
 
 _PROGRAM = re.compile(r"^(?![ \t]*#).*?\bgst-launch\b", re.MULTILINE)
 _WORKLOAD = re.compile(r"""^["']?(runtime|pipeline)["']?\s*:""", re.MULTILINE)
-# A tracer's lines, and a terminal's colours.
-_OUTPUT = re.compile(r"^.* GST_TRACER .*$|\x1b\[[0-9;]*m", re.MULTILINE)
+_TRACER_LINE = re.compile(r"^.* GST_TRACER .*$", re.MULTILINE)
 _HERE_DOCUMENT = re.compile(
     r"""<<-?[ \t]*["']?(\w{1,40})["']?.{0,200}\n(?:.*\n){0,200}?[ \t]*\1[ \t]*$""", re.MULTILINE
 )
 
 
 def recognises(text: str) -> bool:
-    return not _WORKLOAD.search(text) and (bool(_PROGRAM.search(text)) or _is_a_bare_line(text))
+    has_command = "gst-launch" in text and bool(_PROGRAM.search(text))  # the first test is much quicker
+    return (has_command or _is_a_bare_line(text)) and not _WORKLOAD.search(text)
 
 
-def read(texts: Sequence[Text], chip: Chip) -> Found:
+def read(texts: Sequence[Text]) -> Callable[[Chip], Found]:
     if texts[1:]:
         raise InputError(f"{texts[0].name} already has a launch line", "Import one at a time", texts[1].name)
-    content = _OUTPUT.sub("", texts[0].content).rstrip()
+    content = _TRACER_LINE.sub("", texts[0].content).rstrip()
     with located(texts[0].name):
         limits.check(len(content), limits.MAX_FILE_BYTES, "the script's length", "Give the launch line alone")
     text = Text(_HERE_DOCUMENT.sub(lambda found: "\n" * found[0].count("\n"), content), texts[0].name)
@@ -52,7 +52,8 @@ def read(texts: Sequence[Text], chip: Chip) -> Found:
     if others := [each for each in _PROGRAM.finditer(text.content, shell.offset) if shell.offset]:
         line = text.content.count("\n", 0, others[0].start()) + 1
         notes.append(f"Only the first launch line was read. Line {line} has another: import that by itself.")
-    return Found(parse_words(text, words), notes=notes)
+    found = Found(parse_words(text, words), notes=notes)
+    return lambda chip: found
 
 
 def _is_a_bare_line(text: str) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from socsim.data.units import NS_PER_S
 
-_RECORD = re.compile(r"(?<![\w-])(element-latency|latency|proctime), ([\w-]+=\(string\).*);")
+_RECORD = re.compile(r"(?<![\w-])(element-latency|latency|proctime), ([\w-]+=\(string\).{0,1000});")
 _FIELD = re.compile(r'([\w-]+)=\(\w+\)("(?:\\.|[^"\\])*+"|[^,]*)')
 _CLOCK = re.compile(r"([0-9]{1,4}):([0-9]{2}):([0-9]{2}\.[0-9]{1,9})")
 

@@ -1,4 +1,4 @@
-"""Make a workload of the proc pages of the IVE's driver and of the motion detector."""
+"""Import the proc pages of the IVE's driver and of the motion detector."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from typing import Any
 
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
-from socsim.data.files import decode, read_text
+from socsim.data.files import read_text
 from socsim.data.yaml_writing import yaml_of
 from socsim.errors import InputError, located
 from socsim.hardware.loading import load_chip
 from socsim.hardware.names import chips_by_name
-from socsim.runtimes.importing import FILE_BYTES, Draft, Importer, Simulator
+from socsim.runtimes.importing import MAX_IMPORTED_BYTES, Draft, Importer, Simulator, soc_reference
 from socsim.runtimes.ive.importer.comparison import compare
 from socsim.runtimes.ive.importer.draft import draft
 from socsim.runtimes.ive.importer.measured import Measured, measured_by
@@ -39,11 +39,13 @@ class ProcImporter(Importer):
     kinds = "a proc page of HiSilicon's IVE"
     example = "A proc page is what 'cat /proc/umap/ive /proc/umap/md' prints"
 
-    def recognises(self, content: bytes) -> bool:
-        return recognises(decode(content))
+    def recognises(self, content: bytes, text: str) -> bool:
+        return recognises(text)
 
     def read(self, paths: Sequence[Path], soc: str | None, out: Path, simulator: Simulator) -> Draft:
-        pages = [page for path in paths for page in read_pages(read_text(path, FILE_BYTES), str(path))]
+        pages = [
+            page for path in paths for page in read_pages(read_text(path, MAX_IMPORTED_BYTES), str(path))
+        ]
         measured = measured_by(pages)
         with located(pages[0].place):
             tree, notes = draft(measured, _soc(measured, soc, pages[0].place))
@@ -71,7 +73,7 @@ class ProcImporter(Importer):
 
 def _soc(measured: Measured, given: str | None, place: str) -> str:
     if given:
-        return str(Path(given).absolute()) if Path(given).is_file() else given
+        return soc_reference(given)
     if measured.chip not in chips_by_name():
         cause = (
             f"socsim has no chip '{measured.chip}'" if measured.chip else "the page does not name its chip"

@@ -1,23 +1,23 @@
-"""From a configuration of edgeai-tiovx-apps to a workload."""
+"""Import a configuration of edgeai-tiovx-apps."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from socsim.data.files import decode, read_text
+from socsim.data.documents import Tree
+from socsim.data.files import read_text
 from socsim.data.yaml_writing import yaml_of
 from socsim.errors import InputError, located
 from socsim.hardware.loading import load_chip
 from socsim.runtimes import edgeai
-from socsim.runtimes.importing import FILE_BYTES, Draft, Simulator
+from socsim.runtimes.importing import MAX_IMPORTED_BYTES, Draft, Simulator, on_first_soc, soc_reference
 from socsim.runtimes.tiovx.edgeai.graph import Graph
 
-_USUAL_SOC = "j721e"
+_DEFAULT_SOCS = ("j721e", "am62a", "j784s4")  # without --soc, the first that can run the graph is used
 
 
-def recognises(content: bytes) -> bool:
-    text = decode(content)
+def recognises(text: str) -> bool:
     return edgeai.is_configuration(text) and edgeai.has_openvx_flows(text)
 
 
@@ -29,21 +29,30 @@ def read(paths: Sequence[Path], soc: str | None, out: Path, simulator: Simulator
             "Import it by itself",
             f"{path}, {others[0]}",
         )
-    configuration = edgeai.Configuration(read_text(path, FILE_BYTES), str(path))
+    configuration = edgeai.Configuration(read_text(path, MAX_IMPORTED_BYTES), str(path))
+    if soc:
+        tree, notes = _workload(configuration, soc_reference(soc), out, simulator)
+    else:
+        default, (tree, notes) = on_first_soc(
+            _DEFAULT_SOCS, lambda name: _workload(configuration, name, out, simulator)
+        )
+        notes.append(f"The file names no SoC, so it is {default}. Choose another with --soc.")
+    return Draft(yaml_of(tree, [f"Imported from {path.name}.", *notes]), {path: "configuration"}, notes)
+
+
+def _workload(
+    configuration: edgeai.Configuration, soc: str, out: Path, simulator: Simulator
+) -> tuple[Tree, list[str]]:
+    """Return the verified workload for one SoC, and its notes."""
     with located("--soc"):
-        chip = load_chip(soc or _USUAL_SOC)
+        chip = load_chip(soc)
     graph = Graph(configuration, chip.soc)
-    notes = list(dict.fromkeys(graph.notes))
-    if not soc:
-        notes.append(f"The file names no SoC, so it is {_USUAL_SOC}. Choose another with --soc.")
-    tree = {
-        "name": out.stem,
-        "description": configuration.sections.title or "",
-        "soc": soc or _USUAL_SOC,
-    } | graph.tree
+    tree = {"name": out.stem, "description": configuration.sections.title or "", "soc": soc} | graph.tree
     try:
         simulator.verify(tree)
     except InputError as error:
         part = error.place.rpartition(": ")[2]
-        raise type(error)(error.cause, error.fix, f"{path}, as a graph: {part}") from None
-    return Draft(yaml_of(tree, [f"Imported from {path.name}.", *notes]), {path: "configuration"}, notes)
+        raise type(error)(
+            error.cause, error.fix, f"{configuration.document.name}, as a graph: {part}"
+        ) from None
+    return tree, list(dict.fromkeys(graph.notes))

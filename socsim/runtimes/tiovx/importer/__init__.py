@@ -11,9 +11,9 @@ from typing import Any
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
 from socsim.analysis.steady import Frames
-from socsim.data.files import read_bytes
+from socsim.data.files import read_text
 from socsim.errors import InputError
-from socsim.runtimes.importing import FILE_BYTES, Draft, Importer, Simulator
+from socsim.runtimes.importing import MAX_IMPORTED_BYTES, Draft, Importer, Simulator
 from socsim.runtimes.tiovx.edgeai import importer as edgeai
 from socsim.runtimes.tiovx.importer.comparison import compare, logged_frames
 from socsim.runtimes.tiovx.importer.fitting import Fitter
@@ -52,11 +52,11 @@ class TiovxImporter(Importer):
     kinds = "a TIOVX performance printout, DOT export or event log"
     example = "A printout has lines like ' NODE: DSP-1: my_node: avg = 900 usecs, min/max = 880 / 950 usecs'"
 
-    def recognises(self, content: bytes) -> bool:
-        return recognises(content) or edgeai.recognises(content)
+    def recognises(self, content: bytes, text: str) -> bool:
+        return recognises(content, text) or edgeai.recognises(text)
 
     def read(self, paths: Sequence[Path], soc: str | None, out: Path, simulator: Simulator) -> Draft:
-        if any(edgeai.recognises(read_bytes(path, FILE_BYTES)) for path in paths):
+        if any(edgeai.recognises(read_text(path, MAX_IMPORTED_BYTES)) for path in paths):
             return edgeai.read(paths, soc, out, simulator)
         sources = read_sources(paths)
         try:

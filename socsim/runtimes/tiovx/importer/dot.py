@@ -72,7 +72,7 @@ def recognises(text: str) -> bool:
 
 def read_dot(text: str, name: str) -> list[DotFile]:
     """Read every `digraph` in the text, because several files may have been pasted into one."""
-    before, *parts = _OPENING.split(text.replace("\xa0", " "))
+    before, *parts = _OPENING.split(text)
     files, line = [], before.count("\n") + 1
     for prefix, body in zip(parts[::2], parts[1::2], strict=True):
         files.append(_read_graph(body, DotFile(f"{name}:{line}", prefix.strip().strip('"'))))

@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 
 from socsim.data import limits
 from socsim.errors import InputError, located
+from socsim.runtimes.console import visible_text
 from socsim.runtimes.tiovx.importer.model import Graph, Memory, Node, Times, unique_name
-
-_ESCAPES = re.compile(r"(?:\x1b|\^\[|\\033|\\e)\[[0-9;?]{0,20}[A-Za-z]|[\x00\u200b\ufeff]")
-_PLAIN = {0xA0: " ", 0x202F: " "}
 
 
 def _pattern(text: str, flags: int = 0) -> re.Pattern[str]:
@@ -76,12 +74,12 @@ class _Block:
 
 
 def recognises(text: str) -> bool:
-    return any(kind in ("graph", "node", "row") for kind, _ in _matches(_cleaned(text)))
+    return any(kind in ("graph", "node", "row") for kind, _ in _matches(text))
 
 
 def read_printout(text: str, name: str) -> Printout:
     """Read the last printout of each graph, whose figures cover the whole run."""
-    text, reader = _cleaned(text), _Reader()
+    text, reader = visible_text(text), _Reader()
     read, position = set(), 0
     for kind, found in sorted(_matches(text), key=lambda each: each[1].start()):
         reader.line += text.count("\n", position, found.start())
@@ -99,10 +97,6 @@ def read_printout(text: str, name: str) -> Printout:
         fix = "Copy the printout with its NODE lines, each one whole"
         raise InputError("no NODE line of the graph can be read", fix, f"{name}:{reader.blocks[0].line}")
     return printout
-
-
-def _cleaned(text: str) -> str:
-    return _ESCAPES.sub("", text).translate(_PLAIN)
 
 
 def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:

@@ -9,7 +9,8 @@ from pathlib import Path
 from socsim.data import limits
 from socsim.data.files import decode, read_bytes
 from socsim.errors import InputError, listed, located
-from socsim.runtimes.importing import FILE_BYTES
+from socsim.runtimes.console import visible_text
+from socsim.runtimes.importing import MAX_IMPORTED_BYTES
 from socsim.runtimes.tiovx.importer import dot, events, printout
 from socsim.runtimes.tiovx.importer.dot_graph import read_exports
 from socsim.runtimes.tiovx.importer.model import Graph, Timeline, unique_name
@@ -28,8 +29,8 @@ class Sources:
     notes: list[str] = field(default_factory=list)
 
 
-def recognises(content: bytes) -> bool:
-    return events.recognises(content) or dot.recognises(text := decode(content)) or printout.recognises(text)
+def recognises(content: bytes, text: str) -> bool:
+    return events.recognises(content) or dot.recognises(text) or printout.recognises(text)
 
 
 def read_sources(paths: Sequence[Path]) -> Sources:
@@ -39,7 +40,7 @@ def read_sources(paths: Sequence[Path]) -> Sources:
     exports: list[tuple[str, dot.DotFile]] = []
     unusable: list[InputError] = []
     for path in paths:
-        content, name = read_bytes(path, FILE_BYTES), str(path)
+        content, name = read_bytes(path, MAX_IMPORTED_BYTES), str(path)
         if events.recognises(content):
             try:
                 graphs, notes = events.read_events(content, name)
@@ -50,7 +51,7 @@ def read_sources(paths: Sequence[Path]) -> Sources:
             sources.notes += notes
             sources.read[path] = "event log"
             continue
-        text = decode(content)
+        text = visible_text(decode(content))
         if dot.recognises(text):
             with located(name):
                 limits.check(

@@ -3,8 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import socsim
+from socsim.runtimes.gstreamer.elements.nvidia.files.association import with_ids
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import (
     Row,
+    Track,
     looks_like_tracks,
     parse_track,
     read_tracks,
@@ -32,6 +34,28 @@ def test_mot_files_as_people_save_them(text):
     track = parse_track(text, "gt.txt")
     assert track.frames == {0: [Row(7, 0, 10.5, 20, 30, 40)], 2: [Row(None, 0, 1, 2, 3, 4)]}
     assert track.length == 3 and looks_like_tracks(text)
+
+
+@pytest.mark.parametrize(
+    "row",
+    ['1,7,"1,101.5",20,30,40', "1;7;1.101,5;20;30;40", "1;7;1 101,5;20;30;40", "1\t7\t1,101.5\t20\t30\t40"],
+)
+def test_a_spreadsheets_separator_of_thousands_is_part_of_the_number(row):
+    assert parse_track(row, "t").frames == {0: [Row(7, 0, 1101.5, 20, 30, 40)]}
+
+
+def test_a_number_that_may_have_a_decimal_comma_is_refused():
+    with pytest.raises(socsim.InputError, match="t:1: '1,101' is not a number"):
+        parse_track('1,7,"1,101",20,30,40', "t")
+
+
+def test_boxes_without_ids_follow_the_box_of_their_class_that_they_overlap_most():
+    def box(left, kind=0):
+        return Row(None, kind, left, 0, 100, 100)
+
+    frames = {0: [box(0), box(40)], 1: [box(35), box(35), box(35), box(0, kind=1)], 20: [box(35)]}
+    tracked = with_ids(Track(frames, 21)).frames
+    assert [[row.id for row in rows] for rows in tracked.values()] == [[1, 2], [2, 1, 3, 4], [5]]
 
 
 def test_mot_ground_truth_has_classes_and_boxes_to_ignore():
@@ -68,7 +92,7 @@ def test_deepstreams_folder_has_a_file_for_each_stream_and_frame(tmp_path, line,
     [
         (MOT + "4,1,2,3\n", "t:3: the row has only 4 values"),
         (MOT + "4,1,2,3,wide,5\n", "t:3: 'wide' is not a number"),
-        (MOT + '4,1,"1,100.5",3,4,5,1,-1,-1,-1\n', "t:3: the row has 11 values, and the first has 10"),
+        (MOT + "4,1,1,100.5,3,4,5,1,-1,-1,-1\n", "t:3: the row has 11 values, and the first has 10"),
         ("1,1,#REF!,0,5,9,1,-1,-1,-1\n", "t:1: '#REF!' is not a number"),
         ("1,1,0,0,-5,9\n", "t:1: the box is -5x9"),
         ("1.5,1,0,0,5,9\n", "t:1: '1.5' is not a frame number"),

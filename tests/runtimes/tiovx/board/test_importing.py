@@ -148,7 +148,7 @@ def test_limits_that_the_board_had_raised_are_raised(imported, tmp_path):
 def test_input_past_a_limit_is_refused(imported, monkeypatch):
     with pytest.raises(InputError, match="the number of graphs is 33"):
         imported("".join(graph_line(f"g{at}", 1) + node_line("DSP-1", "a", 5) for at in range(33)))
-    monkeypatch.setattr(importing, "FILE_BYTES", 100)
+    monkeypatch.setattr(importing, "MAX_IMPORTED_BYTES", 100)
     with pytest.raises(InputError, match="over the limit of 100 bytes"):
         imported(DATA / "flow/console.log")
 
@@ -183,7 +183,11 @@ def test_the_command_says_when_it_disagrees(socsim_command, tmp_path):
     ("file", "out", "words"),
     [
         ("absent.log", "w.yaml", "absent.log: cannot read"),
-        (DATA / "flow/truth.json", "w.yaml", "truth.json: this is not a TIOVX"),
+        (
+            DATA / "flow/truth.json",
+            "w.yaml",
+            "truth.json: this is not a file that socsim can import",
+        ),
         ("log", "log", "one of the command's inputs"),
         ("log", ".", "this is a folder"),
     ],
@@ -197,7 +201,7 @@ def test_bad_input_gets_one_error_and_no_file(file, out, words, socsim_command, 
 def test_deepstream_files_go_to_their_own_importer(imported, tmp_path):
     app = DATA.parent / "deepstream/app.txt"
     (tmp_path / "tracks").mkdir()
-    for frame in range(importing.FILES + 1):
+    for frame in range(importing.MAX_FILES + 1):
         line = "car 1 0.0 0 0.0 100.0 100.0 300.0 260.0 0.0 0.0 0.0 0.0 0.0 0.0 0.0 0.9\n"
         (tmp_path / f"tracks/00_000_{frame:06}.txt").write_text(line)
     result = imported(app, tmp_path / "tracks")

@@ -9,7 +9,6 @@ from typing import Any
 
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
-from socsim.data.files import decode
 from socsim.runtimes import importing
 from socsim.runtimes.gstreamer.deepstream.importer.application import add_application, add_usual_pipeline
 from socsim.runtimes.gstreamer.deepstream.importer.calibration import calibrate, compare
@@ -35,14 +34,14 @@ class Calibrated(importing.Draft):
 
 
 class DeepStreamImporter(importing.Importer):
-    kinds = "a DeepStream file"
+    kinds = "a DeepStream configuration, log or track file"
     family = "gstreamer"
 
     def rank(self, paths: Sequence[Path]) -> int:
         return 2 if has_application(paths) else 0
 
-    def recognises(self, content: bytes) -> bool:
-        return recognises(decode(content))
+    def recognises(self, content: bytes, text: str) -> bool:
+        return recognises(text)
 
     def folder_of(self, path: Path) -> Path | None:
         return track_folder(path)
@@ -65,10 +64,16 @@ def import_files(
         add_application(draft, draft.use(given.application), given)
     else:
         add_usual_pipeline(draft, given)
-    draft.check(simulator)
+    draft.check(simulator, given.application.path if given.application else paths[0])
     fitted = calibrate(draft, given.board, simulator) if given.board else set()
     unused = [*given.unused, *(config.path for config in draft.spare)]
-    notes = [*unmodelled_notes(draft.configs.values()), *draft.notes]
+    notes = [
+        f"{path.name} is NOT USED: it has other text before its first group, as a README has. "
+        "If it is a configuration, remove that text."
+        for path in given.documents
+        if path.resolve() not in draft.configs
+    ]
+    notes += [*unmodelled_notes(draft.configs.values()), *draft.notes]
     notes += [f"{path.name} is not used: nothing in the configuration needs it." for path in unused]
     names = ", ".join(path.name for path in paths[:8])
     heading = f"Imported from {names} and more." if paths[8:] else f"Imported from {names}."

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from socsim.data import limits
 from socsim.data.validation import KeyPath
-from socsim.errors import InputError
+from socsim.errors import InputError, located
 from socsim.runtimes.gstreamer.deepstream.importer.draft import Draft
 from socsim.runtimes.gstreamer.deepstream.importer.given import Given
 from socsim.runtimes.gstreamer.deepstream.importer.logs import deal_logs
 from socsim.runtimes.gstreamer.deepstream.importer.outputs import add_outputs
 from socsim.runtimes.gstreamer.deepstream.importer.sources import add_muxer, add_objects, add_sources
+from socsim.runtimes.gstreamer.deepstream.spec import MAX_SECONDARIES
 from socsim.runtimes.gstreamer.elements.nvidia.files.config import Config, Group, read_nvinfer
 from socsim.runtimes.gstreamer.elements.nvidia.files.gie import GieFile, read_gie
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracker import read_tracker
@@ -78,6 +80,9 @@ def add_usual_pipeline(draft: Draft, given: Given) -> None:
 
 def _branches(draft: Draft, app: Config) -> list[_Branch]:
     primaries = app.enabled(r"primary-gie[0-9]+")
+    with located(app.path):
+        networks = len(primaries) + len(app.enabled(_SECONDARIES))
+        limits.check(networks, 1 + MAX_SECONDARIES, "the number of networks", "Enable fewer")
     if app.enabled("primary-gie") or not primaries:
         primary, secondaries = _first(app.enabled("primary-gie")), app.enabled(_SECONDARIES)
         if secondaries and not primary:

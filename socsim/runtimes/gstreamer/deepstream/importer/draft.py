@@ -57,8 +57,8 @@ class Draft(Reading):
     def document(self) -> Document:
         return Document(self.tree, str(self.out), self.out.absolute())
 
-    def check(self, simulator: Simulator) -> None:
-        """Verify the workload, and name the user's own line if it is refused."""
+    def check(self, simulator: Simulator, main_file: Path) -> None:
+        """Verify the workload. An error names the line in the user's files, or else `main_file`."""
         with suppress(OSError):  # paths are relative to it; writing the file will say what is wrong
             self.out.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -69,7 +69,10 @@ class Draft(Reading):
                 for path, place in self.places.items()
                 if f"{error.place}.".startswith(f"{document.place(*path)}.")
             )
-            raise type(error)(error.cause, error.fix, next(own, error.place)) from None
+            # The workload is not written yet, so its name would not help.
+            in_workload = error.place.removeprefix(document.name)
+            place = error.place if in_workload == error.place else f"{main_file}, as a workload{in_workload}"
+            raise type(error)(error.cause, error.fix, next(own, place)) from None
 
     def text(self, heading: list[str]) -> str:
         return yaml_of(self.tree, heading, self.comments)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from socsim.data.files import read_text
 from socsim.errors import InputError, listed
+from socsim.runtimes.console import visible_text
 from socsim.runtimes.gstreamer.elements.nvidia.files.board import BoardLog, looks_like_board_log
 from socsim.runtimes.gstreamer.elements.nvidia.files.config import Config, looks_like_config, read_config
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import FRAME_FILE, TRACK_BYTES, looks_like_tracks
@@ -24,6 +25,7 @@ class Given:
     tracks: list[Path] = field(default_factory=list)
     board: BoardLog = field(default_factory=BoardLog)
     unused: list[Path] = field(default_factory=list)  # only a configuration could give them a meaning
+    documents: list[Path] = field(default_factory=list)  # they only quote a configuration, as a README does
 
 
 def recognises(text: str) -> bool:
@@ -47,15 +49,17 @@ def track_folder(path: Path) -> Path | None:
 
 
 def sort_files(paths: list[Path]) -> Given:
-    given, documents = Given(), []
+    given = Given()
     for path in dict.fromkeys(paths):
         if (folder := track_folder(path)) or path.is_dir():
             given.tracks.append(folder or path)
-        elif looks_like_board_log(text := read_text(path, TRACK_BYTES)) and not _is_document(text):
+        elif looks_like_board_log(text := visible_text(read_text(path, TRACK_BYTES))) and not _is_document(
+            text
+        ):
             given.board.add(text)
         elif looks_like_config(text):
             if _only_quotes_one(text):
-                documents.append(path)
+                given.documents.append(path)
             else:
                 given.configs.append(read_config(path))
         elif looks_like_log(text):
@@ -64,10 +68,10 @@ def sort_files(paths: list[Path]) -> Given:
             given.tracks.append(path)
         else:
             given.unused.append(path)
-    if given.configs:
-        given.unused += documents
-    else:  # so the user means them, and a fault in one is worth an error
-        given.configs = [read_config(path) for path in documents]
+    if (
+        not given.configs
+    ):  # then the documents are meant as configurations, and reading them shows what is wrong
+        given.configs, given.documents = [read_config(path) for path in given.documents], []
     if given.board and not (given.configs or given.logs):
         fix = "Import the application's configuration with it"
         raise InputError("a board's log does not say what the pipeline is", fix, str(paths[0]))
@@ -98,7 +102,8 @@ def has_application(paths: Sequence[Path]) -> bool:
 
 def _only_quotes_one(text: str) -> bool:
     """A README or a program has words of its own before the first group."""
-    for line in map(str.strip, text.split("\n")):
+    unfenced = re.sub(r"\A\s*```.*", "", text)  # a file that was pasted from a forum or a chat
+    for line in map(str.strip, unfenced.split("\n")):
         if line and not line.startswith(("#", ";", "%YAML", "---")):
             first_word = line.partition("#")[0].split()
             return not (line.startswith("[") or line.endswith("{") or (len(first_word) == 1 and ":" in line))

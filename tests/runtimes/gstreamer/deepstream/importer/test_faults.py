@@ -33,6 +33,27 @@ def test_in_the_samples_yaml_a_group_that_is_there_is_on(imported):
     assert spec.tracker.enable and list(summary["deepstream"]["labels"]) == ["secondary-gie1"]
 
 
+def _imported_sample(tmp_path, change):
+    shutil.copytree(FAULTS / "sample_yaml", here := tmp_path / "app")
+    for path in here.iterdir():
+        path.write_text(change(path))
+    return read(sorted(here.iterdir()), "jetson_xavier_nx", tmp_path / "w.yaml", SIMULATOR)
+
+
+@pytest.mark.parametrize("form", ["```yaml\n{}```\n", "\x1b[0m{}\x00"])
+def test_a_configuration_that_was_pasted_reads_like_a_clean_one(tmp_path, form):
+    clean = _imported_sample(tmp_path / "clean", Path.read_text)
+    pasted = _imported_sample(tmp_path / "pasted", lambda path: form.format(path.read_text()))
+    assert (pasted.text, pasted.notes) == (clean.text, clean.notes)
+
+
+def test_a_configuration_under_other_text_is_not_dropped_in_silence(tmp_path):
+    def titled(path):
+        return f"Here is my file\n{path.read_text()}" if path.name == "app.yml" else path.read_text()
+
+    assert _imported_sample(tmp_path, titled).notes[0].startswith("app.yml is NOT USED: it has other text")
+
+
 def test_drop_frame_interval_decodes_every_frame_and_infers_few(imported):
     _, summary, _ = imported("drop_interval", "app.txt", "gate.log", soc="jetson_nano")
     graph = summary["graphs"]["main"]

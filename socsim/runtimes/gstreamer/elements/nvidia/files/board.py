@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from statistics import fmean, median
 from typing import NamedTuple
 
+from socsim.runtimes.console import visible_text
+
 _NUMBER = r"[0-9]{1,9}(?:[.,][0-9]{1,20})?"
 _PERF = re.compile(r"(?:\*\*PERF|PERF\([0-9]+\)) *:(.*)")
 _RATE = re.compile(rf"({_NUMBER}) *\({_NUMBER}\)|'stream[0-9]+': *({_NUMBER})")
 _FRAME = re.compile(rf"Source id *= *([0-9]{{1,4}}) +Frame_num *= *[0-9]+ +Frame latency *= *({_NUMBER})")
-_COMPONENT = re.compile(rf"Comp name *= *(\S+) .*component[ _]latency *= *({_NUMBER})")
-_STATS = re.compile(r"RAM ([0-9]{1,7})/([0-9]{1,7})MB.* CPU \[([^\]]*)\]")
+_COMPONENT = re.compile(rf"Comp name *= *(\S{{1,200}}) .{{0,300}}component[ _]latency *= *({_NUMBER})")
+_STATS = re.compile(r"RAM ([0-9]{1,7})/([0-9]{1,7})MB.{0,300} CPU \[([^\]]{0,2000})\]")
 _BUSY_SHARE = 0.25  # of the highest GPU load; samples before the first such and after the last are idle ones
 _START_SHARE = 0.2  # of a series, left out as the start
 
@@ -43,7 +45,7 @@ class BoardLog:
         return bool(self.rates_fps or self.latencies_ms or self.components_ms or self.samples)
 
     def add(self, text: str) -> None:
-        for line in text.replace("\xa0", " ").replace("\t", " ").split("\n"):
+        for line in visible_text(text).replace("\t", " ").split("\n"):
             if perf := _PERF.search(line):
                 rates_fps = [_value(one or other) for one, other in _RATE.findall(perf[1])]
                 if any(rates_fps):  # it prints zeros while the engines are built
@@ -63,7 +65,8 @@ class BoardLog:
 
     def busy_samples(self) -> list[Sample]:
         shares = [each.engines.get("GPU", Load(0, 0)).share for each in self.samples]
-        busy = [index for index, share in enumerate(shares) if share >= _BUSY_SHARE * max(shares)]
+        threshold = _BUSY_SHARE * max(shares, default=0)
+        busy = [index for index, share in enumerate(shares) if share >= threshold]
         return self.samples[busy[0] : busy[-1] + 1] if busy else []
 
     def load(self, engine: str, full_clock_mhz: float) -> float | None:

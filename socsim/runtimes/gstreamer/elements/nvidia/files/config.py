@@ -12,10 +12,13 @@ from typing import Any, Literal
 from socsim.data import limits
 from socsim.data.files import read_text
 from socsim.data.validation import brief
-from socsim.errors import InputError
+from socsim.errors import InputError, located
+from socsim.runtimes.console import visible_text
 from socsim.runtimes.gstreamer.elements.nvidia.files.triton import is_triton, triton_entries
 
 Role = Literal["application", "nvinfer", "tracker", "muxer", "other"]
+
+MAX_GROUPS = 2_000
 
 _APP_GROUPS = (
     r"application|streammux|multiurisrcbin|(?:primary|secondary)-gie-?[0-9]*|source[0-9]+|source-list"
@@ -128,11 +131,19 @@ class Config:
 def looks_like_config(text: str) -> bool:
     ini = rf"\[[ \t]*(?:{_APP_GROUPS}|property)[ \t]*\]"
     yaml = rf"(?:streammux|multiurisrcbin|primary-gie[0-9]*|property|{'|'.join(_TRACKER_GROUPS)}):[ \t]*(?:#.*)?$"
-    return is_triton(text) or bool(re.search(rf"(?im)^(?:[ \t\xa0]*{ini}|{yaml})", text))
+    return is_triton(text) or bool(re.search(rf"(?im)^(?:[ \t]*{ini}|{yaml})", text))
 
 
 def read_config(path: Path) -> Config:
-    text = read_text(path, limits.MAX_FILE_BYTES).replace("\xa0", " ")
+    config = _parsed(visible_text(read_text(path, limits.MAX_FILE_BYTES)), path)
+    with located(path):
+        limits.check(
+            len(config.groups), MAX_GROUPS, "the number of groups", "Check that it is the right file"
+        )
+    return config
+
+
+def _parsed(text: str, path: Path) -> Config:
     if is_triton(text):
         return Config(path, {"property": Group("property", path.parent, triton_entries(text, str(path)))})
     if re.search(r"(?m)^[ \t]*\[[A-Za-z][^\],\n]*\]", text):

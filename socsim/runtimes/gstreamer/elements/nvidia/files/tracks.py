@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import math
 import re
 from collections import defaultdict
@@ -16,9 +17,11 @@ from socsim.data.files import read_text
 from socsim.data.inputs import note_input
 from socsim.data.validation import brief
 from socsim.errors import InputError, located
+from socsim.runtimes.console import visible_text
 
 TRACK_BYTES = 100_000_000  # of a file, or of a folder's files together
 MAX_FRAMES = 10_000_000
+MAX_BOXES = 10_000  # in one frame
 MAX_PIXELS = 1e6  # of a coordinate
 UNTRACKED_ID = 2**64 - 1
 _TITLE_LINES = 10
@@ -28,6 +31,9 @@ _KITTI_VALUES = 15  # or more
 # deepstream-app names its files app_stream_frame.txt; KITTI's own have the frame alone.
 FRAME_FILE = re.compile(r"(?:([0-9]{1,9}_[0-9]{1,9})_)?([0-9]{6,12})\.txt", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_GROUPED_NUMBER = re.compile(
+    r"(?P<whole>-?[0-9]{1,3}(?:(?:,[0-9]{3})+(?=\.)|(?:\.[0-9]{3})+(?=,)|(?:[ '][0-9]{3})+))(?P<fraction>[.,][0-9]+)?"
+)
 _MOT_COLUMNS = (
     ("frame", "frameid", "framenumber"),
     ("id", "trackid", "objectid"),
@@ -48,7 +54,7 @@ class Row(NamedTuple):
     height: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Track:
     """One stream's boxes. Frames count from 0, and those with no boxes are absent."""
 
@@ -133,12 +139,11 @@ def parse_track(text: str, name: str) -> Track:
 
 
 def looks_like_tracks(text: str) -> bool:
-    """True if one of the first lines is a box."""
+    """Whether one of the first lines is a box, or a header that names a box's columns."""
     for _, cells in _lines("\n".join(text[:20_000].split("\n")[: 2 * _TITLE_LINES])):
         numbers = [_is_number(cell) for cell in cells]
-        if _is_kitti_object(cells) or (
-            len(cells) >= 6 and all(numbers[:2]) and sum(numbers) >= max(len(cells) - 1, 6)
-        ):
+        is_mot_row = all(numbers[:2]) and sum(numbers) >= max(len(cells) - 1, len(_MOT_COLUMNS))
+        if is_mot_row or _is_kitti_object(cells) or _column_order(cells):
             return True
     return False
 
@@ -176,14 +181,19 @@ def _steps(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
 
 def _track(frames: dict[int, list[Row]]) -> Track:
     limits.check(max(frames), MAX_FRAMES, "the last frame number", "Number the frames from 0 or 1")
+    most_boxes = max(map(len, frames.values()))
+    limits.check(most_boxes, MAX_BOXES, "the number of boxes in one frame", "Check the order of the columns")
     return Track(frames, max(frames) + 1)
 
 
 def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(text.replace("\u2212", "-").split("\n"), 1):
+    for number, line in enumerate(visible_text(text).replace("\u2212", "-").split("\n"), 1):
         line = line.partition(" # ")[0].strip()
         if ";" in line or "\t" in line:  # a comma is then a decimal comma
-            cells = re.split(r"[;\t]", line.replace(",", "."))
+            cells = [_ungrouped(cell).replace(",", ".") for cell in re.split(r"[;\t]", line)]
+        elif '"' in line and "," in line:  # a quoted cell may hold a comma
+            quoted = next(csv.reader([line[: csv.field_size_limit()]], skipinitialspace=True))
+            cells = [_ungrouped(cell) for cell in quoted]
         else:
             cells = line.split("," if "," in line else None)
         cells = [cell.strip(' "') for cell in cells]
@@ -193,6 +203,13 @@ def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
             cells.pop(0)
         if cells and not line.startswith(("#", "```")):
             yield number, cells
+
+
+def _ungrouped(cell: str) -> str:
+    """Remove the separators of thousands, where they cannot be decimal marks: 1,101.5 and 1.101,5 and 1 101."""
+    if found := _GROUPED_NUMBER.fullmatch(cell.strip(' "')):
+        return re.sub(r"[^-0-9]", "", found["whole"]) + (found["fraction"] or "").replace(",", ".")
+    return cell
 
 
 def _is_number(cell: str) -> bool:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from socsim.data import limits
 from socsim.data.validation import brief
-from socsim.errors import InputError
+from socsim.errors import InputError, located
 
 _TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|[{}\[\]:]|[^\s{}\[\]:,;#"']+""")
 # By the end of a field's path.
@@ -52,7 +53,7 @@ _NETWORK_TYPES = {"detection": "0", "classification": "1", "segmentation": "2", 
 
 
 def is_triton(text: str) -> bool:
-    return bool(re.search(r"(?m)^[ \t]*infer_config[ \t]*:?\s*\{", text))
+    return bool(re.search(r"(?m)^[ \t]*+infer_config[ \t]*+:?\s*\{", text))
 
 
 def triton_entries(text: str, name: str) -> dict[str, tuple[str, str]]:
@@ -88,6 +89,10 @@ def _fields(text: str, name: str) -> Iterator[tuple[list[str], str | None, int]]
                 wants_value = True
             elif token in ("{", "["):
                 opened.append((token, own))
+                with located(f"{name}:{line}"):
+                    limits.check(
+                        len(opened), limits.MAX_NESTING, "the depth of brackets", "Check the brackets"
+                    )
                 wants_value = False
                 yield [*path, own], None, line
             elif token in ("}", "]"):

@@ -10,6 +10,7 @@ from socsim.data import limits
 from socsim.data.files import read_text
 from socsim.data.units import NS_PER_MS
 from socsim.errors import InputError, located
+from socsim.runtimes.console import visible_text
 from socsim.runtimes.gstreamer.elements.nvidia.files.models import guess_network, telling_words
 from socsim.runtimes.gstreamer.elements.nvidia.properties import MAX_BATCH
 
@@ -110,7 +111,7 @@ def looks_like_log(text: str) -> bool:
 
 def parse_log(text: str, name: str) -> list[Timed]:
     """A file may hold several runs, one after another."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", text).replace("\xa0", " ").replace("\t", " ")
+    text = visible_text(text).replace("\t", " ")
     with located(name):
         runs = [run for part in re.split(r"(?=&&&& RUNNING)", text) if (run := _timed(part))]
     if not runs:
