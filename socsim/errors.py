@@ -26,7 +26,7 @@ class InputError(SocsimError):
 
 
 class VerifyError(InputError):
-    """The files are well formed, but the runtime or the silicon would refuse the graph."""
+    """The files are well formed, but the runtime or the hardware would refuse the graph."""
 
 
 class DeadlockError(SocsimError):
