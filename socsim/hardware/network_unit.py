@@ -32,7 +32,7 @@ class ErrorRange(Section):
 
 
 class NetworkUnit(Section):
-    """How an engine runs layers. A vector is `lanes` bytes. docs/networks.md explains each figure."""
+    """How an engine runs layers. A vector is `lanes` bytes."""
 
     units: Small = 1  # how many share a layer's work, such as a GPU's streaming multiprocessors
     lanes: Small = 1  # the bytes in a vector

@@ -16,7 +16,7 @@ _Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Rule(BaseModel):
-    """How one array is compared. docs/validate.md explains each field."""
+    """How one array is compared."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 

@@ -1,1 +1,1 @@
-"""TIOVX's scheduler. The rules are in docs/model.md."""
+"""TIOVX's scheduler. The rules are in docs/tiovx.md."""
