@@ -18,7 +18,7 @@ WorkloadName = Annotated[
 SocName = Annotated[
     str | None, typer.Option("--soc", metavar="SOC", help="A file, or a name from 'socsim list socs'.")
 ]
-Frames = Annotated[int | None, typer.Option("--frames", metavar="N", help="How many frames to play.")]
+Frames = Annotated[int | None, typer.Option("--frames", metavar="N", help="How many frames to simulate.")]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="PATH=VALUE", help="Change a setting, such as depth=3. Repeatable."),

@@ -37,7 +37,7 @@ def command(
         return
     print(f"{opened.name}: the most streams that all keep their rate\n")
     print_table(
-        ["SoC", "power mode", ">streams", ">range", "one more is short of"],
+        ["SoC", "power mode", ">streams", ">range", "limited by"],
         ([row.soc, row.power_mode, row.streams, f"{row.least} to {row.most}", row.limit] for row in rows),
     )
     print(

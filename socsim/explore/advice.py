@@ -1,4 +1,7 @@
-"""`explain`: the few changes that would help a run most, and what it could do without. Each is played in full."""
+"""`explain`: the few changes that would help a run most, and the depth and buffers that it does not need.
+
+Candidates are found by screening on short runs. Each one that is advised is then confirmed on a full run.
+"""
 
 from __future__ import annotations
 
@@ -22,25 +25,27 @@ from socsim.runtimes.tuning import Count
 from socsim.simulation.loading import runtime_of
 from socsim.simulation.result import Result, run_of
 
-# Advice comes with every run, so it must not take much longer than a small one. Work is in executions.
-_BUDGET = 12_000  # for screening
-_TRIALS = 10  # that a larger workload gets,
-_MAX_WORK = 150_000  # up to this
-_MAX_CONFIRMED_WORK = 1_500_000  # of a run, for its advice to be played in full
-_PATIENCE, _TIMES_THE_RUN = 50_000, 3  # a change that needs more than both to settle is not advised
-_FRAMES = 60
-_FRAMES_PER_INSTANCE = 6
-_GAINS_SHARE = 0.7
+# Every run gets advice, so it must not take much longer than a small run. Work is counted in executions.
+_MIN_BUDGET = 12_000  # for screening
+_MIN_TRIALS = 10  # the budget grows so that a large workload still gets this many trials
+_MAX_BUDGET = 150_000  # the budget never grows beyond this
+_MAX_CONFIRMED_WORK = 1_500_000  # a longer run gets no advice, because confirming it would take too long
+# A change is not advised if it needs more executions than this, and more than this many times the run's, to settle.
+_SETTLING_EXECUTIONS, _SETTLING_FACTOR = 50_000, 3
+_SCREENING_FRAMES = 60  # of a screening run
+_FRAMES_PER_INSTANCE = 6  # a deep pipeline gets more frames
+_GAINS_SHARE = 0.7  # of the budget; the rest is for savings
 _MAX_CHANGES = 3
 _MAX_CONFIRMED = 5
 _MAX_MOVES = 4
-_STEPS = 3
+_MAX_EXTENSIONS = 3
 
 
 def explain(result: Result, seed: int | None = None) -> dict[str, Any]:
-    """Each change goes from the run's own figures to those of a run with its `settings`. `spare` holds all together.
+    """Return the advice for a run. The seed is the run's own by default.
 
-    The seed is by default the run's own.
+    Each change gives the run's own figures and those of a run with its `settings`. The savings in `spare` are valid
+    all together.
     """
     run, summary = run_of(result), result.summary()
     explained: dict[str, Any] = {
@@ -52,19 +57,19 @@ def explain(result: Result, seed: int | None = None) -> dict[str, Any]:
         **ranges_of(result, seed),
     }
     deepest = max(graph.get("depth", 1) for graph in summary["graphs"].values())
-    frames = min(run.plan.frames, max(_FRAMES, _FRAMES_PER_INSTANCE * deepest))
-    if run.trace.rows * frames / run.plan.frames > _MAX_WORK / 4:
+    frames = min(run.plan.frames, max(_SCREENING_FRAMES, _FRAMES_PER_INSTANCE * deepest))
+    if run.trace.rows * frames / run.plan.frames > _MAX_BUDGET / 4:
         return explained
     if run.trace.rows > _MAX_CONFIRMED_WORK and not run.trace.cycle:
         return explained
     bench = Bench(result.workload, (run.seed or 0) if seed is None else seed)
     adviser = _Adviser(run, bench, frames)
     if adviser.base.ran:
-        # A run that a program drove, or one with another seed, is not what a change would be set against.
+        # A change must be compared with a plain run of the same seed, not with one that a program drove.
         own = Trial(figures(summary), summary) if run.seed == bench.seed else bench.run({})
         gains, savings = adviser.gains(), adviser.savings(summary)
         if own.settled:
-            bench.max_executions = max(_PATIENCE, _TIMES_THE_RUN * run.spent)
+            bench.max_executions = max(_SETTLING_EXECUTIONS, _SETTLING_FACTOR * run.spent)
         changes = _confirmed_gains(bench, own, gains)
         savings = [
             each for each in savings if settings_of(each) not in (change["settings"] for change in changes)
@@ -75,26 +80,21 @@ def explain(result: Result, seed: int | None = None) -> dict[str, Any]:
 
 def _confirmed_gains(bench: Bench, own: Trial, candidates: list[Changes]) -> list[dict[str, Any]]:
     kept: dict[frozenset[str], tuple[Changes, Trial]] = {}  # one for each set of settings
-    tried, allowed = (
-        0,
-        bench.spent + _TIMES_THE_RUN * min(bench.max_executions, limits.MAX_SETTLING_EXECUTIONS / 2),
-    )
-    for changes in (each for each in candidates if frozenset(each) not in kept):
-        if (
-            len(kept) == _MAX_CHANGES
-            or (tried := tried + 1) > _MAX_CONFIRMED
-            or (kept and bench.spent > allowed)
-        ):
+    allowed = bench.spent + _SETTLING_FACTOR * min(bench.max_executions, limits.MAX_SETTLING_EXECUTIONS / 2)
+    for changes in itertools.islice(
+        (each for each in candidates if frozenset(each) not in kept), _MAX_CONFIRMED
+    ):
+        if len(kept) == _MAX_CHANGES or (kept and bench.spent > allowed):
             break
         trial = bench.run(settings_of(changes))
-        if any(gain(own, trial)) and (not own.settled or _lasts(bench, changes, trial)):
+        if any(gain(own, trial)) and (not own.settled or _gain_is_steady(bench, changes, trial)):
             kept[frozenset(changes)] = changes, trial
     best_first = sorted(kept.values(), key=lambda each: gain(own, each[1]), reverse=True)
     return [described(changes, own, trial) for changes, trial in best_first]
 
 
-def _lasts(bench: Bench, changes: Changes, trial: Trial) -> bool:
-    """Where the user has fixed too few frames for it to settle, a run that plays on must agree."""
+def _gain_is_steady(bench: Bench, changes: Changes, trial: Trial) -> bool:
+    """Whether the trial settled. If the user fixed too few frames for that, a longer run must show the same gain."""
     if trial.settled or not trial.frames_are_fixed:
         return trial.settled
     longer = bench.run(settings_of(changes), may_extend=True)
@@ -119,25 +119,25 @@ class _Adviser:
         self.knobs = runtime_of(run.plan.workload).knobs(run.plan)
         self.counts = {knob.capacity: change_of(knob) for knob in self.knobs if isinstance(knob, Count)}
         self.base = bench.screen({}, frames)
-        self.budget = min(max(_BUDGET, _TRIALS * bench.spent), _MAX_WORK)
+        self.budget = min(max(_MIN_BUDGET, _MIN_TRIALS * bench.spent), _MAX_BUDGET)
         self.allowed = _GAINS_SHARE * self.budget
         self.trials: dict[str, Trial] = {}
         self.helpful: list[tuple[Changes, Trial]] = []
 
     def gains(self) -> list[Changes]:
-        """The most promising first."""
-        self._follow_the_chains()
+        """Return the changes that help on a short run, the most promising first."""
+        self._try_critical_chains()
         keeps_up = all(self.run.keeps_up(stream) for stream in self.run.streams)
         if not self.counts:  # so there will be no savings to look for
             self.allowed = self.budget
         for change in ranked_changes(self.run.plan.workload, self.knobs, keeps_up):
-            self._offer(_joined([change]))
+            self._consider(_by_setting([change]))
         return [
             changes for changes, _ in sorted(self.helpful, key=lambda each: self._gain(each[1]), reverse=True)
         ]
 
     def savings(self, summary: Summary) -> list[Changes]:
-        """Give back what the run never used, and then one at a time what it used to no gain."""
+        """Return ever larger savings: first the buffers that the run never used, then counts lowered one at a time."""
         self.allowed = self.budget
         used = {
             Capacity(graph, "buffers", name): pool
@@ -146,12 +146,12 @@ class _Adviser:
         }
         pools = [(count, used[capacity]) for capacity, count in self.counts.items() if capacity in used]
         pools.sort(key=lambda pool: -pool[1]["bytes_each"])
-        unused = _joined(
+        unused = _by_setting(
             count._replace(after=min(max(pool["peak_in_use"], count.least), count.before))
             for count, pool in pools
         )
         steps = [unused if unused and self._costs_nothing(unused) else {}]
-        # A shorter queue of a pool's buffers saves nothing.
+        # A queue that only holds a pool's buffers has no memory of its own to save.
         free = {
             knob.capacity
             for knob in self.knobs
@@ -164,12 +164,13 @@ class _Adviser:
             while count.after > count.least:
                 fewer = (count.after + 1) // 2 if count.after > 6 else count.after - 1
                 count = count._replace(after=max(fewer, count.least))
-                if not self._costs_nothing(leaner := steps[-1] | _joined([count])):
+                if not self._costs_nothing(smaller := steps[-1] | _by_setting([count])):
                     break
-                steps.append(leaner)
+                steps.append(smaller)
         return [changes for changes in steps if changes]
 
-    def _follow_the_chains(self) -> None:
+    def _try_critical_chains(self) -> None:
+        """Try one more of what each critical chain waits for, and other targets for its busiest nodes."""
         for graph in sorted(self.run.frames, key=lambda graph: -self.run.frames[graph].period_ns):
             chain = critical_chain(self.run, limiting_stream(self.run, graph))
             limit = find_bottleneck(self.run, graph).kind
@@ -183,22 +184,26 @@ class _Adviser:
                 for count in short[:_MAX_CHANGES]
                 if limit not in ("target", "source", "ddr")
             ]
-            helped = [self._offer(each) for each in singles]
+            helped = [self._consider(each) for each in singles]
             if singles and not any(helped):
-                self._build_on(singles[0])
+                self._extend(singles[0])
             busiest = [task for task, _ in chain.busy_ns.most_common()]
             moved = [
-                _joined([move]) for move in itertools.islice(moves(self.run, self.knobs, busiest), _MAX_MOVES)
+                _by_setting([move])
+                for move in itertools.islice(moves(self.run, self.knobs, busiest), _MAX_MOVES)
             ]
-            helped += [self._offer(each) for each in moved]
+            helped += [self._consider(each) for each in moved]
             if moved and not any(helped) and limit == "target":
-                self._build_on(moved[0])
+                self._extend(moved[0])
 
-    def _build_on(self, start: Changes) -> None:
-        """A change that does not help alone may have met a second limit. Ease that too, or else all of them."""
+    def _extend(self, start: Changes) -> None:
+        """A change that does not help alone may have met a second limit.
+
+        Raise that limit too, or else all of them.
+        """
         for everything in (False, True):
             changes = start
-            for _ in range(_STEPS):
+            for _ in range(_MAX_EXTENSIONS):
                 if not (trial := self._try(changes)) or not trial.ran:
                     break
                 limits = [(name, each["bottleneck"]) for name, each in trial.graphs.items()]
@@ -213,25 +218,30 @@ class _Adviser:
                 ]
                 changes = _one_more(changes, short)
                 if (trial := self._try(changes)) and self._gain(trial)[0]:
-                    self.helpful.append(self._pared(changes, trial))
+                    self.helpful.append(self._minimised(changes, trial))
                     return
 
-    def _pared(self, changes: Changes, trial: Trial) -> tuple[Changes, Trial]:
-        """Without the changes that the gain does not need."""
+    def _minimised(self, changes: Changes, trial: Trial) -> tuple[Changes, Trial]:
+        """Leave out the changes that the gain does not need."""
         for setting in list(changes):
             fewer = {other: change for other, change in changes.items() if other != setting}
-            if fewer and (lean := self._try(fewer)) and self._gain(lean)[0] >= self._gain(trial)[0]:
-                changes, trial = fewer, lean
+            if (
+                fewer
+                and (smaller_trial := self._try(fewer))
+                and self._gain(smaller_trial)[0] >= self._gain(trial)[0]
+            ):
+                changes, trial = fewer, smaller_trial
         return changes, trial
 
     def _try(self, changes: Changes) -> Trial | None:
-        """None once the budget is spent."""
+        """Screen the changes. Return None once the budget is spent."""
         settings = settings_of(changes)
         if (key := repr(sorted(settings.items()))) not in self.trials and self.bench.spent < self.allowed:
             self.trials[key] = self.bench.screen(settings, self.frames)
         return self.trials.get(key)
 
-    def _offer(self, changes: Changes) -> bool:
+    def _consider(self, changes: Changes) -> bool:
+        """Keep the changes if they help. Return whether they raise the rate."""
         if (trial := self._try(changes)) and any(gained := self._gain(trial)):
             self.helpful.append((changes, trial))
             return bool(gained[0])
@@ -244,12 +254,12 @@ class _Adviser:
         return (trial := self._try(changes)) is not None and costs_nothing(self.base, trial)
 
 
-def _joined(changes: Iterable[Change]) -> Changes:
+def _by_setting(changes: Iterable[Change]) -> Changes:
     return {change.setting: change for change in changes if change.after != change.before}
 
 
 def _one_more(changes: Changes, counts: list[Change]) -> Changes:
     present = (changes.get(count.setting, count) for count in counts)
-    return changes | _joined(
+    return changes | _by_setting(
         count._replace(after=min(count.after + 1, max(count.most, count.after))) for count in present
     )

@@ -20,14 +20,14 @@ class Change(NamedTuple):
     setting: str
     before: Any
     after: Any
-    wording: str  # with places for both values
+    wording: str  # a format: {0} is the old value, {1} the new value, and {2} the subject
     subject: str = ""
-    least: int = 1  # of a count
+    least: int = 1  # for a count: its smallest and largest values
     most: int = 1
 
 
 def in_words(changes: Iterable[Change]) -> str:
-    """Like changes share one phrase: "3 to 2 buffers on 'left' and 'right'"."""
+    """Describe the changes. Equal changes share one phrase: "3 to 2 buffers on 'left' and 'right'"."""
     subjects: dict[tuple[str, str, str], list[str]] = {}
     for change in sorted(changes, key=lambda change: not change.wording.startswith("depth")):
         subjects.setdefault((change.wording, str(change.before), str(change.after)), []).append(
@@ -40,14 +40,14 @@ def in_words(changes: Iterable[Change]) -> str:
 
 
 def change_of(count: Count) -> Change:
-    """The count as it stands."""
+    """Return a change that starts and ends at the count's present value."""
     return Change(
         count.setting, count.value, count.value, count.wording, count.subject, count.low, count.high
     )
 
 
 def moves(run: Run, knobs: list[Knob], tasks: list[int]) -> Iterator[Change]:
-    """The other values of the choices, those that bear on `tasks` in their order. The least busy goes first."""
+    """Yield other values for the choices that affect `tasks`, in the tasks' order. The least busy target is first."""
     choices, targets = [knob for knob in knobs if isinstance(knob, Choice)], run.plan.chip.soc.targets
     nodes = {index: task.node for index, task in enumerate(run.plan.tasks)}
     for node in dict.fromkeys([*(nodes[task] for task in tasks), None]):
@@ -61,7 +61,7 @@ def moves(run: Run, knobs: list[Knob], tasks: list[int]) -> Iterator[Change]:
 
 
 def _load_after(run: Run, node: tuple[str, str] | None, value: Any) -> float:
-    """Of the busiest of the targets that the value names, if the node took as long there as it does now."""
+    """Return the highest load on the targets that the value names, if the node moved there and kept its time."""
     loads = dict.fromkeys(str(value).split(AND), 0.0)
     for task, load in zip(run.plan.tasks, run.loads.task_ns.tolist(), strict=True):
         for target in loads:
@@ -73,9 +73,9 @@ def _load_after(run: Run, node: tuple[str, str] | None, value: Any) -> float:
 
 
 def ranked_changes(workload: Workload, knobs: list[Knob], keeps_up: bool) -> Iterator[Change]:
-    """A few other values of each ranking, the nearest first.
+    """Yield a few other values of each ranking, the nearest first.
 
-    A worse value gives something up, so it is no advice for a workload that keeps up with its sources.
+    A worse value gives something up, so it is not advised for a workload that keeps up with its sources.
     """
     ranked = []
     for setting, values in ((each.setting, each.values) for each in knobs if isinstance(each, Ranking)):

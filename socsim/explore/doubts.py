@@ -1,4 +1,4 @@
-"""The figures of a plan that may be off, by how much, and the plan with them at one end of that."""
+"""The doubt of a plan's figures: which of them are uncertain, and by how much."""
 
 from __future__ import annotations
 
@@ -11,20 +11,20 @@ from socsim.plan.model import Plan, Task
 
 End = Literal["fast", "slow"]
 
-_MIN_SHARED_MB_S = 1  # as verify asks
+_MIN_SHARED_MB_S = 1  # verify requires this much bandwidth beside the constant traffic
 
 
 class Doubt(NamedTuple):
-    name: str  # a node's, or the setting of a SoC's figure
+    name: str  # a node's name, or the setting for a figure of the SoC
     origin: str
-    fast: float  # multiples of the figure
+    fast: float  # the factors that give the figure's fast end and its slow end
     slow: float
-    task: int | None = None  # whose time it is
+    task: int | None = None  # the task, if the figure is a task's time
     ddr_key: str = ""
 
 
 def doubts_of(plan: Plan) -> list[Doubt]:
-    """A time that the workload gives is taken as it is."""
+    """List the uncertain figures. A time that the workload gives counts as certain."""
     several = len({task.graph for task in plan.tasks}) > 1
     found = []
     for index, task in enumerate(plan.tasks):
@@ -35,6 +35,7 @@ def doubts_of(plan: Plan) -> list[Doubt]:
 
 
 def at_end(plan: Plan, doubts: Iterable[Doubt], end: End) -> Plan:
+    """Return the plan with these figures at their fast or their slow end."""
     tasks, ddr = list(plan.tasks), plan.chip.soc.ddr
     for doubt in doubts:
         factor = getattr(doubt, end)
@@ -51,7 +52,7 @@ def at_end(plan: Plan, doubts: Iterable[Doubt], end: End) -> Plan:
 
 
 def _ends(plan: Plan, task: Task) -> tuple[float, float]:
-    """A task is in as much doubt as the least sure of the figures that priced it."""
+    """Return a task's fast and slow factors. It has the doubt of the least certain figure in its price."""
     if task.network:
         return task.network.error
     chip, target = plan.chip, plan.chip.soc.targets.get(task.target)

@@ -1,4 +1,4 @@
-"""What a change gains or saves, from one trial to another, and the sentence that says so."""
+"""Compare two trials: what a change gains or saves, and the sentence that says so."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from socsim.data.units import format_bytes
 from socsim.explore.changes import Change, in_words
 from socsim.explore.trials import Trial
 
-_FASTER, _SOONER, _SAME = 0.01, 0.03, 0.001
+# Shares of a figure. A smaller difference is not reported.
+_MIN_RATE_GAIN, _MIN_LATENCY_GAIN, _TOLERANCE = 0.01, 0.03, 0.001
 
 Changes = dict[str, Change]  # by setting
 
@@ -18,36 +19,40 @@ def settings_of(changes: Changes) -> dict[str, Any]:
 
 
 def gain(before: Trial, after: Trial) -> tuple[float, float]:
-    """In rate and in latency. Nothing, if it is too small to matter or slows any graph."""
-    if not (shifts := _shifts(before, after).values()) or min(shifts)[0] < -_SAME:
+    """Return the gains in rate and in latency. They are 0 if they are too small, or if any graph gets slower."""
+    if not (improvements := _improvements(before, after).values()) or min(improvements)[0] < -_TOLERANCE:
         return 0, 0
-    faster, sooner = map(max, zip(*shifts, strict=True))
-    return round(faster, 3) if faster > _FASTER else 0, round(sooner, 3) if sooner > _SOONER else 0
+    faster, sooner = map(max, zip(*improvements, strict=True))
+    return round(faster, 3) if faster > _MIN_RATE_GAIN else 0, round(
+        sooner, 3
+    ) if sooner > _MIN_LATENCY_GAIN else 0
 
 
 def costs_nothing(before: Trial, after: Trial) -> bool:
     if not after.ran or (before.settled and not after.settled):
         return False
-    no_worse = all(min(shift) > -_SAME for shift in _shifts(before, after).values())
-    return no_worse and _lost_share(after) <= _lost_share(before) * (1 + _SAME)
+    no_worse = all(min(improvement) > -_TOLERANCE for improvement in _improvements(before, after).values())
+    return no_worse and _lost_share(after) <= _lost_share(before) * (1 + _TOLERANCE)
 
 
 def described(changes: Changes, before: Trial, after: Trial) -> dict[str, Any]:
-    shifts = _shifts(before, after)
-    graph = max(shifts, key=lambda name: (round(shifts[name][0], 3), shifts[name][1]))
+    improvements = _improvements(before, after)
+    graph = max(improvements, key=lambda name: (round(improvements[name][0], 3), improvements[name][1]))
     both = [before.graphs[graph], after.graphs[graph]]
     fps, latency_ms = [each["fps"] for each in both], [each["latency_ms"]["mean"] for each in both]
-    effects = ["{:.1f} to {:.1f} fps".format(*fps) if shifts[graph][0] > _FASTER else "the same fps"]
-    if len(shifts) > 1 and any(gain(before, after)):
+    effects = [
+        "{:.1f} to {:.1f} fps".format(*fps) if improvements[graph][0] > _MIN_RATE_GAIN else "the same fps"
+    ]
+    if len(improvements) > 1 and any(gain(before, after)):
         effects[0] += f" for '{graph}'"
-    if abs(shifts[graph][1]) > _SOONER:
+    if abs(improvements[graph][1]) > _MIN_LATENCY_GAIN:
         effects.append("latency {:.1f} to {:.1f} ms".format(*latency_ms))
     if more_bytes := after.row["memory_bytes"] - before.row["memory_bytes"]:
         effects.append(f"{format_bytes(abs(more_bytes))} {'more' if more_bytes > 0 else 'less'}")
-    guessed = {
+    assumed = {
         (name, node["target"]) for name, node in both[1]["nodes"].items() if node["origin"] == "assumed"
     }
-    if guessed - {(name, node["target"]) for name, node in both[0]["nodes"].items()}:
+    if assumed - {(name, node["target"]) for name, node in both[0]["nodes"].items()}:
         effects[-1] += " (its time there is assumed)"
     return {
         "settings": settings_of(changes),
@@ -59,8 +64,8 @@ def described(changes: Changes, before: Trial, after: Trial) -> dict[str, Any]:
     }
 
 
-def _shifts(before: Trial, after: Trial) -> dict[str, tuple[float, float]]:
-    """For each graph, the shares by which its rate has risen and its latency has fallen."""
+def _improvements(before: Trial, after: Trial) -> dict[str, tuple[float, float]]:
+    """For each graph, return the shares by which its rate has risen and its latency has fallen."""
     return {
         name: (
             new["fps"] / old["fps"] - 1,

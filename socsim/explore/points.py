@@ -1,4 +1,4 @@
-"""One point of a study: some settings, and the row of figures that they give."""
+"""One point of a sweep or a search: some settings, and the row of figures that they give."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from socsim.workload.loading import Workload
 Settings = Mapping[str, Any]
 Row = dict[str, Any]
 
-LOAD = "load."  # and an engine's name
+LOAD = "load."  # the prefix of a column with an engine's load
 COLUMNS = (
     "status",
     "fps",
@@ -28,7 +28,7 @@ COLUMNS = (
 
 
 def applied(workload: Workload, settings: Settings) -> Workload:
-    """Broad settings go first, so that `buffers` does not undo `data.pyr.buffers`."""
+    """Apply the settings. General ones go first, so that `buffers` does not undo `data.pyr.buffers`."""
     return workload.with_settings(dict(sorted(settings.items(), key=lambda each: each[0].count("."))))
 
 
@@ -41,13 +41,13 @@ def measure(workload: Workload, settings: Settings, seed: int) -> Row:
 
 
 def loads(summary: Summary) -> dict[str, float]:
-    """The share of DDR, and of each engine that has work."""
+    """Return the load of DDR, and of each engine that has work."""
     engines = {name: each["utilization"] for name, each in summary["engines"].items()}
     return {"ddr": summary["ddr"]["utilization"]} | engines
 
 
 def failure(error: DeadlockError | InputError) -> Row:
-    """The reason names no place, so that points that fail alike read alike."""
+    """Make the row of a point that failed. The reason has no place, so equal failures have equal text."""
     if isinstance(error, InputError):
         return {"status": "verify_error", "reason": str(InputError(error.cause, error.fix))}
     first, *waits = (line.strip() for line in str(error).splitlines())
@@ -55,7 +55,7 @@ def failure(error: DeadlockError | InputError) -> Row:
 
 
 def figures(summary: Summary) -> Row:
-    """With several graphs, fps is the slowest one's and latency is the worst one's."""
+    """Make a row from a summary. With several graphs, it has the lowest fps and the highest latency."""
     graphs = summary["graphs"]
     row: Row = {
         "status": "ok",
@@ -89,12 +89,12 @@ def slowest(summary: Summary) -> GraphFigures:
 
 
 def headline(summary: Summary) -> Row:
-    """The figures that the runtime adds to a row."""
+    """Return the figures that the runtime adds to a row."""
     return own_figures(summary).get("headline", {})
 
 
 def present_value(workload: Workload, setting: str, filled_in: bool = False) -> Any:
-    """As the file has it, or with its variables `filled_in`. None if the file leaves it out."""
+    """Return a setting's value in the file, or None if it has none. With `filled_in`, variables are replaced."""
     branch: Any = workload.values if filled_in else workload.document.tree
     try:
         for key in workload.setting_paths(setting)[0]:

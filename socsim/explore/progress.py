@@ -32,7 +32,7 @@ def progress_bar(
         )
     console = Console(stderr=True)
     columns = ("Sweeping", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    # No refresh thread: it would be in the way of forking the workers.
+    # No refresh thread, because it is not safe to fork the workers while a thread runs.
     bar = Progress(*columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False)
     task, shown_s = bar.add_task("", total=total, completed=done), time.monotonic()
 

@@ -1,4 +1,7 @@
-"""How far a run's figures may be off, and which figures to measure first. Each end is one more plan."""
+"""The range of a run's figures, and which uncertain figures to measure first.
+
+Each end of the range is one more simulation, with every uncertain figure at that end.
+"""
 
 from __future__ import annotations
 
@@ -18,16 +21,16 @@ from socsim.simulation.running import run_plan, summary_of
 
 Holds = Literal["always", "in part", "never"]
 
-# Ranges come with every run, so a large one is played shorter. Work is in executions.
-_WORK_OF_AN_END = 4_000
-_MAX_WORK_OF_A_FIGURE = 5_000  # past this, figures are put in order by their loads alone
+# Every run gets ranges, so a large run is shortened for them. Work is counted in executions.
+_WORK_PER_END = 4_000
+_MAX_WORK_PER_FIGURE = 5_000  # for a larger run, figures are ranked by their loads, without simulation
 _MIN_FRAMES = 40
 _MAX_TRIED, _MAX_NAMED = 4, 3
 _SAME_RATE, _SAME_LATENCY = 0.005, 0.002
 
 
 class Ranges:
-    """A run, and the same plan with every doubtful figure at its fast end, and at its slow end."""
+    """A run, and the same plan with every uncertain figure at its fast end, and at its slow end."""
 
     def __init__(self, result: Result, seed: int | None = None) -> None:
         self.run, self.summary = run_of(result), result.summary()
@@ -42,15 +45,15 @@ class Ranges:
         return {graph: self._of_graph(graph) for graph in self.summary["graphs"]}
 
     def effects(self) -> list[dict[str, Any]]:
-        """The figures that move the answer most when each alone is at its slow end: the rate first, then latency."""
+        """Rank the uncertain figures by one-at-a-time sensitivity: by their effect on the rate, then on the latency."""
         likeliest = sorted(self.doubts, key=self._weight, reverse=True)[:_MAX_TRIED]
         short = self._shortened(0)
-        if not likeliest or self._work_of(short) > _MAX_WORK_OF_A_FIGURE:
+        if not likeliest or self._work_of(short) > _MAX_WORK_PER_FIGURE:
             return [_described(each) for each in likeliest[:_MAX_NAMED] if self._weight(each)]
-        before = self._played(short, every_phase=False)
+        before = self._simulated(short, every_phase=False)
         moved = []
         for doubt in likeliest:
-            after = self._played(at_end(short, [doubt], "slow"), every_phase=False)
+            after = self._simulated(at_end(short, [doubt], "slow"), every_phase=False)
             rate, latency = _shift(before, after) if before and after else (0, 0)
             if self.run.other_phases:  # at one phase, a display hides a delay or turns it into a whole period
                 latency = self._weight(doubt)
@@ -62,12 +65,12 @@ class Ranges:
     @cached_property
     def _summaries(self) -> list[Summary]:
         ends: Sequence[End] = ("fast", "slow") if self.doubts else ()
-        plan = self._shortened(_WORK_OF_AN_END)
-        played = (self._played(at_end(plan, self.doubts, end)) for end in ends)
-        return [self.summary, *(each for each in played if each)]
+        plan = self._shortened(_WORK_PER_END)
+        simulated = (self._simulated(at_end(plan, self.doubts, end)) for end in ends)
+        return [self.summary, *(each for each in simulated if each)]
 
     def _of_graph(self, graph: str) -> dict[str, Any]:
-        """A slower node may let another start sooner, so any of the runs may give either end."""
+        """Return a graph's ranges. A slower node may let another start sooner, so any run may give either end."""
         figures: list[Any] = [each["graphs"][graph] for each in self._summaries]
         found: dict[str, Any] = {
             "fps": _ends([each["fps"] for each in figures]),
@@ -87,7 +90,10 @@ class Ranges:
         return found
 
     def _weight(self, doubt: Doubt) -> float:
-        """A first guess at what it moves: the load that is in doubt. A nearly full engine decides the rate."""
+        """Estimate a figure's effect from its uncertain load.
+
+        A nearly full target counts more: it decides the rate.
+        """
         run = self.run
         if doubt.task is None:
             return float(run.loads.stall_ns.sum()) + (run.ddr_load**4 if doubt.ddr_key == "efficiency" else 0)
@@ -98,12 +104,12 @@ class Ranges:
     def _work_of(self, plan: Plan) -> float:
         return self.run.trace.rows * (1 + len(self.run.other_phases)) * plan.frames / self.plan.frames
 
-    def _shortened(self, most_work: int) -> Plan:
+    def _shortened(self, max_work: int) -> Plan:
         deepest = max(graph.get("depth", 1) for graph in self.summary["graphs"].values())
-        frames = max(int(self.plan.frames * most_work / self._work_of(self.plan)), _MIN_FRAMES, 6 * deepest)
+        frames = max(int(self.plan.frames * max_work / self._work_of(self.plan)), _MIN_FRAMES, 6 * deepest)
         return replace(self.plan, frames=min(frames, self.plan.frames))
 
-    def _played(self, plan: Plan, every_phase: bool = True) -> Summary | None:
+    def _simulated(self, plan: Plan, every_phase: bool = True) -> Summary | None:
         try:
             if every_phase:
                 return quick_summary(plan, self.seed)
@@ -113,7 +119,7 @@ class Ranges:
 
 
 def ranges_of(result: Result, seed: int | None = None) -> dict[str, Any]:
-    """The keys that `explain` gives."""
+    """Return the keys that `explain` has for ranges."""
     ranges = Ranges(result, seed)
     effects = ranges.effects()
     return {
@@ -134,7 +140,7 @@ def _verdict(met: Sequence[bool]) -> Holds:
 
 
 def _shift(before: Summary, after: Summary) -> tuple[float, float]:
-    """The largest shares by which a rate and a latency move. 0 for what is too small to matter."""
+    """Return the largest relative changes of a rate and of a latency. A change that is too small gives 0."""
     pairs = [(each, after["graphs"][name]) for name, each in before["graphs"].items()]
     rate = max(abs(new["fps"] / old["fps"] - 1) for old, new in pairs)
     latency = max(

@@ -1,4 +1,4 @@
-"""A changed workload as a file that still reads as the user wrote it."""
+"""Save a changed workload, and keep the comments and the layout of the user's file."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ from socsim.data.yaml_writing import one_line, yaml_of
 from socsim.errors import InputError
 from socsim.workload.loading import Workload
 
-_ROUNDS = 4  # an edit to an anchor also changes its aliases, which the next round puts right
+_ROUNDS = 4  # an edit to an anchor also changes its aliases, which the next round corrects
 
-Edit = tuple[int, int, str]  # the text from one offset to another, and what takes its place
+Edit = tuple[int, int, str]  # a start offset, an end offset, and the text that replaces that span
 
 
 def save_as_written(workload: Workload, path: Path) -> bool:
-    """Change only the values that differ from the workload's file. False if its comments could not be kept."""
+    """Save with only the changed values edited. Return False if the file's comments could not be kept."""
     written, tree = workload.document.text, workload.seen_from(path.parent)
     text = edited(written, tree) if written else None
     write_text(path, text or yaml_of(tree))
@@ -31,7 +31,7 @@ def save_as_written(workload: Workload, path: Path) -> bool:
 
 
 def edited(text: str, wanted: dict[str, Any]) -> str | None:
-    """The text with the fewest edits that make it read as `wanted`."""
+    """Edit the text as little as possible, so that it parses as `wanted`. Return None if that fails."""
     with suppress(InputError, ValueError, IndexError):
         for _ in range(_ROUNDS):
             if (root := parse_tree(text, "")) is None:
@@ -85,7 +85,7 @@ class _Editor:
         first = children[0].key.start_mark
         indent = " " * first.column
         lines = [self._written({key: value})[1:-1] for key, value in new.items()]
-        # After the last entry that is one line, so that it does not land at the end of a long section.
+        # Insert after the last one-line entry, so that the new key is not hidden at the end of a long section.
         for child in reversed(children):
             line_end = self.line_starts[child.line] - 1
             if self._span(child)[1] <= line_end and not (isinstance(child.value, dict) and child.children):
@@ -93,7 +93,7 @@ class _Editor:
         return self._offset(first), self._offset(first), "".join(f"{line}\n{indent}" for line in lines)
 
     def _span(self, node: Node) -> tuple[int, int]:
-        """For an empty value or a block, the parser points past any comments that follow."""
+        """Return where a node's text starts and ends. The parser's own end may include the comments after it."""
         start, end = self._offset(node.opening.start_mark), self._offset(node.closing.end_mark)
         if node.children and not node.opening.flow_style:
             end = self._span([*node.children.values()][-1])[1]

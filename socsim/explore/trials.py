@@ -1,4 +1,4 @@
-"""Simulations for a search: each tells what held it back, and is charged to a budget."""
+"""Trials: the simulations of a search. Each reports what limited it, and its work counts against a budget."""
 
 from __future__ import annotations
 
@@ -21,18 +21,18 @@ from socsim.simulation.verify import verify
 from socsim.workload.loading import Workload
 
 # Work is counted in executions, not in seconds, so that a search ends at the same place on every machine.
-_SETUP = 350
+_SETUP = 350  # to verify and summarise a plan takes about as long as this many executions
 _SETUP_PER_TASK = 50
-DISPLAY_LAG = 0.03  # far more than a crystal's error, so that a short run shows what it does
+DISPLAY_LAG = 0.03  # far more than a real clock's error, so that a short run shows the effect
 
 
 @dataclass(frozen=True)
 class Trial:
     row: Row
-    summary: Summary | None = None  # if it ran
-    short_of: frozenset[Capacity] = frozenset()  # more of anything else would give the very same run
-    repeats: bool = False  # exactly, so that no other length or seed gives other figures
-    has_phases: bool = False  # of its clocks, that each need a run
+    summary: Summary | None = None  # None if it did not run
+    short_of: frozenset[Capacity] = frozenset()  # what it ran out of; more of anything else changes nothing
+    repeats: bool = False  # it is exactly periodic, so another length or seed gives the same figures
+    has_phases: bool = False  # its clocks can have several phases, and each phase needs a run
     frames_are_fixed: bool = False
     frames: int = 0
     executions: int = 0
@@ -54,14 +54,16 @@ class Trial:
 
 @dataclass
 class Bench:
+    """A test bench: it runs trials of one workload, and counts their work."""
+
     workload: Workload
     seed: int
     spent: int = 0
     simulations: int = 0
-    max_executions: float = math.inf  # with a run that does not settle, in executions
-    adjusted: Callable[[Plan], Plan] = lambda plan: plan  # such as to one end of its range of doubt
-    is_for_a_goal: bool = False  # then nothing is played that the hardware cannot carry
-    on_trial: Callable[[Trial], None] = lambda trial: None  # is told of each `run` and `screen`
+    max_executions: float = math.inf  # a run that does not settle is extended up to this
+    adjusted: Callable[[Plan], Plan] = lambda plan: plan  # for example, moves a plan to one end of its doubt
+    is_for_a_goal: bool = False  # if true, a plan that the hardware refuses is not simulated
+    on_trial: Callable[[Trial], None] = lambda trial: None  # is called after each `run` and `screen`
 
     @cached_property
     def _own_refusals(self) -> tuple[Refusal, ...]:
@@ -76,7 +78,7 @@ class Bench:
     def run(
         self, settings: Settings, slowdown: float = 0, may_extend: bool | None = None, seed: int | None = None
     ) -> Trial:
-        """By default, what the user gets with those settings. With a `slowdown` of 0.1, nodes take a tenth longer."""
+        """Run as the user would with these settings. With a `slowdown` of 0.1, nodes take a tenth longer."""
         own_seed = self.seed if seed is None else seed
         run = partial(
             run_until_settled,
@@ -90,14 +92,14 @@ class Bench:
         return trial
 
     def screen(self, settings: Settings, frames: int, slowdown: float = 0) -> Trial:
-        """One short run at one phase. It can be wrong, so nothing may be promised from it."""
+        """Do one short run at one clock phase. It can be wrong, so an answer must be confirmed with `run`."""
         run = partial(run_plan, seed=self.seed, summary_only=True)
         trial = self._trial({**settings, "frames": frames}, slowdown, run)
         self.on_trial(trial)
         return trial
 
     def screen_drifting(self, settings: Settings, frames: int) -> Trial:
-        """With displays that run a little slow, so that they slip through every phase of the cameras."""
+        """Screen with displays that run a little slow, so that they drift through every phase of the cameras."""
         return self._trial(
             {**settings, "frames": frames},
             0,
@@ -134,7 +136,7 @@ class Bench:
 
 
 def _with_slow_displays(plan: Plan) -> Plan:
-    """But for one that has no time to spare: nothing makes up for a display that is slower than its camera."""
+    """Slow each display down, unless it would then be slower than its camera: no setting could make up for that."""
     periods_ns = {stream.graph: stream.period_ns for stream in plan.streams}
 
     def lagging(task: Task) -> Task:

@@ -31,14 +31,14 @@ from socsim.workload.loading import Workload
 
 # Work is counted in executions.
 _SETUP = 1_000  # to verify and summarise one point
-_WORTH_A_POOL = 100_000
-_BATCH = 40_000
+_MIN_WORK_FOR_POOL = 100_000
+_BATCH_WORK = 40_000
 
 _CONNECT_S = 10
 _NO_WORKERS_S = 60
 _FORKS = sys.platform == "linux"  # elsewhere, system libraries do not survive a fork
-# A cluster's worker may have threads, and two sweeps may each bring their own kernel of one name.
-_ONE_STUDY = threading.Lock()
+# One sweep at a time: a cluster's worker may have threads, and two sweeps may have kernels of the same name.
+_STUDY_LOCK = threading.Lock()
 
 Batch = list[Settings]
 Batches = Generator[tuple[Batch, list[Row]], None, None]
@@ -46,9 +46,11 @@ Batches = Generator[tuple[Batch, list[Row]], None, None]
 
 @dataclass(frozen=True)
 class Study:
+    """What all points of a sweep share."""
+
     workload: Workload
     seed: int
-    # For a worker that did not inherit them: the user's kernels, and what it should make of the files.
+    # For a worker that is not forked: the user's kernels, and the fingerprint that its files must give.
     kernels: dict[str, Kernel] = field(default_factory=dict)
     digest: str | None = None
 
@@ -58,7 +60,7 @@ def all_cores() -> int:
 
 
 def simulated(study: Study, points: list[Settings], jobs: int, cluster: str | None) -> Batches:
-    """Batches of points with their rows, in the order that they finish. Each row comes with its `basis`."""
+    """Yield batches of points with their rows, in the order in which they finish. Each row has its `basis`."""
     if not points:
         return
     plans = sample_plans(study.workload, points) if jobs > 1 or cluster else ()
@@ -66,20 +68,22 @@ def simulated(study: Study, points: list[Settings], jobs: int, cluster: str | No
     jobs = min(jobs, len(points))
     if cluster:
         with _cluster(cluster) as (executor, slots):
-            yield from _spread(executor, slots, _packed(study, travels=True), points, cost)
-    elif jobs > 1 and cost * len(points) > _WORTH_A_POOL:
+            yield from _distributed(executor, slots, _packed(study, is_remote=True), points, cost)
+    elif jobs > 1 and cost * len(points) > _MIN_WORK_FOR_POOL:
         with _pool(jobs) as executor:
-            yield from _spread(executor, lambda: jobs, _packed(study, travels=not _FORKS), points, cost)
+            yield from _distributed(
+                executor, lambda: jobs, _packed(study, is_remote=not _FORKS), points, cost
+            )
     else:
         for settings in points:
             yield [settings], [_measured(study, settings)]
 
 
-def _spread(
+def _distributed(
     executor: Executor, slots: Callable[[], int], packed: bytes, points: list[Settings], cost: int
 ) -> Batches:
-    """Only a few batches are out at a time, so that stopping is quick and a cluster may grow."""
-    size = max(min(_BATCH // cost, len(points) // (8 * slots())), 1)
+    """Submit only a few batches at a time, so that stopping is quick and new workers of a cluster get work."""
+    size = max(min(_BATCH_WORK // cost, len(points) // (8 * slots())), 1)
     waiting = (points[start : start + size] for start in range(0, len(points), size))
     out: dict[Future[list[Row]], Batch] = {}
     while True:
@@ -91,8 +95,8 @@ def _spread(
             yield out.pop(future), future.result()
 
 
-def _packed(study: Study, travels: bool) -> bytes:
-    if not travels:
+def _packed(study: Study, is_remote: bool) -> bytes:
+    if not is_remote:
         return pickle.dumps(study)
     import cloudpickle
 
@@ -112,7 +116,7 @@ def _packed(study: Study, travels: bool) -> bytes:
 
 
 def _own_modules(kernels: dict[str, Kernel]) -> list[ModuleType]:
-    """Those of the user's kernels and the ones beside them, which a worker may be unable to import."""
+    """Return the modules in the folders of the user's kernels. A worker may be unable to import them."""
     homes = {each.function.__module__ for each in kernels.values()} - {"__main__"}
     files = (getattr(sys.modules.get(name), "__file__", None) for name in homes)
     folders = {Path(file).parent for file in files if file and "site-packages" not in file}
@@ -138,7 +142,7 @@ def _unpacked(packed: bytes) -> Study:
 
 
 def _measure_batch(packed: bytes, batch: Batch) -> list[Row]:
-    with _ONE_STUDY:
+    with _STUDY_LOCK:
         study = _unpacked(packed)
         return [_measured(study, settings) for settings in batch]
 
@@ -165,7 +169,7 @@ def _pool(jobs: int) -> Iterator[Executor]:
 
 
 def _start_worker(stop: multiprocessing.connection.Connection) -> None:
-    """A worker leaves Ctrl-C to its parent, and ends when told to, or when the parent is killed."""
+    """Make a worker ignore Ctrl-C, and exit when its parent tells it to or is killed."""
 
     def watch() -> None:
         parent = multiprocessing.parent_process()
@@ -179,7 +183,7 @@ def _start_worker(stop: multiprocessing.connection.Connection) -> None:
 
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Executor, Callable[[], int]]]:
-    """Dask gives the batches of a worker that dies to the others."""
+    """Connect to a Dask cluster. If a worker dies, Dask gives its batches to the others."""
     with from_extra("cluster"):
         import distributed
     dask: Any = distributed  # it is only partly typed
