@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    context: typer.Context,
     workload: options.WorkloadName,
     fps: goals.Fps = None,
     latency: goals.Latency = None,
@@ -47,7 +48,9 @@ def command(
         from socsim.explore.rewrite import save_as_written
         from socsim.views.choice import write_choice_outputs
 
-        written = write_choice_outputs(candidates, loaded, sentence, out, seed, plugins or ())
+        written = write_choice_outputs(
+            candidates, loaded, sentence, out, seed, plugins or (), options.given_command(context)
+        )
         for each in (each for each in candidates if each.fits):
             written.append(out / "tuned" / f"{each.file_stem}.yaml")
             save_as_written(applied(loaded, each.settings), written[-1])

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    context: typer.Context,
     first: Annotated[
         str, typer.Argument(metavar="A", help="A file, or a name from 'socsim list workloads'.")
     ],
@@ -73,7 +74,9 @@ def command(
         written = [
             write_text(out / "compare.json", json.dumps(report, indent=2) + "\n"),
             write_csv(out / "compare.csv", pd.DataFrame(rows)),
-            write_comparison(list(map(run_of, results)), summaries, labels, out / "compare.png"),
+            *write_comparison(
+                list(map(run_of, results)), summaries, labels, rows, options.given_command(context), out
+            ),
         ]
     if as_json:
         print_json(report)

@@ -26,6 +26,7 @@ _TEXTS = {"c": ("settings.c", "are no C settings"), "launch": ("launch.sh", "is 
 
 
 def command(
+    context: typer.Context,
     workload: options.WorkloadName,
     given_format: Annotated[
         str | None,
@@ -68,7 +69,7 @@ def command(
         from socsim.simulation.result import simulate
 
         out = out or Path(file_stem(loaded.name) + _SUFFIXES[chosen][0])
-        _write_run(simulate(loaded, seed=seed), seed, chosen, out)
+        _write_run(simulate(loaded, seed=seed), seed, chosen, out, options.given_command(context, "run"))
     print(f"Wrote {out}", file=sys.stderr)
 
 
@@ -86,7 +87,7 @@ def _format(given: str | None, out: Path | None) -> str:
     raise InputError(cause, "Add --format c, launch, perfetto, vcd or html", "--format")
 
 
-def _write_run(result: Result, seed: int, chosen: str, out: Path) -> None:
+def _write_run(result: Result, seed: int, chosen: str, out: Path, command: list[str]) -> None:
     from socsim.simulation.result import run_of
 
     if chosen == "perfetto":
@@ -102,4 +103,4 @@ def _write_run(result: Result, seed: int, chosen: str, out: Path) -> None:
         from socsim.explore.showing import shown
         from socsim.views.report import write_report
 
-        write_report(shown(result, explain(result, seed)), out)
+        write_report(shown(result, explain(result, seed), command), out)

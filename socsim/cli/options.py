@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +12,8 @@ from socsim.errors import InputError, located
 
 if TYPE_CHECKING:
     from socsim.workload.loading import Workload
+
+_NOT_IN_RESULTS = ("--out", "--format", "--json", "--explain", "--jobs", "--cluster")
 
 WorkloadName = Annotated[
     str, typer.Argument(metavar="WORKLOAD", help="A file, or a name from 'socsim list workloads'.")
@@ -92,3 +95,16 @@ def with_inputs(workload: Workload, inputs: list[str] | None) -> tuple[Workload,
         settings[f"{path}.source.files"] = files
         most = max(most, len(files))
     return workload.with_settings(settings), most
+
+
+def given_command(context: typer.Context, name: str | None = None) -> list[str]:
+    """Return the command that was given, in pieces, without the options that do not change its results."""
+    pieces = [f"socsim {name or context.info_name}"]
+    for parameter in context.command.params:
+        value, flag = context.params.get(parameter.name or ""), parameter.opts[0]
+        if value is None or value == parameter.default or flag in _NOT_IN_RESULTS:
+            continue
+        for each in value if isinstance(value, list | tuple) else [value]:
+            word = shlex.quote(str(each))
+            pieces.append(word if not flag.startswith("-") else flag if each is True else f"{flag} {word}")
+    return pieces

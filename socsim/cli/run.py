@@ -14,6 +14,7 @@ _MAX_INPUT_FRAMES = 30  # the frames that get pixels with --input, unless --pixe
 
 
 def command(
+    context: typer.Context,
     workload: options.WorkloadName,
     soc: options.SocName = None,
     frames: options.Frames = None,
@@ -57,7 +58,8 @@ def command(
         from socsim.simulation.result import write_exports
         from socsim.views.outputs import write_outputs
 
-        written = [*write_outputs(shown(result, advice), result.timeline, out), *write_exports(result, out)]
+        page = shown(result, advice, options.given_command(context))
+        written = [*write_outputs(page, result.timeline, out), *write_exports(result, out)]
     if as_json:
         print_json({**summary, "advice": advice} if explains else summary)
     else:

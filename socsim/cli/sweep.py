@@ -37,6 +37,7 @@ _INTERRUPTED = 130
 
 
 def command(
+    context: typer.Context,
     workload: options.WorkloadName,
     vary: Vary = None,
     soc: options.SocName = None,
@@ -71,7 +72,13 @@ def command(
 
         with folder_lock(out):
             written = write_sweep_outputs(
-                table, loaded, partial(shown_point, loaded, seed), out, seed, plugins or ()
+                table,
+                loaded,
+                partial(shown_point, loaded, seed),
+                out,
+                seed,
+                plugins or (),
+                options.given_command(context),
             )
     elif store:
         shutil.rmtree(store, ignore_errors=True)

@@ -18,6 +18,7 @@ _NOT_FIGURES = ("status", "reason", "note")
 
 
 def command(
+    context: typer.Context,
     workload: options.WorkloadName,
     fps: goals.Fps = None,
     latency: goals.Latency = None,
@@ -61,26 +62,31 @@ def command(
             print_json({"feasible": False, "goal": goal, "reason": str(error)})
         raise
     report: dict[str, Any] = {"feasible": True, "goal": goal} | tune_report(loaded, tuned, Goal(**goal), seed)
+    sentences = verdict_sentences(report, tuned, Goal(**goal))
     written = []
     if out:
         import pandas as pd
 
         from socsim.data.files import write_csv
         from socsim.explore.rewrite import save_as_written
+        from socsim.explore.showing import shown
         from socsim.simulation.result import write_exports
+        from socsim.views.report.tune_page import write_tune_report
 
         if not save_as_written(tuned.workload, out / "tuned.yaml"):
             report["notes"].append("The file's comments and layout could not be kept in tuned.yaml.")
         table = pd.DataFrame(_before_and_after(report), columns=["what", "before", "after"], dtype=object)
+        page = shown(tuned.result, command=options.given_command(context))
         written = [
             out / "tuned.yaml",
             write_csv(out / "tune.csv", table),
+            write_tune_report(page, report, sentences, out / "report.html"),
             *write_exports(tuned.result, out),
         ]
     if as_json:
         print_json(report)
     else:
-        _print_report(report, verdict_sentences(report, tuned, Goal(**goal)))
+        _print_report(report, sentences)
     if out:
         print_written(written, out)
     elif report["changes"] and not as_json:

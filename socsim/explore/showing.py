@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from socsim.explore.advice import explain
@@ -12,8 +13,8 @@ from socsim.views.report.run_page import Shown
 from socsim.workload.loading import Workload
 
 
-def shown(result: Result, advice: dict[str, Any] | None = None) -> Shown:
-    return Shown(run_of(result), result.summary(), runtime_of(result.workload), advice)
+def shown(result: Result, advice: dict[str, Any] | None = None, command: Sequence[str] = ()) -> Shown:
+    return Shown(run_of(result), result.summary(), runtime_of(result.workload), advice, command)
 
 
 def shown_point(workload: Workload, seed: int, settings: dict[str, Any]) -> Shown:

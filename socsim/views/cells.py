@@ -4,19 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from socsim.views.figure_names import is_share, name_of
+
 PART_NAMES = {  # of a frame's latency
     "running": "running",
     "wait_target": "waiting for a target",
     "wait_buffer": "waiting for a buffer",
     "messages": "messages",
     "other": "other waits",
-}
-_NAMES = {
-    "latency_ms": "latency (ms)",
-    "latency_max_ms": "worst latency (ms)",
-    "memory_bytes": "memory",
-    "dropped_frames": "dropped frames",
-    "ddr_mb_s": "DDR traffic (MB/s)",
 }
 _SMALLEST_CHANGE = 0.0005  # that shows with one decimal of a percentage
 
@@ -37,17 +32,19 @@ def comparison_cells(row: dict[str, Any]) -> list[str]:
     name, a, b = row["figure"], row["a"], row["b"]
     if name.endswith(".utilization"):
         loads = ("" if each is None else f"{each:.0%}" for each in (a, b))
-        return [f"{name.removesuffix('.utilization')} busy", *loads, ""]
+        return [f"{name.removesuffix('.utilization')} load", *loads, ""]
     whole, _, part = name.rpartition(".")
-    if whole.endswith("latency_ms") and part in PART_NAMES:
-        label = f"  {PART_NAMES[part]}"
-    else:
-        label = _NAMES.get(name, name.removesuffix("_bytes"))
+    is_part = whole.endswith("latency_ms") and part in PART_NAMES
+    label = f"  {PART_NAMES[part]}" if is_part else name_of(name)
+    if is_share(name):
+        return [label, *("" if each is None else f"{each:.1%}" for each in (a, b)), ""]
+    if isinstance(a, bool) or isinstance(b, bool):
+        return [label, *("" if each is None else "yes" if each else "no" for each in (a, b)), ""]
     return [label, cell(name, a), cell(name, b), relative_change(a, b)]
 
 
 def relative_change(a: float | None, b: float | None) -> str:
-    """Empty if there is none to speak of, or if the figures are not amounts."""
+    """Return an empty text if the change is too small to show, or if the figures are not amounts."""
     if not a or b is None or isinstance(a, bool) or abs(b / a - 1) < _SMALLEST_CHANGE:
         return ""
     return f"{b / a - 1:+.1%}"

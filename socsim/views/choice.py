@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shlex
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,8 +13,9 @@ from matplotlib.colors import LinearSegmentedColormap
 
 from socsim.analysis.candidates import DOES_NOT_FIT, FITS, IN_DOUBT, Candidate, resources_of, table_of
 from socsim.data.files import write_csv, write_text
-from socsim.views.commands import run_command, set_options
+from socsim.views.commands import run_command, seed_and_plugin_options, set_options
 from socsim.views.report.page import data_url, render
+from socsim.views.report.recipe import recipe_of
 from socsim.views.style import chart, short
 from socsim.workload.loading import Workload
 
@@ -30,20 +30,21 @@ def write_choice_outputs(
     folder: Path,
     seed: int,
     plugins: Sequence[Path],
+    command: Sequence[str],
 ) -> list[Path]:
     table = table_of(candidates)
     table["settings"] = table["settings"].map(lambda settings: json.dumps(settings, ensure_ascii=False))
     picture = _write_chart(candidates, sentence, folder / "choose.png")
-    more = [f"--seed {seed}"] if seed else []
-    more += [f"--plugin {shlex.quote(str(path))}" for path in plugins]
+    more = seed_and_plugin_options(seed, plugins)
     page = render(
         "choice.html",
         name=workload.name,
         description=workload.spec.description,
+        recipe=recipe_of(command, workload),
         sentence=sentence,
         candidates=candidates,
         commands=[
-            [run_command(workload, without=each.settings), *set_options(each.settings), *more]
+            [*run_command(workload, without=each.settings), *set_options(each.settings), *more]
             for each in candidates
         ],
         badges={FITS: "documented", IN_DOUBT: "assumed", DOES_NOT_FIT: ""},
@@ -67,17 +68,17 @@ def _draw_rates(axes: Axes, candidates: Sequence[Candidate]) -> None:
     fps = [each.figures.get("fps", 0) for each in candidates]
     goal_fps = max(each.goal_fps for each in candidates)
     axes.barh(range(len(fps)), fps, height=0.7, color=[_COLOURS[each.verdict] for each in candidates])
-    most = max(*fps, goal_fps, 1)
+    top_fps = max(*fps, goal_fps, 1)
     for row, each in enumerate(candidates):
         rate = f"{fps[row]:.1f} fps, " if each.figures else ""
         text = f"{rate}{each.verdict}" if each.fits else f"{rate}{each.verdict}: {short(each.limit)}"
-        axes.text(0.015 * most, row, text, va="center", fontsize=8)
+        axes.text(0.015 * top_fps, row, text, va="center", fontsize=8)
     if goal_fps:
         axes.axvline(goal_fps, color="black", linewidth=0.8, linestyle="--")
     axes.set_yticks(range(len(fps)), [short(each.soc) for each in candidates])
     axes.set(
-        xlim=(0, 1.08 * most),
-        xlabel=f"frames a second (the goal is {goal_fps:g})" if goal_fps else "frames a second",
+        xlim=(0, 1.08 * top_fps),
+        xlabel=f"frame rate (fps); the goal is {goal_fps:g}" if goal_fps else "frame rate (fps)",
     )
     axes.set_title("The best rate found, from the smallest chip up")
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import shlex
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from operator import getitem
+from pathlib import Path
 from typing import Any
 
 from socsim.data.files import bundled_folder
@@ -17,18 +18,28 @@ from socsim.workload.loading import Workload
 UNSAVED = "workload.yaml"  # stands for a workload that was built in Python
 
 
-def run_command(workload: Workload, without: Collection[str]) -> str:
-    """With the settings that were made after loading, but for those in `without`."""
+def run_command(workload: Workload, without: Collection[str] = ()) -> list[str]:
+    """Return the command in pieces, with the settings that were made after loading, apart from those in `without`."""
     document = workload.document
     if document.path is None:
-        return f"socsim run {UNSAVED}"
-    name = document.path.stem if document.path.parent == bundled_folder("workloads") else document.name
+        return [f"socsim run {UNSAVED}"]
+    name = document.path.stem if is_bundled(workload) else document.name
     settings = {}
     for path, setting in document.settings.items():
         if setting not in without:
-            with suppress(LookupError, TypeError):  # a later setting replaced all that it was in
+            with suppress(LookupError, TypeError):  # a later setting replaced the section that held it
                 settings[setting] = reduce(getitem, path, document.tree)  # type: ignore[arg-type]
-    return " ".join(["socsim run", shlex.quote(name), *set_options(settings)])
+    return [f"socsim run {shlex.quote(name)}", *set_options(settings)]
+
+
+def is_bundled(workload: Workload) -> bool:
+    path = workload.document.path
+    return path is not None and path.parent == bundled_folder("workloads")
+
+
+def seed_and_plugin_options(seed: int | None, plugins: Sequence[Path] = ()) -> list[str]:
+    options = [f"--seed {seed}"] if seed else []
+    return options + [f"--plugin {shlex.quote(str(path))}" for path in plugins]
 
 
 def set_options(settings: Mapping[str, Any]) -> list[str]:
@@ -36,7 +47,7 @@ def set_options(settings: Mapping[str, Any]) -> list[str]:
 
 
 def broad_first(settings: Collection[str]) -> list[str]:
-    """The order in which `buffers` does not undo `data.pyr.buffers`."""
+    """Order the settings so that `buffers` does not undo `data.pyr.buffers`."""
     return sorted(settings, key=lambda setting: setting.count("."))
 
 
@@ -45,6 +56,6 @@ def set_option(setting: str, value: Any) -> str:
 
 
 def as_typed(value: Any) -> str:
-    """Text that `--set` reads back as the same value."""
+    """Return text that `--set` reads back as the same value."""
     is_word = isinstance(value, str) and value.isprintable() and value.strip()[:1] not in "[{'\""
     return value if is_word and parse_value(value, "") == value else json.dumps(value, ensure_ascii=False)

@@ -23,11 +23,12 @@ def write_sweep_outputs(
     folder: Path,
     seed: int = 0,
     plugins: Sequence[Path] = (),
+    command: Sequence[str] = (),
 ) -> list[Path]:
     settings = settings_of(table)
     written = [
         write_csv(folder / "sweep.csv", table.astype({"memory_bytes": "Int64", "dropped_frames": "Int64"})),
-        write_sweep_report(table, settings, workload, show, folder / "report.html", seed, plugins),
+        write_sweep_report(table, settings, workload, show, folder / "report.html", seed, plugins, command),
     ]
     if (table["status"] == "ok").any():
         subject = short(workload.name, 60)

@@ -12,7 +12,7 @@ import jinja2
 from markupsafe import Markup
 
 from socsim.data.units import format_bytes
-from socsim.errors import InputError
+from socsim.errors import InputError, counted
 
 _FOLDER = Path(__file__).parent
 
@@ -31,7 +31,7 @@ def data_url(picture: bytes, kind: str) -> str:
 
 
 def figure(value: Any) -> str:
-    """Any value of a summary, with the digits that a reader wants."""
+    """Format any value of a summary, with about four significant digits."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int):
@@ -55,7 +55,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters |= {"bytes": format_bytes, "figure": figure, "number": format}
+    environment.filters |= {"bytes": format_bytes, "counted": counted, "figure": figure, "number": format}
     environment.globals |= {"static": _static, "bokeh_js": _bokeh_js}
     return environment
 

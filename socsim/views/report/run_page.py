@@ -13,6 +13,7 @@ from socsim.analysis.run import Run
 from socsim.analysis.series import ddr_traffic
 from socsim.data.files import write_text
 from socsim.views import commands
+from socsim.views.cells import PART_NAMES
 from socsim.views.excerpt import Excerpt
 from socsim.views.networks import describe, network_figures
 from socsim.views.ranges import range_sentences
@@ -20,6 +21,7 @@ from socsim.views.report import diagram, origins, timeline
 from socsim.views.report.dataflow import Dataflow
 from socsim.views.report.page import data_url, render
 from socsim.views.report.pictures import frame_of, picture_strips
+from socsim.views.report.recipe import Recipe, recipe_of
 from socsim.views.report.tables import tables_of
 
 
@@ -40,6 +42,7 @@ class Shown(NamedTuple):
     summary: Summary
     runtime: RuntimeViews
     advice: dict[str, Any] | None = None
+    command: Sequence[str] = ()  # as the user gave it; by default it is made from the workload's settings
 
 
 def write_report(shown: Shown, path: Path, views: Sequence[Path] | None = None) -> Path:
@@ -49,7 +52,16 @@ def write_report(shown: Shown, path: Path, views: Sequence[Path] | None = None) 
 
 def report_html(shown: Shown, views: Sequence[Path] | None = None) -> str:
     description = shown.run.plan.workload.spec.description
-    return render("run.html", description=description, **run_parts(shown, views))
+    return render("run.html", description=description, recipe=run_recipe(shown), **run_parts(shown, views))
+
+
+def run_recipe(shown: Shown) -> Recipe:
+    workload = shown.run.plan.workload
+    command = shown.command or [
+        *commands.run_command(workload),
+        *commands.seed_and_plugin_options(shown.run.seed),
+    ]
+    return recipe_of(command, workload)
 
 
 def run_parts(shown: Shown, views: Sequence[Path] | None = None) -> dict[str, Any]:
@@ -61,8 +73,9 @@ def run_parts(shown: Shown, views: Sequence[Path] | None = None) -> dict[str, An
         "summary": {**summary, "advice": shown.advice},
         "diagrams": {name: diagram.diagram(dataflow(shown, name)) for name in summary["graphs"]},
         "latency_parts": {name: latency_parts(run, name) for name in summary["graphs"]},
+        "part_names": PART_NAMES,
         "range_sentences": range_sentences(shown.advice) if shown.advice else [],
-        "most_boxes": diagram.MAX_BOXES,
+        "max_boxes": diagram.MAX_BOXES,
         "timeline": timeline.timeline_data(excerpt),
         "cut_note": excerpt.cut_note,
         "pool_count": len(run.trace.pools),

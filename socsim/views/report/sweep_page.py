@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,9 +10,10 @@ import numpy as np
 
 from socsim.data.files import write_text
 from socsim.views import commands
+from socsim.views.figure_names import is_share, name_of
 from socsim.views.report.page import render
+from socsim.views.report.recipe import recipe_of
 from socsim.views.report.run_page import Shown, run_parts
-from socsim.views.report.tables import heading
 from socsim.views.style import LINE_COLOURS
 from socsim.workload.loading import Workload
 
@@ -23,8 +23,7 @@ if TYPE_CHECKING:
 MAX_POINTS = 20_000
 _MAX_REASONS = 10
 _TEXTS = ("status", "bottleneck", "reason")
-_LABELS = {"latency_max_ms": "worst latency (ms)", "ddr_mb_s": "DDR (MB/s)", "memory_bytes": "memory (MB)"}
-# The points that the verdict names, each with what decides it and then what breaks a tie.
+# The points that the verdict names, each with its sort keys.
 _TITLES = {
     "Fastest": ["fps", "memory_bytes", "latency_ms"],
     "Lowest latency": ["latency_ms", "fps", "memory_bytes"],
@@ -51,11 +50,12 @@ def write_sweep_report(
     path: Path,
     seed: int = 0,
     plugins: Sequence[Path] = (),
+    command: Sequence[str] = (),
 ) -> Path:
-    """`show` plays one point. `seed` and `plugins` are those of the sweep, for the command that runs a point again."""
+    """`show` simulates one point. `seed`, `plugins` and `command` are those of the sweep."""
     settings, table = list(varied), table.reset_index(drop=True)
     titles = _titles(table)
-    shown = _thinned(table, list(titles))
+    shown = _sampled(table, list(titles))
     picks = [
         Pick(
             own,
@@ -67,14 +67,13 @@ def write_sweep_report(
     ]
     failed = table[table["status"] != "ok"]
     reasons = failed.groupby(["status", "reason"], sort=False).size()
-    words = [commands.run_command(workload, settings), *[f"--seed {seed}"] * bool(seed)]
-    words += (f"--plugin {shlex.quote(str(plugin))}" for plugin in plugins)
+    point_command = commands.run_command(workload, settings) + commands.seed_and_plugin_options(seed, plugins)
     page = render(
         "sweep.html",
         name=workload.name,
         soc="" if "soc" in settings else Path(workload.spec.soc or "").stem,
         description=workload.spec.description,
-        unsaved=commands.UNSAVED if workload.document.path is None else "",
+        recipe=recipe_of(command, workload),
         counts={
             "all": len(table),
             "failed": len(failed),
@@ -85,14 +84,14 @@ def write_sweep_report(
         picks=picks,
         reasons=sorted(reasons.items(), key=lambda each: -each[1])[:_MAX_REASONS],
         more_reasons=max(len(reasons) - _MAX_REASONS, 0),
-        sweep={"command": " ".join(words), "colours": LINE_COLOURS, **_columns(shown, settings)},
+        sweep={"command": point_command, "colours": LINE_COLOURS, **_columns(shown, settings)},
         **(run_parts(show(picks[0].settings)) if picks else {}),
     )
     return write_text(path, page)
 
 
 def _titles(table: pd.DataFrame) -> dict[int, list[str]]:
-    """By row, the titles that it wins."""
+    """Return the titles that each winning row has."""
     front = table[table["pareto"]].round({"fps": 2, "latency_ms": 2})
     titles: dict[int, list[str]] = {}
     for title, keys in _TITLES.items() if len(front) else ():
@@ -101,8 +100,8 @@ def _titles(table: pd.DataFrame) -> dict[int, list[str]]:
     return titles
 
 
-def _thinned(table: pd.DataFrame, kept: list[int]) -> pd.DataFrame:
-    """Within the limit: the points to keep, the front up to half of the room, and a fair sample of the rest."""
+def _sampled(table: pd.DataFrame, kept: list[int]) -> pd.DataFrame:
+    """Choose at most MAX_POINTS: those to keep, the Pareto front up to half of the limit, then a random sample."""
     shuffled = np.random.default_rng(0).permutation(len(table))
     front = shuffled[table["pareto"].to_numpy()[shuffled]][: MAX_POINTS // 2]
     return table.iloc[sorted(list(dict.fromkeys([*kept, *front, *shuffled]))[:MAX_POINTS])]
@@ -110,17 +109,19 @@ def _thinned(table: pd.DataFrame, kept: list[int]) -> pd.DataFrame:
 
 def _columns(table: pd.DataFrame, settings: list[str]) -> dict[str, Any]:
     order = commands.broad_first(settings)
-    figures = [name for name in table.select_dtypes("number") if name not in settings]
+    in_ms = [f"{name}_ms" for name in settings]  # these columns only repeat a setting
+    figures = [name for name in table.select_dtypes("number") if name not in (*settings, *in_ms)]
     return {
         "settings": [_setting(name, table[name]) | {"rank": order.index(name)} for name in settings],
         "figures": [_figure(str(name), table[name]) for name in figures],
+        "unsettled": np.flatnonzero(table["settled"].eq(False)).tolist() if "settled" in table else [],
         "front": table["pareto"].astype(int).tolist(),
         **{name: _coded(each if isinstance(each, str) else "" for each in table[name]) for name in _TEXTS},
     }
 
 
 def _values(column: pd.Series) -> list[Any]:
-    """As they were given: a table turns 1 beside 2.5 into 1.0, and None into NaN."""
+    """Return the values as they were given. A table turns 1 beside 2.5 into 1.0, and None into NaN."""
     return [
         (None if np.isnan(each) else int(each) if each.is_integer() else each)
         if isinstance(each, float)
@@ -141,16 +142,17 @@ def _setting(name: str, column: pd.Series) -> dict[str, Any]:
 
 
 def _figure(name: str, column: pd.Series) -> dict[str, Any]:
-    numbers = column.astype(float) / (1e6 if name == "memory_bytes" else 1)
+    scale, unit = (1e-6, " (MB)") if name.endswith("_bytes") else (100, " (%)") if is_share(name) else (1, "")
+    numbers = column.astype(float) * scale
     return {
         "name": name,
-        "label": _LABELS.get(name) or heading(name),
+        "label": name_of(name) + unit,
         "values": [float(f"{each:.7g}") if np.isfinite(each) else None for each in numbers.tolist()],
     }
 
 
 def _coded(texts: Iterable[str]) -> dict[str, Any]:
-    """Each different text once, and for each point the index of its own."""
+    """Dictionary encoding: each different text once, and for each point the index of its text."""
     index: dict[str, int] = {}
     codes = [index.setdefault(text, len(index)) for text in texts]
     return {"texts": list(index), "codes": codes}

@@ -5,33 +5,40 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from socsim.data.units import format_bytes
+from socsim.views.figure_names import is_share, name_of
+from socsim.views.report.page import figure
+
 _MAX_COLUMNS = 6
-_UNITS = {"_mb_s": "MB/s", "_ms": "ms", "_us": "\u00b5s", "_bytes": "bytes", "_hz": "Hz"}
+
+
+class Cell(NamedTuple):
+    text: str
+    is_number: bool = False
 
 
 class Table(NamedTuple):
     title: str
     headings: list[str]  # empty for a list of names and values
-    rows: list[list[Any]]
+    rows: list[list[Cell]]
 
     @property
     def numeric(self) -> list[bool]:
-        """For each column, whether it holds numbers alone."""
-        return [
-            all(isinstance(cell, int | float | None) for cell in column)
-            for column in zip(*self.rows, strict=True)
-        ]
+        """For each column, whether it holds only numbers."""
+        return [all(cell.is_number for cell in column) for column in zip(*self.rows, strict=True)]
 
 
 def tables_of(figures: dict[str, Any], title: str = "") -> Iterator[Table]:
-    """Plain values make one list. A set of records makes a table, and any other mapping starts again."""
+    """Plain values make one list, and a set of records makes a table. Any other mapping is split in the same way."""
     plain = {key: value for key, value in figures.items() if not _is_nested(value)}
-    if rows := [[heading(key), value] for key, value in plain.items() if value not in (None, [], {})]:
-        yield Table(title, [], rows)
+    shown = {key: value for key, value in plain.items() if value not in (None, [], {})}
+    if shown:
+        yield Table(title, [], [[Cell(name_of(key)), _cell(key, value)] for key, value in shown.items()])
     for key, value in figures.items():
-        if key in plain or key == "headline":  # which repeats some figures, for sweeps
+        if key in plain or key == "headline":  # the headline repeats some figures, for sweeps
             continue
-        own_title = f"{title}: {key}" if title else heading(key).capitalize()
+        name = name_of(key)
+        own_title = f"{title}: {name}" if title else name[:1].upper() + name[1:]
         records = value if isinstance(value, dict) else _by_name(value)
         if all(isinstance(each, dict) for each in records.values()):
             yield _record_table(own_title, records)
@@ -39,33 +46,35 @@ def tables_of(figures: dict[str, Any], title: str = "") -> Iterator[Table]:
             yield from tables_of(records, own_title)
 
 
+def _cell(key: str, value: Any) -> Cell:
+    if isinstance(value, dict):
+        parts = (f"{name_of(name)} {_cell(name, each).text}" for name, each in value.items())
+        return Cell(", ".join(parts))
+    if not isinstance(value, int | float) or isinstance(value, bool):
+        return Cell(figure(value), value is None)
+    if is_share(key):
+        return Cell(f"{value:.1%}", True)
+    return Cell(format_bytes(round(value)) if key.endswith("_bytes") else figure(value), True)
+
+
 def _by_name(records: list[dict[str, Any]]) -> dict[str, Any]:
-    """By their names if those differ, and else by their places."""
+    """Key the records by their names if those differ, and else by their indices."""
     named = {each.get("name", ""): {key: each[key] for key in each if key != "name"} for each in records}
     if "" not in named and len(named) == len(records):
         return named
-    return {str(place): each for place, each in enumerate(records)}
+    return {str(index): each for index, each in enumerate(records)}
 
 
 def _record_table(title: str, records: dict[str, Any]) -> Table:
-    """A few records with many fields stand side by side."""
+    """A record is a row. A few records with many fields are columns instead."""
     keys = list(dict.fromkeys(key for each in records.values() for key in each))
     if len(records) <= _MAX_COLUMNS < len(keys):
-        rows = [[heading(key), *(each.get(key) for each in records.values())] for key in keys]
+        rows = [
+            [Cell(name_of(key)), *(_cell(key, each.get(key)) for each in records.values())] for key in keys
+        ]
         return Table(title, ["", *records], rows)
-    return Table(
-        title, ["", *map(heading, keys)], [[name, *map(each.get, keys)] for name, each in records.items()]
-    )
-
-
-def heading(key: str) -> str:
-    """`wait_ms` reads "wait (ms)". A key with a dot is a name, such as a kernel's, and stays."""
-    if "." in key:
-        return key
-    for suffix, unit in _UNITS.items():
-        if key.endswith(suffix):
-            return f"{key.removesuffix(suffix).replace('_', ' ')} ({unit})"
-    return key.replace("_", " ")
+    rows = [[Cell(name), *(_cell(key, each.get(key)) for key in keys)] for name, each in records.items()]
+    return Table(title, ["", *map(name_of, keys)], rows)
 
 
 def _is_nested(value: Any) -> bool:

@@ -1,4 +1,4 @@
-"""The data behind the page's Gantt chart. Times are whole nanoseconds, and differences where that is shorter."""
+"""The data behind the page's Gantt chart. Times are whole nanoseconds, delta-encoded where that is shorter."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ import numpy as np
 from socsim.analysis.series import Steps
 from socsim.engine.trace import INPUT, NO_ROW, Reason
 from socsim.views.excerpt import Excerpt
+from socsim.views.pauses import pauses_of
 from socsim.views.style import FRAME_COLOURS
 from socsim.views.windows import opening_window
 
 MAX_EXECUTIONS = 100_000
+MAX_PAUSES = 200_000
 MAX_POOLS = 40
 
 
@@ -22,6 +24,7 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
     ddr, usable_mb_s = excerpt.ddr_mb_s(), run.plan.chip.soc.ddr.usable_mb_s
     # These waited for a timer that their input started, such as a poll.
     is_timed = (rows["reason"] == INPUT) & (excerpt.causes == NO_ROW) & (rows["after"] != NO_ROW)
+    pauses = pauses_of(rows, run.spans)[:MAX_PAUSES]
     return {
         "end_ns": excerpt.end_ns,
         "opening_ns": opening_window(run)[1],
@@ -35,7 +38,7 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
                 "target": target,
                 "thread": excerpt.targets.index(task.thread) if task.thread else None,
                 "role": task.role,
-                "idle": task.pace.kind if task.pace else "sleep" * (task.role == "sleep"),
+                "idle": task.pace.kind if task.pace else "sleep" if task.role == "sleep" else "",
             }
             for task, target in zip(excerpt.tasks, excerpt.target_of, strict=True)
         ],
@@ -51,6 +54,12 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
             "duration_ns": (rows["end_ns"] - rows["start_ns"]).tolist(),
             "wait_ns": (rows["start_ns"] - rows["ready_ns"]).tolist(),
             "cause_back": (np.arange(len(rows)) - np.where(is_timed, rows["after"], excerpt.causes)).tolist(),
+        },
+        "pauses": {
+            "row": pauses["row"].tolist(),
+            "after_start_ns": (pauses["start_ns"] - rows["start_ns"][pauses["row"]]).tolist(),
+            "duration_ns": (pauses["end_ns"] - pauses["start_ns"]).tolist(),
+            "is_cut": len(pauses) == MAX_PAUSES,
         },
         "drops": [{"task": task, "times_ns": times_ns} for task, times_ns in excerpt.dropped_ns().items()],
         "ddr": {

@@ -7,7 +7,15 @@ import socsim
 from socsim.explore import showing
 from socsim.explore.advice import explain
 from socsim.views.report import diagram, timeline, write_report
-from tests.views.scenes import AWKWARD, awkward_names, dropping_camera, three_stages
+from tests.views.scenes import AWKWARD, awkward_names, dropping_camera, preemption, three_stages
+
+# Some boxes are too narrow for their content, and just those have the hint.
+HINTS_ARE_RIGHT = """() => {
+  const boxes = [...document.querySelectorAll(".scroll")];
+  const isCut = (box) => box.scrollWidth > box.clientWidth + 1;
+  const hasHint = (box) => getComputedStyle(box, "::before").content.includes("Scroll sideways");
+  return boxes.some(isCut) && boxes.every((box) => isCut(box) === hasHint(box));
+}"""
 
 
 def report_of(workload, folder, **options):
@@ -40,6 +48,15 @@ def test_the_verdict_comes_first(open_page, tmp_path):
     expect(page.locator("#verdict")).to_contain_text("142.86 fps")
     expect(page.locator(".diagram .limits .name")).to_have_text("d1 [1]")
     expect(page.locator("#advice code").first).to_have_text("--set data.d1.buffers=2")
+    expect(page.locator("#verdict")).to_contain_text(f"Advice: {page.inner_text('#advice li p >> nth=0')}")
+    expect(page.locator("#graph th").nth(2)).to_have_text("Time")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.click("#advice .copy >> nth=0")
+    expect(page.locator("#advice .copy").first).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == "--set data.d1.buffers=2"
+    page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject(); }")
+    page.click("#recipe .copy")
+    expect(page.locator("#recipe .copy")).to_have_text("Press Ctrl+C")
 
 
 def test_hovering_says_what_ran_and_why_it_waited(open_page, tmp_path):
@@ -57,13 +74,19 @@ def test_hovering_says_what_ran_and_why_it_waited(open_page, tmp_path):
     expect(tip).to_be_hidden()
 
 
-def test_the_wheel_zooms_and_a_drag_pans(open_page, tmp_path):
+def test_the_wheel_scrolls_the_page_or_with_ctrl_zooms_and_a_drag_pans(open_page, tmp_path):
     page = open_page(report_of(three_stages(), tmp_path))
-    x, y = spot(page, "DSP2", 30)
-    page.wait_for_timeout(400)  # or the wheel would go on scrolling the page
     before, picture = view_ms(page), page.locator("#gantt-plot").screenshot()
+    page.mouse.move(*spot(page, "DSP2", 30))
+    scrolled_px = page.evaluate("scrollY")
+    page.mouse.wheel(0, 100)
+    page.wait_for_function("before => scrollY >= before + 99", arg=scrolled_px)
+    assert view_ms(page) == before
+    x, y = spot(page, "DSP2", 30)
     page.mouse.move(x, y)
+    page.keyboard.down("Control")
     page.mouse.wheel(0, -200)
+    page.keyboard.up("Control")
     page.wait_for_function("() => gantt.view.fromMs > 0")
     zoomed = view_ms(page)
     assert before[0] < zoomed[0] < 30 < zoomed[1] < before[1]
@@ -76,6 +99,14 @@ def test_the_wheel_zooms_and_a_drag_pans(open_page, tmp_path):
     assert panned[1] - panned[0] == pytest.approx(zoomed[1] - zoomed[0], abs=0.2)
     expect(page.locator("#followed")).to_be_empty()
     page.click("#show-all")
+    assert view_ms(page) == [0, 141]
+    page.keyboard.press("+")
+    assert view_ms(page) == pytest.approx([35.25, 105.75], abs=0.06)
+    page.locator("#gantt-plot").press("ArrowRight")
+    assert view_ms(page) == pytest.approx([49.35, 119.85], abs=0.06)
+    page.locator("#follow-frame").press("-")  # a key that is typed into a field does not zoom
+    assert view_ms(page)[0] > 49
+    page.locator("#gantt-plot").press("-")
     assert view_ms(page) == [0, 141]
 
 
@@ -99,6 +130,7 @@ def test_on_a_phone_the_page_fits_and_a_tap_follows(open_page, tmp_path):
     page.touchscreen.tap(*spot(page, "DSP2", 11))
     expect(page.locator("#followed")).to_contain_text("Following frame 1")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.wait_for_function(HINTS_ARE_RIGHT)
 
 
 def test_on_a_phone_a_pinch_zooms_and_a_swipe_up_still_scrolls(open_page, tmp_path):
@@ -158,11 +190,18 @@ def test_a_long_run_draws_no_more_than_a_short_one_and_states_its_cap(open_page,
 def test_dropped_frames_are_drawn(open_page, tmp_path):
     page = open_page(report_of(dropping_camera(), tmp_path))
     page.click("#show-all")
-    assert (
-        page.evaluate("gantt.drawn.drops.length")
-        == socsim.simulate(dropping_camera()).summary()["graphs"]["main"]["dropped_frames"]
-        > 0
-    )
+    dropped = socsim.simulate(dropping_camera()).summary()["graphs"]["main"]["dropped_frames"]
+    assert page.evaluate("gantt.drawn.drops.length") == dropped > 0
+    expect(page.locator(".stat", has_text="Dropped")).to_contain_text(f"{dropped} framesof {dropped + 20}")
+
+
+def test_a_preempted_node_shows_where_it_did_not_run(open_page, tmp_path):
+    page = open_page(report_of(preemption(), tmp_path))
+    urgent = socsim.simulate(preemption()).timeline.query("node == 'urgent'").iloc[0]
+    pause = page.evaluate("gantt.drawn.pauses[0]")
+    assert (pause["left"], pause["right"]) == pytest.approx((urgent.start_ms, urgent.end_ms))
+    page.mouse.move(*spot(page, "DSP_C7_1_PRI_2", 20))
+    expect(page.locator("#tip")).to_contain_text("preempted or waited for its engine for 4.0")
 
 
 @pytest.mark.parametrize(
@@ -175,8 +214,10 @@ def test_another_runtime_brings_its_own_figures_and_pictures(open_page, tmp_path
     assert page.locator("#runtime table").count()
     expect(page.locator("#pictures")).to_contain_text(pictures)
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
+    page.locator("#timeline").evaluate("section => section.scrollIntoView()")
     page.fill("#follow-frame", "3")
     expect(page.locator("#followed")).to_contain_text(node)
+    expect(page.locator("#followed")).to_be_in_viewport(ratio=1)
 
 
 def test_each_figure_says_where_it_comes_from(open_page, tmp_path):

@@ -73,6 +73,56 @@ def test_filters_and_rows_reach_a_point_that_cannot_run(open_page, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_points_at_one_spot_are_counted_and_a_click_opens_the_one_that_is_seen(open_page, tmp_path):
+    page = open_page(report_of(three_stages(), {"depth": [2, 3], "data.d2.buffers": [2, 3]}, tmp_path))
+    page.select_option("#axis-y", "fps")
+    x, y = spot(page, 3, 1000 / 7)
+    page.wait_for_function("() => painted.has('\u00d72')")
+    inner_px, outer_px = page.evaluate(
+        "scatter.spots.find((spot) => spot.x === 3).discs.map((disc) => disc.size)"
+    )
+    for offset_px, buffers in ((0, "2"), ((inner_px + outer_px) / 4, "3")):
+        page.mouse.click(x + offset_px, y)
+        expect(page.locator("#point table").first.locator("td")).to_have_text(["3", buffers])
+    page.locator("#next-point").press("Enter")
+    expect(page.locator("#point")).to_contain_text("2 of 2 points at this spot")
+    expect(page.locator("#next-point")).to_be_focused()
+
+    length = "scatter.ranges.x.end - scatter.ranges.x.start"
+    before, scrolled_px = page.evaluate(length), page.evaluate("scrollY")
+    page.keyboard.press("+")
+    page.mouse.wheel(0, 100)
+    page.wait_for_function("before => scrollY > before", arg=scrolled_px)
+    assert page.evaluate(length) == pytest.approx(before / 2)
+
+
+def test_bounds_filter_the_rows_which_the_keyboard_reaches(open_page, tmp_path):
+    page = open_page(report_of(three_stages(), GRID, tmp_path))
+    table = socsim.sweep(three_stages(), GRID)
+    page.get_by_label("At least").fill("200")
+    fast = table[table.fps > 199.99]
+    assert 0 < len(fast) < table.fps.count()
+    expect(page.locator("#row-count")).to_have_text(f"{len(fast)} of {len(fast)} points")
+    page.fill("#max-memory", "0.1")
+    expect(page.locator("#row-count")).to_have_text("No point passes these filters.")
+    page.fill("#max-memory", "")
+    page.fill("#min-fps", "1")
+    page.locator("#rows button").last.press("Tab")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("#rows tr").nth(2)).to_have_class("chosen")
+    expect(page.locator("#rows tr").nth(2)).to_be_focused()
+
+    page.check("#front-only")
+    page.get_by_label("nodes.n2.target").last.select_option("DSP2")
+    page.goto("about:blank")
+    page.go_back()
+    page.evaluate("scatter.shown.then(() => {})")
+    shown = page.inner_text("#row-count")
+    page.dispatch_event("#front-only", "change")  # filters by what the controls show now
+    assert page.inner_text("#row-count") == shown
+
+
 def test_names_stay_text_on_the_axes(open_page, tmp_path):
     setting, values = "$$x$$", [*(name[:20] for name in AWKWARD[:5]), "@x $x"]
     page = open_page(report_of(three_stages(vars={setting: 1}), {f"vars.{setting}": values}, tmp_path))

@@ -1,4 +1,4 @@
-// What both reports use. Text only ever enters the page as text nodes, never as HTML.
+// What all the pages use. Text only ever enters the page as text nodes, never as HTML.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -21,7 +21,7 @@ function number(value, digits = 2) {
   return (numberFormats[digits] ??= new Intl.NumberFormat("en-US", options)).format(value);
 }
 
-/** Shows lines of text beside the pointer, or with none hides them. */
+/** Shows a tooltip beside the pointer. With no title, hides it. */
 function showTip(event, title, ...lines) {
   const tip = byId("tip");
   tip.hidden = title === undefined;
@@ -49,14 +49,9 @@ function makePlot(container, dimensions, options) {
   for (const grid of [...plot.xgrid, ...plot.ygrid]) grid.grid_line_color = "#e9ecf0";
   for (const axis of [...plot.xaxes, ...plot.yaxes]) styleAxis(axis);
 
-  // A wheel that is already scrolling the page carries on past the chart.
-  let scrolledAt = -Infinity;
-  addEventListener("scroll", (event) => {
-    scrolledAt = event.timeStamp;
-    showTip(event);
-  });
-  const passOn = (event) => event.timeStamp - scrolledAt < 250 && event.stopPropagation();
-  container.addEventListener("wheel", passOn, { capture: true, passive: true });
+  // The wheel scrolls the page, and zooms only with Ctrl. A pinch on a touchpad comes as a wheel event with Ctrl.
+  const keepFromChart = (event) => event.ctrlKey || event.metaKey || event.stopPropagation();
+  container.addEventListener("wheel", keepFromChart, { capture: true, passive: true });
   return plot;
 }
 
@@ -106,10 +101,51 @@ function watchPointer(container, hover, click) {
   });
 }
 
+const ZOOM_KEYS = { "+": 0.5, "=": 0.5, "-": 2, "\u2212": 2 };
+const zoomOfChart = new Map(); // for each chart's container, a function that multiplies the length in view
+
+/** The keys + and - zoom the chart that fills most of the window. */
+addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches?.("input:not([type=checkbox], [type=range]), select, textarea");
+  if (!(event.key in ZOOM_KEYS) || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  const visiblePx = (container) => {
+    const { top, bottom } = container.getBoundingClientRect();
+    return Math.min(bottom, innerHeight) - Math.max(top, 0);
+  };
+  const [container] = [...zoomOfChart.keys()].sort((one, other) => visiblePx(other) - visiblePx(one));
+  if (container && visiblePx(container) > 0) zoomOfChart.get(container)(ZOOM_KEYS[event.key]);
+});
+
+addEventListener("scroll", (event) => showTip(event));
+
 document.addEventListener("click", async ({ target: button }) => {
   if (!button.matches(".copy")) return;
   const code = button.previousElementSibling;
   getSelection().selectAllChildren(code);
-  // Where the browser refuses, the text stays selected for the reader to copy.
-  await navigator.clipboard?.writeText(code.textContent).catch(() => {});
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "Press Ctrl+C"; // the browser refused, but the text is selected
+  }
+  setTimeout(() => (button.textContent = "Copy"), 2500);
 });
+
+/** Marks each table or picture that is wider than its box, so that the style sheet adds a hint to scroll. */
+function markCutBoxes() {
+  const boxes = [...document.querySelectorAll(".scroll")];
+  const areCut = boxes.map((box) => box.scrollWidth > box.clientWidth + 1);
+  boxes.forEach((box, index) => box.toggleAttribute("data-cut", areCut[index]));
+}
+
+let markTimer;
+
+function markCutBoxesSoon() {
+  markTimer ??= setTimeout(() => {
+    markTimer = undefined;
+    markCutBoxes();
+  }, 200);
+}
+
+new ResizeObserver(markCutBoxesSoon).observe(document.body);
+new MutationObserver(markCutBoxesSoon).observe(document.body, { childList: true, characterData: true, subtree: true });

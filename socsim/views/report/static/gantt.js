@@ -8,8 +8,12 @@ const BAR_TOP_PX = 3;
 const GREY = "#b4bcc8";
 const WAIT_LINES = 4;
 const CHARACTER_PX = 6.4;
-const LEAST_PX_EACH = 4; // a row with more than one execution in so many pixels shows its load instead
+const PAUSE_STYLE = { fill_color: "white", line_color: null, hatch_pattern: "/", hatch_color: "#9aa2ae", hatch_scale: 5 };
+const MIN_PX_EACH = 4; // a row with fewer pixels for each execution shows its load instead
 const QUEUED_AHEAD = 32; // executions that start after the view, but may be waiting within it
+
+/** A Chinese, Japanese or Korean letter is about twice as wide as a Latin one. */
+const widthInLetters = (text) => text.length + (text.match(/[\u2e80-\ud7af]/g)?.length ?? 0);
 
 /**
  * Targets, DDR and buffer pools as rows on one time axis. The vertical unit is the pixel.
@@ -82,6 +86,7 @@ class Gantt {
     this.layers = {
       areas: addLayer(plot, Bokeh.Patches, ["xs", "ys", "fill_color"], { line_color: null }),
       bars: addLayer(plot, Bokeh.Quad, bar),
+      pauses: addLayer(plot, Bokeh.Quad, ["left", "right", "top", "bottom", "hatch_alpha"], PAUSE_STYLE),
       lines: addLayer(plot, Bokeh.Segment, ["x0", "x1", "y0", "y1", "line_color", "line_alpha", "line_width"]),
       texts: addLayer(plot, Bokeh.Text, ["x", "y", "text", "text_alpha"], { text_align: "center", text_baseline: "middle", ...font }),
       drops: addLayer(plot, Bokeh.Scatter, ["x", "y"], { marker: "x", size: 7, line_width: 1.5, line_color: colour("alert") }),
@@ -149,13 +154,13 @@ class Gantt {
   drawTarget(row, view) {
     const { target } = row;
     const [first, last] = this.run.between(target, view.fromMs, view.toMs);
-    if ((last - first) * LEAST_PX_EACH > view.widthPx) {
+    if ((last - first) * MIN_PX_EACH > view.widthPx) {
       this.drawArea(row, target.busy.binned(view, view.widthPx / 8), 1, GREY);
     } else {
-      const strength = this.followed.length ? 0.3 : 1;
+      const opacity = this.followed.length ? 0.3 : 1;
       const others = (ahead) => target.executions.slice(first, last + ahead).filter((each) => !this.followed.includes(each));
-      for (const execution of others(0)) this.drawBar(execution, view, strength);
-      this.drawWaits(others(QUEUED_AHEAD), view, strength);
+      for (const execution of others(0)) this.drawBar(execution, view, opacity);
+      this.drawWaits(others(QUEUED_AHEAD), view, opacity);
     }
     const { dropsMs } = target;
     const nextDrop = (timeMs) => dropsMs[firstWhere(dropsMs.length, (index) => dropsMs[index] >= timeMs)];
@@ -164,7 +169,7 @@ class Gantt {
     }
   }
 
-  drawBar(execution, { fromMs, toMs, msPerPx }, strength, outline = null) {
+  drawBar(execution, { fromMs, toMs, msPerPx }, opacity, outline = null) {
     const { task, frame } = execution;
     const isSetup = task.role === "setup" || frame < 0; // so it has no frame to show
     const left = Math.max(execution.startMs, fromMs - msPerPx);
@@ -177,19 +182,23 @@ class Gantt {
       top,
       bottom: top + this.heightsPx.bar,
       fill_color: isSetup ? GREY : this.run.colours[frame % this.run.colours.length],
-      fill_alpha: strength * (task.idle || execution.heldThread ? 0.35 : 1),
+      fill_alpha: opacity * (task.idle || execution.heldThread ? 0.35 : 1),
       line_color: outline ?? colour("ink"),
-      line_alpha: outline ? 1 : widthPx > 8 ? strength * 0.25 : 0,
+      line_alpha: outline ? 1 : widthPx > 8 ? opacity * 0.25 : 0,
     });
-    const text = (isSetup ? [task.name] : [`${task.name} ${frame}`, `${frame}`]).find((each) => each.length * CHARACTER_PX + 4 < widthPx);
+    for (const [pausedMs, resumedMs] of execution.pausesMs ?? []) {
+      const pause = { left: Math.max(pausedMs, left), right: Math.min(resumedMs, right), hatch_alpha: opacity };
+      if (pause.right - pause.left > msPerPx / 2) this.drawn.pauses.push({ ...pause, top: top + 1, bottom: top + this.heightsPx.bar - 1 });
+    }
+    const text = (isSetup ? [task.name] : [`${task.name} ${frame}`, `${frame}`]).find((each) => widthInLetters(each) * CHARACTER_PX + 4 < widthPx);
     if (text) {
       const centre = { x: (left + right) / 2, y: top + this.heightsPx.bar / 2 + 1 };
-      this.drawn.texts.push({ ...centre, text: text.replace(/\s/g, " "), text_alpha: Math.max(strength, 0.45) });
+      this.drawn.texts.push({ ...centre, text: text.replace(/\s/g, " "), text_alpha: Math.max(opacity, 0.45) });
     }
   }
 
   /** A line under the bars, from when an execution was ready to its start. Overlapping ones are stacked. */
-  drawWaits(executions, { fromMs, toMs }, strength) {
+  drawWaits(executions, { fromMs, toMs }, opacity) {
     const busyUntil = new Map();
     for (const { task, readyMs, startMs, bufferMs, targetMs } of executions) {
       if (!(bufferMs || targetMs) || readyMs > toMs || startMs < fromMs) continue;
@@ -198,7 +207,7 @@ class Gantt {
       const line = untilMs.indexOf(untilMs.find((timeMs) => timeMs <= readyMs) ?? Math.min(...untilMs));
       untilMs[line] = startMs;
       const [y, queuedMs] = [this.tops.get(task.target) + BAR_TOP_PX + this.heightsPx.bar + 3 + 3 * line, startMs - targetMs];
-      const style = { y0: y, y1: y, line_alpha: strength, line_width: 1.6 };
+      const style = { y0: y, y1: y, line_alpha: opacity, line_width: 1.6 };
       if (bufferMs) this.drawn.lines.push({ x0: queuedMs - bufferMs, x1: queuedMs, line_color: colour("alert"), ...style });
       if (targetMs) this.drawn.lines.push({ x0: queuedMs, x1: startMs, line_color: colour("waiting"), ...style });
     }
@@ -217,7 +226,7 @@ class Gantt {
     }
   }
 
-  /** Each series over the one before. Where steps are finer than pixels, all show their means. */
+  /** Draws each series over the one before. Where steps are narrower than pixels, all show their means. */
   drawStack(row, view, scale, seriesByColour) {
     const dense = Object.values(seriesByColour).some((series) => series.stepsIn(view) > view.widthPx / 3);
     for (const [name, series] of Object.entries(seriesByColour)) {

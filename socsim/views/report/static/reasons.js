@@ -4,35 +4,42 @@
 const duration = (timeMs) => (timeMs < 0.1 && timeMs > 0 ? `${number(timeMs * 1000, 1)} µs` : `${number(timeMs)} ms`);
 
 const IDLE_UNTIL = {
-  source: "It then runs until its source's next frame.",
-  display: "It then runs until the next vertical sync.",
-  sleep: "It sleeps, and is no load.",
+  source: "It holds its target until the source's next frame.",
+  display: "It holds its target until the next vertical sync.",
+  sleep: "It sleeps, and adds no load.",
 };
 
-/** The parts of one or two sentences. `mention` turns another execution into text, or into a link. */
+/** Returns the pieces of a few sentences. `mention` turns another execution into text, or into a link. */
 function explain(run, execution, mention) {
   const { task, reason, cause, bufferMs, targetMs, messageMs } = execution;
   const after = (words) => (cause ? [` ${words} `, mention(cause), " ended"] : []);
-  const unprompted = [execution.readyMs ? "It started when it was due" : "It started with the run"];
+  const onTime = [execution.readyMs ? "It started when it was due" : "It started with the run"];
   const busy = () => {
     if (cause?.task.target === task.target) return [`${task.target.name} was busy`, ...after("until")];
     if (!cause || cause.endMs === execution.startMs) return ["Its thread was busy", ...after("until")];
     return ["It was ready", ...after("once"), `, but the core that serves ${task.target.name} was busy`];
   };
   const byKind = {
-    input: cause ? ["It started once ", mention(cause), " ended"] : unprompted,
+    input: cause ? ["It started once ", mention(cause), " ended"] : onTime,
     timer: ["It waited for a timer", ...after("after")],
     target: busy(),
-    depth: cause ? ["Its frame could not start", ...after("until")] : unprompted,
-    buffers: cause ? [`No buffer of '${reason.name}' was free`, ...after("until")] : unprompted,
+    depth: cause ? ["Its frame could not start", ...after("until")] : onTime,
+    buffers: cause ? [`No buffer of '${reason.name}' was free`, ...after("until")] : onTime,
     feedback: [`The delay '${reason.name}' was not ready`, ...after("until")],
     host: ["It waited for the host", ...after("until")],
   }[reason.kind] ?? [`It waited for ${`${reason.kind} ${reason.name}`.trim()}`, ...after("until")];
   const last = reason.awaited ? [`It waited for ${reason.awaited}`] : byKind;
-  const waits = Object.entries({ "for a buffer": bufferMs, "for the target": targetMs, "for messages": messageMs })
+  const waits = Object.entries({ "for a buffer": bufferMs, "for its target": targetMs, "for messages": messageMs })
     .filter(([, timeMs]) => timeMs)
     .map(([what, timeMs]) => `${duration(timeMs)} ${what}`);
-  return [...last, ".", waits.length ? ` It waited ${waits.join(", ")}.` : "", task.idle ? ` ${IDLE_UNTIL[task.idle]}` : ""];
+  const pausedMs = (execution.pausesMs ?? []).reduce((sum, [fromMs, toMs]) => sum + toMs - fromMs, 0);
+  return [
+    ...last,
+    ".",
+    waits.length ? ` It waited ${waits.join(", ")}.` : "",
+    pausedMs ? ` After its start, it was preempted or waited for its engine for ${duration(pausedMs)}.` : "",
+    task.idle ? ` ${IDLE_UNTIL[task.idle]}` : "",
+  ];
 }
 
 function executionName(run, execution, beside) {

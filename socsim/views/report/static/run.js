@@ -12,6 +12,7 @@ class Run {
     this.graphs = [...new Set(this.tasks.map((task) => task.graph))];
     this.executions = [];
     this.unpack(data.executions, data.reasons);
+    this.addPauses(data.pauses);
     for (const target of this.targets) {
       const timesMs = [0, ...target.executions.flatMap((each) => [each.startMs, each.endMs]), this.endMs];
       const loads = [0, ...target.executions.flatMap((each) => [each.task.idle === "sleep" ? 0 : 1, 0])];
@@ -49,12 +50,21 @@ class Run {
       };
       this.executions.push(execution);
       execution.task.target.executions.push(execution);
-      const { thread } = execution.task; // that is held meanwhile, and shows the work too
+      const { thread } = execution.task; // it is blocked meanwhile, and its row shows the work too
       thread?.executions.push({ ...execution, heldThread: thread, bufferMs: 0, targetMs: 0 });
     });
   }
 
-  /** The index range of a target's executions that touch a stretch of time. */
+  /** Gives each execution that was preempted, or waited for its engine, its `pausesMs` as [from, to]. */
+  addPauses({ row, after_start_ns, duration_ns }) {
+    row.forEach((own, index) => {
+      const execution = this.executions[own];
+      const fromMs = execution.startMs + after_start_ns[index] * MS_PER_NS;
+      (execution.pausesMs ??= []).push([fromMs, fromMs + duration_ns[index] * MS_PER_NS]);
+    });
+  }
+
+  /** The index range of a target's executions that overlap a window. */
   between({ executions }, fromMs, toMs) {
     return [
       firstWhere(executions.length, (index) => executions[index].endMs >= fromMs),
@@ -62,10 +72,10 @@ class Run {
     ];
   }
 
-  /** The execution at a time, or else the nearest within `reachMs`. */
-  near(target, timeMs, reachMs) {
+  /** The execution at a time, or else the nearest within `maxDistanceMs`. */
+  near(target, timeMs, maxDistanceMs) {
     const distanceMs = (each) => Math.max(each.startMs - timeMs, timeMs - each.endMs);
-    const close = target.executions.slice(...this.between(target, timeMs - reachMs, timeMs + reachMs));
+    const close = target.executions.slice(...this.between(target, timeMs - maxDistanceMs, timeMs + maxDistanceMs));
     return close.reduce((best, each) => (distanceMs(each) < distanceMs(best) ? each : best), close[0]);
   }
 

@@ -3,7 +3,7 @@
 
 let run = new Run(readData("timeline-data"));
 const gantt = new Gantt(run, byId("gantt"));
-const MOST_STEPS_LISTED = 300;
+const MAX_STEPS_LISTED = 300;
 
 /** The length of the first view. A narrow chart shows less time. */
 const openingMs = () => run.openingMs * Math.min(1, Math.max(0.4, gantt.view.widthPx / 900));
@@ -65,16 +65,20 @@ function listSteps(graph, frame, chosen = null) {
   }
   const nodes = steps.filter((step) => step.task.role === "node");
   const [fromMs, toMs] = extentMs(nodes.length ? nodes : steps);
-  const headings = ["Step", "Target", "Starts (ms)", "Waited (ms)", "Ran (ms)", "Why it started then"];
+  const headings = ["Node", "Target", "Start (ms)", "Wait (ms)", "Time (ms)", "Why it started then"];
   const table = element(
     "table",
     { className: "worded" },
-    element("caption", {}, `Following ${run.frameName(steps[0])}: ${duration(toMs - fromMs)} from its first node's start to its last one's end`),
     element("tr", {}, ...headings.map((text) => element("th", { className: text.endsWith(")") ? "n" : "" }, text))),
-    ...steps.slice(0, MOST_STEPS_LISTED).map((step) => stepRow(step, step === chosen)),
+    ...steps.slice(0, MAX_STEPS_LISTED).map((step) => stepRow(step, step === chosen)),
   );
-  const rest = steps.length > MOST_STEPS_LISTED ? `And ${steps.length - MOST_STEPS_LISTED} more steps.` : "";
-  byId("followed").replaceChildren(element("div", { className: "scroll" }, table), rest);
+  const rest = steps.length > MAX_STEPS_LISTED ? `And ${steps.length - MAX_STEPS_LISTED} more executions.` : "";
+  const title = `Following ${run.frameName(steps[0])}: ${duration(toMs - fromMs)} from the start of its first node to the end of its last`;
+  const close = element("button", { type: "button", onclick: stopFollowing }, "Close");
+  const box = element("div", { className: "scroll" }, table, rest);
+  byId("followed").replaceChildren(element("header", {}, element("b", {}, title), close), box);
+  const row = table.querySelector(".chosen");
+  if (row) box.scrollTop = row.offsetTop + row.offsetHeight - box.clientHeight;
   return steps;
 }
 
@@ -82,7 +86,7 @@ function extentMs(steps) {
   return [steps[0].startMs, steps.reduce((latest, step) => Math.max(latest, step.endMs), 0)];
 }
 
-/** The view stays where it is if the frame can be made out in it. */
+/** Moves the view only if the frame is outside it, or too small to see. */
 function bringIntoView(fromMs, toMs, chosen) {
   const [view, lengthMs] = [gantt.view, toMs - fromMs];
   const inView = chosen ? chosen.endMs > view.fromMs && chosen.startMs < view.toMs : fromMs >= view.fromMs && toMs <= view.toMs;
@@ -92,7 +96,10 @@ function bringIntoView(fromMs, toMs, chosen) {
 function stepRow(step, isChosen) {
   const link = (other) => {
     if (other.task.role === "setup") return executionName(run, other, other);
-    const onclick = () => follow(other.task.graph, other.frame, other);
+    const onclick = () => {
+      follow(other.task.graph, other.frame, other);
+      byId("followed").querySelector("header button")?.focus({ preventScroll: true });
+    };
     return element("button", { type: "button", className: "link", onclick }, executionName(run, other, step));
   };
   const timesMs = [step.startMs, step.startMs - step.readyMs, step.endMs - step.startMs];
@@ -130,6 +137,12 @@ watchPointer(byId("gantt-plot"), hoverTimeline, (event) => {
   if (execution && execution.task.role !== "setup") follow(execution.task.graph, execution.frame, execution);
   else stopFollowing();
 });
+zoomOfChart.set(byId("gantt-plot"), zoom);
+byId("gantt-plot").onkeydown = (event) => {
+  const { fromMs, toMs } = gantt.view;
+  const shiftMs = ({ ArrowLeft: -0.2, ArrowRight: 0.2 }[event.key] ?? 0) * (toMs - fromMs);
+  if (shiftMs && !event.altKey) gantt.show(fromMs + shiftMs, toMs + shiftMs);
+};
 byId("zoom-in").onclick = () => zoom(0.5);
 byId("zoom-out").onclick = () => zoom(2);
 byId("show-start").onclick = () => gantt.show(0, openingMs());
