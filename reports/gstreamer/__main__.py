@@ -7,7 +7,7 @@ from tests.runtimes.gstreamer.random_lines import damaged_line, random_line
 from tests.runtimes.gstreamer.recordings import OVERSLEPT_US, cases, misses
 from tests.runtimes.gstreamer.test_against_gstreamer import by_gstreamer, by_socsim
 from tests.runtimes.gstreamer.test_launch import fuzzed, is_taken
-from tests.runtimes.gstreamer.test_random_pipelines import plays
+from tests.runtimes.gstreamer.test_random_pipelines import runs
 
 SETS = {
     "cases.json": "threads, queues, tees, sync and mixers",
@@ -21,7 +21,7 @@ Written by `python -m reports.gstreamer`.
 
 ## Beside GStreamer 1.22
 
-Each pipeline was played on GStreamer itself, with `identity sleep-time` as its work. A run matches when every sink's
+Each pipeline was run on GStreamer itself, with `identity sleep-time` as its work. A run matches when every sink's
 rate is within 2%, its count of frames within 3, and its latency within 5% or 3 ms. Nothing is fitted to them.
 Each recorded sleep ran about {overslept_ms} ms over. socsim does not model that; the last column adds it to the lines.
 
@@ -41,15 +41,15 @@ the least sure figure here.
 
 ## The parser
 
-GStreamer played each line, and socsim verified it. They agree when both refuse it, or when both give the same
+GStreamer ran each line, and socsim verified it. They agree when both refuse it, or when both give the same
 elements, names, values, pads, links, sizes and rates. A damaged line has one word left out, doubled or moved.
 
-| lines | tried | GStreamer plays | agree |
+| lines | tried | GStreamer runs | agree |
 |---|---|---|---|
 {parser}
 
 Of {fuzzed:,} lines with random characters put in, {taken:,} were taken, and the others got an error with its place in
-the line. Of {mixes:,} random mixes of all core elements and their properties, {played:,} played, and the others
+the line. Of {mixes:,} random mixes of all core elements and their properties, {played:,} simulated, and the others
 got an error or a report of their deadlock. Nothing else was raised.
 
 ## Ten times the size
@@ -96,7 +96,7 @@ Path(__file__).parent.with_suffix(".md").write_text(
         fuzzed=5 * len(SEEDS),
         taken=sum(is_taken(fuzzed(seed)) for seed in range(SEEDS.start, SEEDS.start + 5 * len(SEEDS))),
         mixes=len(SEEDS),
-        played=sum(map(plays, SEEDS)),
+        simulated=sum(map(runs, SEEDS)),
         scaling=table(scaling_rows()),
     )
 )

@@ -18,7 +18,7 @@ SILENCE_S = 5  # that counts as a deadlock
 RESTAMPING = ("videorate", "compositor", "funnel", "imagefreeze")  # a time stamp no longer names one buffer
 
 
-def play(line):
+def run_line(line):
     import gi
 
     gi.require_version("Gst", "1.0")
@@ -73,7 +73,7 @@ def figures(rendered, left_s, traceable):
 def main(lines_path, cases_path):
     lines = json.loads(Path(lines_path).read_text())
     with multiprocessing.Pool(AT_ONCE, maxtasksperchild=1) as pool:
-        outcomes = pool.map(play, lines.values(), chunksize=1)
+        outcomes = pool.map(run_line, lines.values(), chunksize=1)
     cases = [
         {
             "id": name,

@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 
 
 class Queue(Generic[Item]):
-    """First in, first out. Unlike a simpy.Store, it costs an event only to wait, and it passes causes on."""
+    """A FIFO queue. Unlike simpy.Store, it creates an event only when a thread must wait, and it passes causes on."""
 
     def __init__(self, machine: Machine, graph: str = "", name: str = "", capacity: float = math.inf) -> None:
         self.machine, self.capacity = machine, capacity
@@ -24,7 +24,8 @@ class Queue(Generic[Item]):
             Capacity(graph, "queue", name),
             machine.trace.reason("queue", name) if name else INPUT,
         )
-        self.entries: deque[tuple[Item, int, Wakeup]] = deque()  # each with when it came, and why
+        # Each item with its arrival time and its cause.
+        self.entries: deque[tuple[Item, int, Wakeup]] = deque()
         self.filled, self._drained = Signal(machine.env), Signal(machine.env)
 
     def is_full(self) -> bool:

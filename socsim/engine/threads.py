@@ -1,4 +1,4 @@
-"""Threads: SimPy processes that carry with them what they last waited for."""
+"""Threads: SimPy processes that remember what they last waited for."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def by_clock(after: int = NO_ROW, reason: int = INPUT) -> Wakeup:
 
 
 class _Execution:
-    """An execution that a thread has started. It is used again, as making a job costs more than running it."""
+    """An execution that a thread has started. The object is reused, because creating a job is slow."""
 
     __slots__ = ("done", "idle", "job", "waiter")
 
@@ -55,7 +55,7 @@ class _Execution:
 
 
 class Thread:
-    """Its fields go into the row of its next execution."""
+    """A thread of the simulated program. Its fields go into the trace row of its next execution."""
 
     __slots__ = (
         "_idle_jobs",
@@ -93,13 +93,13 @@ class Thread:
         return done
 
     def begin(self) -> None:
-        """It starts on a new picture, so no earlier row gave its input. What held it up stays the cause."""
+        """Start on a new picture, which no earlier execution produced. Whatever delayed the thread stays the cause."""
         self.after, self.ready_ns, self.blocked_ns = NO_ROW, self.env.now, 0
         if self.reason == INPUT and self.cause != NO_ROW:
             self.reason = TARGET
 
     def wait(self, event: simpy.Event) -> Waiting[None]:
-        """For more input. The event's value is a Wakeup."""
+        """Wait for more input. The event's value is a Wakeup."""
         if not event.processed:
             self.cause, self.after, self.reason = yield event
             self.ready_ns, self.blocked_ns = self.env.now, 0
@@ -109,7 +109,7 @@ class Thread:
         self.ready_ns, self.blocked_ns = self.env.now, 0
 
     def blocked(self, event: simpy.Event, reason: int) -> Waiting[None]:
-        """For room, with its input in hand. The event's value is the row that made the room."""
+        """Wait for room while holding the input. The event's value is the row of the execution that made the room."""
         since_ns = self.env.now
         cause = yield event
         if waited_ns := self.env.now - since_ns:
@@ -117,13 +117,13 @@ class Thread:
             self.blocked_ns += waited_ns
 
     def sleep(self, time_ns: int, reason: int = INPUT) -> Waiting[None]:
-        """Until a clock says so. Nothing that ran before is then the cause of what follows."""
+        """Wait for a time. No earlier execution is then the cause of the next one."""
         if time_ns > 0:
             yield self.env.timeout(time_ns)
             self.woken_by((NO_ROW, self.after, reason))
 
     def capture(self, camera: Camera) -> Waiting[int | None]:
-        """The tick of the camera's next frame, or None after its last."""
+        """Wait for the camera's next frame and return its tick. Return None after the last frame."""
         wait_ns = camera.wait_ns(self.env.now)
         if camera.has_ended:
             return None
@@ -145,7 +145,7 @@ class Thread:
         self._refilled.succeed(cause)
 
     def state(self, now: Moment) -> Hashable:
-        """A process keeps its place in its own frame, where nobody can read it. So it equals no earlier state."""
+        """A generator's position cannot be read, so a thread's state never equals an earlier one."""
         return now.now_ns
 
     def _post(self, task: int, frame: int, steps: Sequence[Step], waiter: Thread | None) -> simpy.Event:
@@ -162,7 +162,7 @@ class Thread:
 
 
 class Signal:
-    """Wakes those who wait on it, if any do. Unlike a simpy.Event, it can be used again."""
+    """A condition variable: it wakes all its waiters, if it has any. Unlike simpy.Event, it can be reused."""
 
     def __init__(self, env: simpy.Environment) -> None:
         self.env = env

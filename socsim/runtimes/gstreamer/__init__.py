@@ -1,1 +1,1 @@
-"""GStreamer: elements that pass buffers on, in streaming threads."""
+"""GStreamer: elements that pass buffers to each other in streaming threads."""

@@ -1,4 +1,4 @@
-"""What flows through a pipeline."""
+"""Buffers and their memory."""
 
 from __future__ import annotations
 
@@ -11,23 +11,23 @@ from socsim.engine.threads import Thread
 
 
 class Memory:
-    """One of a pool's buffers. It goes back when the last who holds it lets go."""
+    """A buffer of a pool, with a reference count. It returns to the pool when the last holder releases it."""
 
     __slots__ = ("holders", "on_release", "pool", "slot")
 
     def __init__(self, pool: pools.Pool, slot: pools.Buffer) -> None:
         self.pool, self.slot, self.holders = pool, slot, 1
-        self.on_release: Callable[[Thread, Memory], None] | None = None  # which then gives it back
+        self.on_release: Callable[[Thread, Memory], None] | None = None  # if set, it must return the memory
 
 
 class Pixels(NamedTuple):
-    """Coded data has no bytes here: it carries the picture that it stands for."""
+    """The picture in a buffer. For encoded data, this is the picture before encoding."""
 
     value: Value
     shape: Shape
 
     def as_image(self, shape: Shape) -> Pixels:
-        """Scaled and converted. They stay as they are if either side is no image."""
+        """Scale and convert the pixels. Return them unchanged if either shape is not an image."""
         if shape == self.shape or not (shape.kind == self.shape.kind == "image"):
             return self
         from socsim.data.pictures import from_picture, viewable
@@ -42,26 +42,26 @@ class BatchedFrame(Protocol):
 
 
 class Batch(Protocol):
-    """Frames of several sources that travel as one buffer, even after a tiler has made one picture of them."""
+    """Frames of several sources that travel as one buffer, even after a tiler has combined them into one picture."""
 
     @property
     def frames(self) -> Sequence[BatchedFrame]: ...
 
     def delivered(self, thread: Thread) -> None:
-        """A sink has it."""
+        """Called when a sink has rendered the batch."""
 
 
 class Buffer(NamedTuple):
-    """Whoever is handed one must push it on, drop it or release it."""
+    """An element that receives a buffer must push it, drop it or release it."""
 
-    number: int  # of its source's frames
+    number: int  # the frame number at its source, muxer or mixer
     pts_ns: int
     duration_ns: int
     born_ns: int  # latency counts from here
     memories: tuple[Memory, ...] = ()
     pixels: Pixels | None = None  # only in the first frames of a run with pixels
     meta: Any = None  # what a vendor's elements attach, such as the frames of a batch
-    unseen_ns: int = 0  # from its birth until it left its source, which a latency tracer does not count
+    unseen_ns: int = 0  # the time from birth to leaving the source, which a latency tracer does not count
     batch: Batch | None = None
 
     @property
@@ -69,7 +69,7 @@ class Buffer(NamedTuple):
         return self.pts_ns + self.duration_ns
 
     def hold(self) -> Buffer:
-        """For one more holder."""
+        """Add one reference to its memory."""
         for memory in self.memories:
             memory.holders += 1
         return self

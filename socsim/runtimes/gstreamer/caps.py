@@ -41,12 +41,12 @@ class Structure:
         return replace(self, fields={**self.fields, **fields})
 
     def without(self, keys: Collection[str]) -> Structure:
-        """`features` is a key too."""
+        """Return a copy without these fields. `features` is accepted as a key too."""
         kept = {key: value for key, value in self.fields.items() if key not in keys}
         return Structure(self.media, kept, "ANY" if "features" in keys else self.features)
 
     def conflict(self, other: Structure) -> str | None:
-        """The first thing on which the two cannot agree: `media`, `features` or a field."""
+        """Return the first part on which the two disagree: `media`, `features` or a field's name."""
         if self.media and other.media and self.media != other.media:
             return "media"
         if "ANY" not in (self.features, other.features) and self.features != other.features:
@@ -65,7 +65,7 @@ class Structure:
         return Structure(self.media or other.media, fields, features)
 
     def fixated(self, preferred: Mapping[str, Any]) -> Structure:
-        """With one value in each field: the nearest to the preferred one, or else the first."""
+        """Choose one value for each field: the nearest to the preferred value, or else the first."""
         fields = {**preferred, **self.fields}
         fixed = {key: _nearest(value, preferred.get(key)) for key, value in fields.items()}
         return Structure(self.media, fixed, SYSTEM_MEMORY if self.features == "ANY" else self.features)
@@ -81,17 +81,17 @@ ANY: Caps = (Structure(),)
 
 
 def intersect(first: Iterable[Structure], second: Caps) -> Caps:
-    """In the order of `first`."""
+    """Intersect two caps, and keep the order of `first`."""
     found: list[Structure] = []
     for one in first:
         for other in second:
             if (both := one.intersection(other)) and both not in found:
                 found.append(both)
-    return *found[:1], *found[1:][-_MAX_STRUCTURES:]  # the last are the widest
+    return *found[:1], *found[1:][-_MAX_STRUCTURES:]  # the last ones are the least restricted
 
 
 def common(first: Field, second: Field) -> Field | None:
-    """The values that both allow."""
+    """Return the values that both fields allow."""
     if isinstance(first, Range) and isinstance(second, Range):
         low, high = max(first.low, second.low), min(first.high, second.high)
         if low >= high:

@@ -1,4 +1,4 @@
-"""Caps from their text, such as `video/x-raw(memory:NVMM), width=(int)[1, 4096], format={NV12, RGB}`."""
+"""Parse caps such as `video/x-raw(memory:NVMM), width=(int)[1, 4096], format={NV12, RGB}`."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _FIELD = re.compile(
     re.ASCII,
 )
 _EXAMPLE = "Write them like video/x-raw,format=NV12,width=1280,height=720,framerate=30/1"
-# GStreamer takes another type here for another value, which nothing can then agree on.
+# In GStreamer, a value of another type in these fields matches nothing, so negotiation would fail.
 _TYPES: dict[str, tuple[type, str]] = {
     "width": (int, "1280"),
     "height": (int, "720"),
@@ -40,7 +40,7 @@ def parse_caps(text: str) -> Caps:
         while found := _FIELD.match(text, at):
             fields[found["key"]] = _field(found["key"], found["value"], found["type"])
             at = found.end()
-        if fields.get("framerate") == 0:  # a variable rate says nothing about the rate
+        if fields.get("framerate") == 0:  # 0/1 means a variable rate
             del fields["framerate"]
         if text[at:].strip() == ",":
             at = len(text)

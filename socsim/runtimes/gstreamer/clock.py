@@ -7,13 +7,13 @@ from socsim.engine.threads import Signal, Thread, Waiting
 
 
 class Clock:
-    """A live pipeline's runs from the start. Any other starts when each sink that prerolls has a buffer."""
+    """The clock of a live pipeline runs from the start. Any other starts when all its sinks have prerolled."""
 
     def __init__(self, machine: Machine, live: bool, latency_ns: int) -> None:
         self.machine, self.live, self.latency_ns = machine, live, latency_ns
         self.base_ns = 0
-        self.awaited: dict[str, None] = {}  # the sinks that have yet to preroll, in order
-        self.held: list[str] = []  # the elements that wait for those
+        self.awaited: dict[str, None] = {}  # the sinks that have not prerolled yet, in order
+        self.held: list[str] = []  # the elements that wait for those sinks
         self._playing = Signal(machine.env)
 
     @property

@@ -1,4 +1,4 @@
-"""How an element is declared: its names, pads and properties, and its rule for caps."""
+"""The declaration of an element: its names, pads and properties, and its rules for caps."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from socsim.runtimes.gstreamer.properties import Property
 
 
 class Declared:
-    """An element as verify sees it. `element[NAME]` is the value of one of its properties.
+    """The part of an element that verification needs. `element[NAME]` is the value of one of its properties.
 
     A class adds its `properties`, `harmless` and `unmodelled` to those of its bases.
     """
@@ -25,10 +25,10 @@ class Declared:
     factories: ClassVar[tuple[str, ...]] = ()  # its names in a launch line
     pads: ClassVar[tuple[PadTemplate, ...]] = (sink_pad(), src_pad())
     properties: ClassVar[tuple[Property, ...]] = ()
-    harmless: ClassVar[str] = ""  # names of properties that change no time, its pads' too; `*` matches
-    unmodelled: ClassVar[str] = ""  # and of those that do, and get a note
-    all_listed: ClassVar[bool] = False  # so any other property is an error, and not a note
-    no_output_left: ClassVar[str] = "Split a stream with a tee"  # the fix for one link too many
+    harmless: ClassVar[str] = ""  # its and its pads' properties that do not affect timing; `*` is a wildcard
+    unmodelled: ClassVar[str] = ""  # properties that affect timing but are ignored, with a note
+    all_listed: ClassVar[bool] = False  # if True, any other property is an error instead of a note
+    no_output_left: ClassVar[str] = "Split a stream with a tee"  # the fix to suggest for too many links
     # What it can change between input and output: `media`, `features`, or one of `video.PICTURE_FIELDS`.
     converts: ClassVar[tuple[str, ...]] = ()
 
@@ -39,8 +39,8 @@ class Declared:
         self.inputs: list[Pad] = []  # in the order of their links
         self.outputs: list[Pad] = []
         self.notes: list[str] = []
-        self.folder = Path()  # that the files which it names are relative to
-        self.unknown_note = ""  # of a stand-in, unless it has a time
+        self.folder = Path()  # relative paths in its properties start here
+        self.unknown_note = ""  # the note for an unknown element that has no `time`
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -50,11 +50,11 @@ class Declared:
 
     @property
     def main_input(self) -> Pad | None:
-        """The one whose caps the outputs follow."""
+        """The input whose caps the outputs follow."""
         return next((pad for pad in self.inputs if not pad.template.independent_caps), None)
 
     def reaches(self, pad: Pad) -> Iterable[Pad]:
-        """The outputs that an input's frames come out of."""
+        """Return the outputs that this input's frames go to."""
         return self.outputs
 
     @classmethod
@@ -71,31 +71,31 @@ class Declared:
     @classmethod
     @cache
     def all_names(cls, listing: str) -> tuple[str, ...]:
-        """Of `harmless` or `unmodelled`."""
+        """Return the names under `harmless` or `unmodelled` in the class and its bases."""
         return tuple(name for base in cls.__mro__ for name in vars(base).get(listing, "").split())
 
-    # Negotiation asks `accepted` from the sinks up, then `offered`, `fixate` and `shape` from the sources down.
+    # Negotiation calls `accepted` from the sinks upstream, then `offered`, `fixate` and `shape` downstream.
 
     def accepted(self, pad: Pad, downstream: Mapping[Pad, Caps]) -> Caps:
-        """What the input may get, given what each output may carry. Its template is applied afterwards."""
+        """Return the caps that an input accepts, given the caps allowed on each output. The template applies later."""
         caps = ANY
         if not pad.template.independent_caps:
             for allowed in downstream.values():
                 caps = intersect(map(self.carried, allowed), caps)
         if self.converts and "media" not in self.converts and len(self.inputs) == len(downstream) == 1:
-            return *next(iter(downstream.values())), *caps  # it would rather have nothing to do
+            return *next(iter(downstream.values())), *caps  # prefer passthrough
         return caps
 
     def gives(self, pad: Pad) -> Caps:
-        """All that the output could ever carry."""
+        """Return all caps that the output could ever have."""
         return pad.template.caps
 
     def offered(self, pad: Pad) -> Caps:
-        """What the output can give, once the inputs' caps are fixed."""
+        """Return the caps that the output can have, once the inputs' caps are fixed."""
         return (self.carried(self.main_input.caps),) if self.main_input else ANY
 
     def preferred(self, pad: Pad) -> Structure:
-        """What the output is where the elements after it leave a choice."""
+        """Return the output's caps for the case that downstream elements leave a choice."""
         assert self.main_input
         caps = self.main_input.caps
         return Structure(caps.media, {key: caps[key] for key in video.PICTURE_FIELDS if key in caps.fields})
@@ -110,14 +110,14 @@ class Declared:
         return Structure(media, chosen.fields, chosen.features).fixated(wanted.fields)
 
     def shape(self, pad: Pad) -> Shape:
-        """Of one buffer on the output."""
+        """Return the shape of one buffer on the output."""
         source = self.main_input
         if source and video.same_layout(source.caps, pad.caps):
             return source.shape
         return video.shape_of(pad.caps)
 
     def carried(self, caps: Structure) -> Structure:
-        """The part of the caps on one side that holds on the other side too."""
+        """Return the part of the caps that is the same on both sides of the element."""
         if not self.converts:
             return caps
         kept = {key: caps[key] for key in video.PICTURE_FIELDS if key in caps.fields}

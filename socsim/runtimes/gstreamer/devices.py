@@ -1,4 +1,4 @@
-"""The properties of a camera's or a display's clock. They are socsim's own: no launch line has them."""
+"""The properties of a camera's or a display's clock. Only socsim has them, so they are never in a launch line."""
 
 from __future__ import annotations
 
@@ -23,17 +23,19 @@ class _Drift(Property):
 
 
 _ANY_CLOCK = (
-    Time("phase", None, "Of its clock. Without it, the figures cover every phase.", socsim_only=True),
-    _Drift("drift", None, "By which its clock is fast.", socsim_only=True),
-    Time("jitter", None, "The most by which a tick is early or late.", socsim_only=True),
+    Time(
+        "phase", None, "The phase of its clock. Without it, the figures cover every phase.", socsim_only=True
+    ),
+    _Drift("drift", None, "How much too fast its clock runs.", socsim_only=True),
+    Time("jitter", None, "The maximum time by which a tick is early or late.", socsim_only=True),
 )
 CAMERA_CLOCK = (
     *_ANY_CLOCK,
-    Time("exposure", None, "A whole frame, unless it is given.", socsim_only=True),
+    Time("exposure", None, "The sensor's exposure time. By default a whole frame.", socsim_only=True),
     Time(
         "readout",
         None,
-        "From the sensor's first line to its last. A whole frame, unless it is given.",
+        "The time from the sensor's first line to its last. By default a whole frame.",
         socsim_only=True,
     ),
 )
@@ -42,7 +44,7 @@ DISPLAY_CLOCK = (
     Time(
         "scanout",
         None,
-        "From the first line to the last. A whole frame, unless it is given.",
+        "The time from the display's first line to its last. By default a whole frame.",
         socsim_only=True,
     ),
 )

@@ -1,4 +1,4 @@
-"""What every element is: a declaration, a part of the plan, and one function for a buffer."""
+"""The base of all elements: a declaration, a part of the plan, and a chain function."""
 
 from __future__ import annotations
 
@@ -23,9 +23,10 @@ Chain = Callable[[Thread, Pad, Buffer], Waiting[None]]
 
 
 class Element(Declared):
-    """By itself it passes buffers on.
+    """The base class passes buffers on unchanged.
 
-    Verify makes one, and calls `prepare`. Each run works on a shallow copy, so all that changes is made in `start`.
+    Verification creates the element and calls `prepare`. Each run works on a shallow copy, so `start` must create all
+    state that changes during a run.
     """
 
     properties = declare(
@@ -38,23 +39,23 @@ class Element(Declared):
     )
 
     own_thread = False  # it pushes from a thread of its own
-    thread_name = ""  # in place of the usual one, where a program builds the pipeline
-    obeys_qos = False  # so `earliest_ns` is kept up to date
+    thread_name = ""  # replaces the default name if the pipeline is built in code
+    obeys_qos = False  # if True, sinks keep its `earliest_ns` up to date
 
     # Set by verify, before `prepare`.
-    inflow: Flow  # of all its inputs together; a source has none
-    thread: str  # in which it works
-    # And after it.
-    streams: frozenset[int] = frozenset()  # of the sinks that its buffers reach
-    added_task: int | None = None  # for a `time` that it has no task of its own for
+    inflow: Flow  # all its inputs merged; a source has none
+    thread: str  # the thread that it runs in
+    # Set by verify, after `prepare`.
+    streams: frozenset[int] = frozenset()  # the streams of the sinks that its buffers reach
+    added_task: int | None = None  # the task for its `time`, if it has no task of its own
 
     # Planning.
 
     def prepare(self, planner: Planner) -> None:
-        """Add its tasks and pools, and raise VerifyError for what the chip cannot do. Those before it are prepared."""
+        """Add its tasks and pools, and raise VerifyError for what the SoC cannot do. Upstream elements are prepared."""
 
     def flow(self, pad: Pad) -> Flow:
-        """Of an output. An element that holds buffers for a time adds that with `Flow.delayed`."""
+        """Describe an output's buffers. An element that holds buffers for a time adds that with `Flow.delayed`."""
         flow = self.inflow._replace(thread=self.thread)
         if self.main_input and pad.rate_fps != self.main_input.rate_fps:
             flow = flow._replace(source=self.name, period_ns=pad.period_ns, batched=())
@@ -69,15 +70,15 @@ class Element(Declared):
         return self.outputs[0] if self.outputs and task != self.added_task else self.inputs[0]
 
     def passes_buffers(self) -> bool:
-        """What comes out lies in the memory that came in. It may be asked before `prepare`."""
+        """Return True if output buffers use the input's memory. This may be called before `prepare`."""
         return True
 
     def offer_pool(self, pad: Pad) -> PoolSize | None:
-        """For the element before this input to fill. It is asked before `prepare`."""
+        """Return the pool that it offers to the upstream element, if any. This is called before `prepare`."""
         return None
 
     def pool_size(self, key: str, pad: Pad | None = None, memory: str = "") -> PoolSize:
-        """From a property of its own, or of a pad. Tune turns it within the property's range."""
+        """Return a pool size from one of its properties or a pad's. Tune varies it within the property's range."""
         declared = {each.name: each for each in pad.template.properties} if pad else self.all_properties()
         count = declared[key]
         assert isinstance(count, Integer)
@@ -85,11 +86,11 @@ class Element(Declared):
         return PoolSize((pad or self)[key], setting, count.low, count.high, memory)
 
     def choices(self, key: str, chip: Chip) -> Sequence[Any]:
-        """The values of a property that do the same job on this chip, for tune and the advice."""
+        """Return the values of a property that do the same job on this SoC, for tune and the advice to try."""
         return self.all_properties()[key].tune
 
     def knobs(self) -> Iterable[Knob]:
-        """Those beside its pools and its `choices`."""
+        """Return its knobs, other than its pools and its `choices`."""
         return ()
 
     def setting(self, key: str) -> str:
@@ -100,19 +101,19 @@ class Element(Declared):
     def start(self, pipeline: Pipeline) -> None:
         self.pipeline, self.machine = pipeline, pipeline.machine
         self.clock = pipeline.clocks[self.inflow.clock if self.inputs else 0]
-        self.earliest_ns = -1  # by a sink's last QoS event, earlier time stamps are too late
+        self.earliest_ns = -1  # from a sink's last QoS event: earlier time stamps are too late
         self._open_inputs = len(self.inputs)
 
     def threads(self) -> Iterable[Waiting[None]]:
-        """Those that it has of its own."""
+        """Return the bodies of its own threads."""
         return ()
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
-        """Take a buffer, in the thread that pushes it."""
+        """Process a buffer, in the thread that pushes it."""
         return self.push(thread, buffer)
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:
-        """Take the end of an input's stream."""
+        """Process the end of an input's stream (EOS)."""
         self._open_inputs -= 1
         if not self._open_inputs:
             yield from self.push_end(thread)
@@ -121,37 +122,37 @@ class Element(Declared):
         self.earliest_ns = pts_ns + late_ns
 
     def finish(self) -> None:
-        """The clock has stopped."""
+        """Called when the simulation has ended."""
 
     def stuck(self) -> str:
-        """In a deadlock: what it waits for, if that helps to explain it."""
+        """In a deadlock, say what it waits for, if that helps to explain the deadlock."""
         return ""
 
     def push(self, thread: Thread, buffer: Buffer, pad: Pad | None = None) -> Waiting[None]:
-        """Through an output: by default the first. It returns when the elements after it are done with the call."""
+        """Push a buffer through an output, by default the first. Return when the downstream chain function returns."""
         peer = (pad or self.outputs[0]).peer
         call: Any = self.pipeline.chains[peer](thread, peer, buffer)
         yield call  # see `pipeline.trampoline`
 
     def push_end(self, thread: Thread, pad: Pad | None = None) -> Waiting[None]:
-        """Through one output: by default through all."""
+        """Send EOS through one output, or by default through all."""
         for each in [pad] if pad else self.outputs:
             call: Any = self.pipeline.elements[each.peer.element].end(thread, each.peer)
             yield call
 
     def new_buffer(self, thread: Thread, pad: Pad, like: Buffer) -> Waiting[Buffer]:
-        """With the stamps and the meta of another. If the pad has a pool, it waits for one of that."""
+        """Return a buffer with the time stamps and metadata of `like`. If the pad has a pool, wait for its memory."""
         if (pool := self.pipeline.pools.get(pad)) is None:
             return like._replace(memories=(), pixels=None)
         slot = yield from thread.take(pool)
         return like._replace(memories=(Memory(pool, slot),), pixels=None)
 
     def renumber(self, pad: Pad, number: int, output_number: int, output: Pad | None = None) -> None:
-        """An element that numbers its output anew calls this for each input buffer that goes into an output buffer."""
+        """Record that an input buffer goes into an output buffer, in an element that gives its output new numbers."""
         self.pipeline.numbering.add(pad, number, output or self.outputs[0], output_number)
 
     def drop(self, thread: Thread, buffer: Buffer) -> None:
-        """A frame that the sinks after it should have got. One that is left out on purpose is only released."""
+        """Drop a frame that the sinks should have received. A frame that is skipped on purpose is only released."""
         buffer.release(thread)
         if buffer.batch:
             self.pipeline.lose(self, [frame.source for frame in buffer.batch.frames])
@@ -162,7 +163,7 @@ class Element(Declared):
         self.pipeline.lose(self)
 
     def painted(self, buffer: Buffer, pixels: Pixels, pad: Pad | None = None) -> Buffer:
-        """The buffer with these pixels, which the run's result then holds under the element's or the pad's name."""
+        """Return the buffer with these pixels, and store them in the result under the element's or the pad's name."""
         if buffer.number < self.machine.pixel_frames:
             key = GRAPH, str(pad) if pad and self.outputs[1:] else self.name
             shown = not (self.inputs and self.outputs)

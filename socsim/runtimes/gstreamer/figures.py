@@ -23,7 +23,7 @@ def figures(plan: PipelinePlan, run: Run) -> Figures:
         nothing = {"fps": 0.0, "dropped_frames": run.lost(stream), "latency_ms": None}
         seen: Any = stream_figures(run, stream) if stream in run.streams else nothing
         own = {**seen, "delivered": run.trace.streams[stream].delivered}
-        if other := sinks.get(name):  # it gets batches: the slowest source's figures, and the counts of all
+        if other := sinks.get(name):  # for batches, report the slowest source's figures and the total counts
             counts = {key: own[key] + other[key] for key in ("delivered", "dropped_frames")}
             own = min(other, own, key=lambda each: each["fps"]) | counts
         sinks[name] = own
@@ -36,8 +36,8 @@ def figures(plan: PipelinePlan, run: Run) -> Figures:
     for sink in pipeline.elements.values():
         if isinstance(sink, Sink) and sink.too_late > _MAX_LATE_SHARE * sink.arrivals:
             warnings.append(
-                f"'{sink.name}' drops {sink.too_late} of the {sink.arrivals} frames that reach it, as they come too "
-                f"long after their time stamps. With sync=false it would show them."
+                f"'{sink.name}' drops {sink.too_late} of the {sink.arrivals} frames that reach it, because they "
+                f"arrive too long after their time stamps. With sync=false it would show them."
             )
     return Figures({"gstreamer": own_figures}, warnings)
 

@@ -1,4 +1,4 @@
-"""What tune and the advice may turn in a pipeline."""
+"""The settings of a pipeline that tune and the advice may vary."""
 
 from __future__ import annotations
 
@@ -50,11 +50,11 @@ def _own(plan: PipelinePlan) -> Iterator[Knob]:
 
 
 def _missing_queues(plan: PipelinePlan) -> Iterator[Knob]:
-    """Before each element that works in a thread which has done other work, or has other branches to serve."""
+    """Offer a queue before each working element whose thread also does earlier work or feeds other branches."""
     tasks = {task.name: index for index, task in enumerate(plan.tasks)}
     works = {name for name, index in tasks.items() if _takes_time(plan, index)}
     works |= {name.partition(".")[0] for name, index in tasks.items() if plan.tasks[index].pace}
-    busy: dict[str, bool] = {}  # by element: its thread has worked by the time that it pushes
+    busy: dict[str, bool] = {}  # by element: its thread has done work before it pushes
     for element in plan.elements.values():
         before = _upstream_in_thread(plan, element)
         shares = bool(before and (busy[before.name] or before.outputs[1:]))
@@ -75,5 +75,5 @@ def _upstream_in_thread(plan: PipelinePlan, element: Element) -> Element | None:
 
 
 def _takes_time(plan: PipelinePlan, task: int) -> bool:
-    """A hundredth of a frame or more."""
+    """Return True if the task takes at least 1% of a frame period."""
     return 100 * sum(step.duration_ns for step in plan.tasks[task].steps) >= plan.fastest_period_ns

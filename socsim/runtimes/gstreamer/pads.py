@@ -1,4 +1,4 @@
-"""Pads: how an element declares them, and what verify finds out about each."""
+"""Pad templates, and what verification finds out about each pad."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ from socsim.runtimes.gstreamer.properties import Property
 
 
 class PadTemplate(NamedTuple):
-    """With `%u` in its name it is a request pad: each link makes one more."""
+    """A template with `%u` in its name is for request pads: each link creates one more."""
 
     name: str
     is_sink: bool
     caps: Caps
     properties: tuple[Property, ...]
     optional: bool  # it may stay unlinked
-    independent_caps: bool  # an input whose caps have nothing to do with the outputs'
+    independent_caps: bool  # an input whose caps are unrelated to the outputs' caps
     max_pads: int
 
     @property
@@ -38,7 +38,7 @@ class PadTemplate(NamedTuple):
         )
 
     def numbered(self, number: int) -> str:
-        if self.name == "%s":  # any name will do
+        if self.name == "%s":  # any name is accepted
             return ("sink" if self.is_sink else "src") + (f"_{number}" if number else "")
         return re.sub("%[uds]", str(number), self.name)
 
@@ -76,7 +76,7 @@ class Pad:
     peer: Pad = field(init=False, repr=False)
     caps: Structure = field(default_factory=Structure)  # fixed, once it is negotiated
     shape: Shape = field(default_factory=Shape)  # of one buffer
-    flow: Flow = field(init=False, repr=False)  # once the element before it is prepared
+    flow: Flow = field(init=False, repr=False)  # set once the upstream element is prepared
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -90,7 +90,7 @@ class Pad:
         return self.stamp_ns(1)
 
     def stamp_ns(self, number: int) -> int:
-        """The time stamp of a frame, without the error of adding up rounded periods."""
+        """Return a frame's time stamp, without the error of adding up rounded periods."""
         rate_fps = self.rate_fps
         return number * NS_PER_S * rate_fps.denominator // rate_fps.numerator
 

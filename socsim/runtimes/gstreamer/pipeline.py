@@ -1,4 +1,4 @@
-"""A pipeline on the machine."""
+"""A running pipeline."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from socsim.runtimes.gstreamer.plan.model import PipelinePlan
 
 
 class Pipeline(Guest):
-    """When the run is over, it is the trace's `details`."""
+    """The elements of one run, with their pools and clocks. After the run, it is the trace's `details`."""
 
     def __init__(self, plan: PipelinePlan, machine: Machine) -> None:
         self.plan, self.machine = plan, machine
@@ -33,7 +33,7 @@ class Pipeline(Guest):
         self.unfinished: dict[str, None] = {}  # the sinks whose streams have not ended
         self.lost = [0] * len(plan.streams)
         self.dropped_by: Counter[str] = Counter()
-        self.shared: dict[type, Any] = {}  # what the elements of one family have in common, by its class
+        self.shared: dict[type, Any] = {}  # the shared state of one vendor's elements, by its class
         self.numbering = Numbering(plan, machine.trace, is_recorded=not machine.is_trial)
         machine.trace.renumber = self.numbering.frames
         self.elements = {name: copy.copy(each) for name, each in plan.elements.items()}
@@ -45,7 +45,7 @@ class Pipeline(Guest):
                 machine.env.process(trampoline(body))
 
     def lose(self, element: Element, sources: Sequence[int] = ()) -> None:
-        """A batch is lost with the `sources` of its frames."""
+        """Count a lost buffer. For a batch, `sources` has the source of each frame."""
         self.dropped_by[element.name] += 1
         for stream in element.streams:
             source = self.plan.ends[stream].source
@@ -54,7 +54,7 @@ class Pipeline(Guest):
                 self.machine.trace.streams[stream].lose(self.machine.now_ns, count)
 
     def upstream_of(self, element: Element) -> list[Element]:
-        """Within its own pipeline."""
+        """Return the upstream elements that are in the same pipeline."""
         found, waiting = {}, [element]
         while waiting:
             for pad in waiting.pop().inputs:
@@ -94,10 +94,10 @@ class Pipeline(Guest):
 
 
 def trampoline(body: Waiting[None]) -> Waiting[None]:
-    """Run a thread whose pushes yield their calls, on a stack of its own.
+    """Run a thread on an explicit call stack: a push yields the generator that it calls.
 
-    With `yield from`, each wake-up would pass through all the elements before it, and a long run of them
-    would take quadratic time and overflow Python's stack.
+    With `yield from`, each wake-up would pass through all upstream elements. A long chain of them would take
+    quadratic time and overflow Python's stack.
     """
     callers: list[Any] = []
     call: Any = body

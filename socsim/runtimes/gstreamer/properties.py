@@ -22,14 +22,14 @@ _FLAGS = dict.fromkeys(("true", "yes", "t", "1"), True) | dict.fromkeys(("false"
 
 @dataclass(frozen=True)
 class Property:
-    """Text. A value comes as text from a launch line, and as any YAML value from `elements`."""
+    """A text property. A value comes as text from a launch line, and as any YAML value from `elements`."""
 
     name: str
     default: Any
     doc: str
     _: KW_ONLY
     tune: Sequence[Any] = ()  # values that all do the same job, for tune and the advice to try
-    socsim_only: bool = False  # socsim's, not GStreamer's: it goes under `elements`, and into no launch line
+    socsim_only: bool = False  # it is set under `elements`, and never appears in a launch line
 
     def read(self, given: Any) -> Any:
         if isinstance(given, dict | list) or given is None:
@@ -37,12 +37,12 @@ class Property:
         return str(given)
 
     def to_text(self, value: Any) -> str:
-        """As a launch line has it."""
+        """Return the value as it is written in a launch line."""
         return str(value)
 
     @property
     def values(self) -> str:
-        """For the reference."""
+        """The allowed values, as the element reference shows them."""
         return "text"
 
 
@@ -60,7 +60,7 @@ class Integer(Property):
         else:
             raise InputError(f"{self.name} cannot be {brief(given)}", "Give a whole number")
         if number == -1 and self.low == 0 and self.high in (UINT_MAX, UINT64_MAX):
-            return self.high  # as in C
+            return self.high  # -1 wraps around, as in C
         if not self.low <= number <= self.high:
             raise InputError(f"{self.name} cannot be {number}", f"Give {self.values}")
         return number
@@ -72,7 +72,7 @@ class Integer(Property):
 
 @dataclass(frozen=True)
 class Time(Integer):
-    """A whole number of GStreamer's units for it. `200ms` is taken too."""
+    """A time, as an integer in the unit that GStreamer uses for the property. `200ms` is accepted too."""
 
     high: int = limits.MAX_TIME_NS
     unit: str = "ns"
@@ -195,5 +195,5 @@ class Measured(Property):
 
 
 def declare(*properties: Property) -> tuple[Property, ...]:
-    """For an element's `properties`. A plain tuple would fix their number and kinds for its subclasses."""
+    """Return an element's `properties`. With a plain tuple, mypy would fix their number and types in subclasses."""
     return properties

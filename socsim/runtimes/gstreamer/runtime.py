@@ -1,4 +1,4 @@
-"""GStreamer as socsim sees it. Views and the importer load on first use, so that a run starts quickly."""
+"""The GStreamer runtime. Views and the importer load on first use, so that a run starts quickly."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The `gstreamer` section of a SoC file. Costs are not here: they stand in each engine's price list."""
+"""The `gstreamer` section of a SoC file. Costs are not here: they are in each engine's price list."""
 
 from __future__ import annotations
 

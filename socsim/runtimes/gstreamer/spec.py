@@ -49,5 +49,5 @@ class Spec(BaseSpec):
         if first != "elements" or not key or key.startswith("time."):
             return super().setting_paths(setting, tree)
         if key.count(".") > 1:
-            raise InputError(f"'{key}' is no property", "Write it like elements.queue0.max-size-buffers")
+            raise InputError(f"'{key}' is not a property", "Write it like elements.queue0.max-size-buffers")
         return [("elements", name, key.replace(".", "::"))]

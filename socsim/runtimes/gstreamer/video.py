@@ -14,7 +14,7 @@ RAW = "video/x-raw"
 BAYER = "video/x-bayer"
 PICTURE_FIELDS = ("format", "width", "height", "framerate")
 
-# Each of socsim's formats, with GStreamer's that have its layout. Channel order is not followed.
+# Each of socsim's formats, with the GStreamer formats that have its layout. Channel order is ignored.
 _LAYOUTS = {
     "NV12": "NV12",
     "NV21": "NV21",
@@ -28,7 +28,7 @@ _LAYOUTS = {
     "U16": "GRAY16_LE GRAY16_BE",
 }
 FORMATS = {name: layout for layout, names in _LAYOUTS.items() for name in names.split()}
-# The formats that have a size here, and no pixels.
+# For these formats socsim knows the size of a buffer, but cannot compute pixels.
 _BY_BITS = {
     9: "YUV9 YVU9",
     12: "Y41B IYU1 NV12_64Z32 NV12_4L4 NV12_32L32 NV12_16L32S NV12_8L128",
@@ -40,9 +40,9 @@ _BY_BITS = {
     64: "ARGB64 AYUV64 RGBA64_LE ARGB64_LE BGRA64_LE ABGR64_LE",
 }
 _BITS_PER_PIXEL = {name: bits for bits, names in _BY_BITS.items() for name in names.split()}
-# Assumed, where no element gives a bit rate. For H.264 it is 6 Mbit/s at 1080p30.
+# Assumed, if no element gives a bit rate. For H.264 it is 6 Mbit/s at 1080p30.
 _CODED_BITS_PER_PIXEL = {"image/jpeg": 1.5, "image/png": 12, "video/x-h265": 0.06}
-_USUAL_CODED_BITS_PER_PIXEL = 0.1
+_DEFAULT_CODED_BITS_PER_PIXEL = 0.1
 
 
 def same_layout(first: Structure, second: Structure) -> bool:
@@ -51,7 +51,7 @@ def same_layout(first: Structure, second: Structure) -> bool:
 
 
 def bayer_layout(caps: Structure) -> tuple[str, int]:
-    """The order of the colours and the bits of a sample, from a format such as `rggb10`. Infrared counts as RGGB."""
+    """Return the colour pattern and the bit depth of a format such as `rggb10`. An RGB-IR pattern counts as RGGB."""
     pattern, bits = re.findall(r"([a-z]*)([0-9]{0,2})", caps["format"])[0]
     return pattern if pattern in ("bggr", "grbg", "gbrg") else "rggb", min(max(int(bits or 8), 8), 16)
 
@@ -64,7 +64,7 @@ def shape_of(caps: Structure) -> Shape:
     if caps.media == BAYER:
         return Shape.image(width, height, "U16" if bayer_layout(caps)[1] > 8 else "U8")
     if caps.media != RAW:
-        bits_per_pixel = _CODED_BITS_PER_PIXEL.get(caps.media, _USUAL_CODED_BITS_PER_PIXEL)
+        bits_per_pixel = _CODED_BITS_PER_PIXEL.get(caps.media, _DEFAULT_CODED_BITS_PER_PIXEL)
     elif caps["format"] in FORMATS:
         layout = FORMATS[caps["format"]]
         across, down = formats.FORMATS[layout].multiple  # GStreamer pads an odd size

@@ -1,4 +1,4 @@
-"""Short ways to write, verify and play launch lines in tests."""
+"""Short ways to write, verify and simulate launch lines in tests."""
 
 import socsim
 from socsim.simulation.verify import verify
@@ -21,9 +21,9 @@ def planned(line, **keys):
     return verify(workload(line, **keys))
 
 
-def played(line, **keys):
+def simulated(line, **keys):
     return socsim.simulate(workload(line, **keys)).summary()
 
 
 def sink(line, name="fakesink0", **keys):
-    return played(line, **keys)["gstreamer"]["sinks"][name]
+    return simulated(line, **keys)["gstreamer"]["sinks"][name]

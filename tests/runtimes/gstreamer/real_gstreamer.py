@@ -36,7 +36,7 @@ def caps_of(pad):
 
 
 def describe(line):
-    """None for a line that does not play to its end."""
+    """None for a line that does not run to its end."""
     try:
         pipeline = Gst.parse_launchv_full(shlex.split(line), None, Gst.ParseFlags.FATAL_ERRORS)
     except (GLib.Error, ValueError):

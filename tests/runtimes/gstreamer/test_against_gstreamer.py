@@ -64,7 +64,7 @@ def test_random_lines_give_the_same_elements_links_and_caps():
         assert by_socsim(line) == real, line
 
 
-def test_damaged_lines_are_taken_and_refused_alike():
+def test_damaged_lines_are_accepted_or_refused_as_by_gstreamer():
     lines = [damaged_line(seed) for seed in range(80)]
     real = by_gstreamer(lines)
     assert 10 < real.count(None) < 70

@@ -1,14 +1,14 @@
 import pytest
 
 import socsim
-from tests.runtimes.gstreamer.lines import CAMERA, played, work
+from tests.runtimes.gstreamer.lines import CAMERA, simulated, work
 
 MIRROR = f"{CAMERA} ! {work(5)} ! kmssink sync=false"
 
 
 def mirror(camera=(), display=()):
     elements = {"v4l2src0": dict(camera), "kmssink0": {"refresh-hz": 50, **dict(display)}}
-    return played(MIRROR, elements=elements)["graphs"]["main"]
+    return simulated(MIRROR, elements=elements)["graphs"]["main"]
 
 
 def test_the_worst_latency_covers_every_phase_of_the_display():
@@ -20,7 +20,7 @@ def test_the_worst_latency_covers_every_phase_of_the_display():
 
 
 def test_a_sink_has_the_latency_of_all_phases_too():
-    summary = played(MIRROR, elements={"kmssink0": {"refresh-hz": 50}})
+    summary = simulated(MIRROR, elements={"kmssink0": {"refresh-hz": 50}})
     assert summary["gstreamer"]["sinks"]["kmssink0"]["latency_ms"] == summary["graphs"]["main"]["latency_ms"]
 
 

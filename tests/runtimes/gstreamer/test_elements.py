@@ -7,14 +7,14 @@ import socsim
 from socsim.errors import DeadlockError
 from socsim.runtimes.gstreamer.elements.table import FACTORIES
 from socsim.runtimes.gstreamer.views.reference import reference
-from tests.runtimes.gstreamer.lines import CAMERA, FILE, LIVE, SMALL, planned, played, sink, work, workload
+from tests.runtimes.gstreamer.lines import CAMERA, FILE, LIVE, SMALL, planned, simulated, sink, work, workload
 from tests.runtimes.gstreamer.recordings import FOLDER
 
 approx = pytest.approx
 RTP = "application/x-rtp,width=64,height=48,framerate=25/1"
 
 
-def test_a_camera_that_is_held_up_loses_frames_and_a_test_source_does_not():
+def test_a_camera_that_is_blocked_loses_frames_and_a_test_source_does_not():
     camera, test = (sink(f"{source} ! {work(80)} ! fakesink") for source in (CAMERA, LIVE))
     assert camera["fps"] == approx(12.5, rel=0.02) and test["fps"] == approx(12.5)
     assert camera["delivered"] + camera["dropped_frames"] == 100 and camera["dropped_frames"] > 40
@@ -34,7 +34,7 @@ def test_a_cameras_latency_counts_from_the_start_of_its_frame():
 
 
 def test_the_graph_has_the_slowest_sinks_figures():
-    summary = played(
+    summary = simulated(
         f"{LIVE} ! tee name=t ! queue ! fakesink t. ! queue leaky=2 ! {work(100)} ! fakesink name=b"
     )
     slow, main = summary["gstreamer"]["sinks"]["b"], summary["graphs"]["main"]
@@ -43,12 +43,12 @@ def test_the_graph_has_the_slowest_sinks_figures():
 
 
 def test_the_bottleneck_is_the_thread_with_the_most_work():
-    found = played(f"{FILE} ! {work(30)} ! queue ! {work(20)} ! {work(25)} ! fakesink")["graphs"]["main"]
+    found = simulated(f"{FILE} ! {work(30)} ! queue ! {work(20)} ! {work(25)} ! fakesink")["graphs"]["main"]
     assert (found["bottleneck"]["name"], found["fps"]) == ("queue0:src", approx(1000 / 45))
 
 
 def test_one_sink_with_sync_paces_the_other_branches_too():
-    found = played(f"{FILE} ! tee name=t ! queue ! fakesink sync=true t. ! queue ! fakesink")["graphs"][
+    found = simulated(f"{FILE} ! tee name=t ! queue ! fakesink sync=true t. ! queue ! fakesink")["graphs"][
         "main"
     ]
     assert (found["bottleneck"]["kind"], found["fps"]) == ("source", approx(25))
@@ -56,7 +56,7 @@ def test_one_sink_with_sync_paces_the_other_branches_too():
 
 def test_a_display_that_drops_late_frames_says_so():
     line = f"{FILE} ! {work(60)} ! kmssink"
-    assert any("With sync=false it would show them" in note for note in played(line)["notes"])
+    assert any("With sync=false it would show them" in note for note in simulated(line)["notes"])
     assert sink(f"{line} sync=false", "kmssink0")["dropped_frames"] == 0
 
 
@@ -71,9 +71,9 @@ def test_threads_share_the_chips_cores():
 
 
 def test_a_converter_works_only_where_the_caps_change():
-    nodes = played(f"{FILE} ! videoconvert ! videoscale ! video/x-raw,width=32 ! fakesink")["graphs"]["main"][
-        "nodes"
-    ]
+    nodes = simulated(f"{FILE} ! videoconvert ! videoscale ! video/x-raw,width=32 ! fakesink")["graphs"][
+        "main"
+    ]["nodes"]
     assert "videoscale0" in nodes and "videoconvert0" not in nodes
 
 
@@ -105,7 +105,7 @@ def test_a_file_with_sound_goes_through_a_demuxer_and_a_muxer():
         "filesrc location=clip_640x360.mp4 ! qtdemux name=d d.video_0 ! queue ! h264parse ! m.video_0 "
         "d.audio_0 ! queue ! m.audio_0 mp4mux name=m ! filesink sync=true"
     )
-    summary = played(line)
+    summary = simulated(line)
     assert summary["gstreamer"]["sinks"]["filesink0"]["delivered"] == 100
     assert summary["notes"][0].startswith("ASSUMED") and "640x360 at 30 fps" in summary["notes"][0]
 
@@ -115,39 +115,43 @@ def test_an_applications_thread_joins_two_appsinks_to_an_appsrc():
         f"{LIVE} ! tee name=t ! queue ! appsink name=view_1 max-buffers=2 drop=true sync=false "
         "t. ! queue ! appsink name=tensor_1 max-buffers=2 drop=true sync=false appsrc name=drawn_1 ! fakesink"
     )
-    summary = played(line, elements={"drawn_1": {"time": "50ms"}})
+    summary = simulated(line, elements={"drawn_1": {"time": "50ms"}})
     assert list(summary["gstreamer"]["sinks"]) == ["fakesink0"]
     assert summary["graphs"]["main"]["fps"] == approx(20, rel=0.01)
     assert summary["graphs"]["main"]["bottleneck"]["name"] == "drawn_1:app"
 
 
-def test_an_unknown_element_is_loud_until_it_has_a_time():
+def test_an_unknown_element_gets_a_note_until_it_has_a_time():
     line = f"{FILE} ! qeueu depth=3 ! fakesink"
-    note = played(line)["notes"][0]
+    note = simulated(line)["notes"][0]
     assert note.startswith("UNKNOWN ELEMENT") and "elements.qeueu0.time" in note and "'queue'?" in note
-    timed = played(line, elements={"qeueu0": {"time": "8ms"}})
+    timed = simulated(line, elements={"qeueu0": {"time": "8ms"}})
     assert timed["graphs"]["main"]["fps"] == approx(125) and not any(
         "UNKNOWN" in each for each in timed["notes"]
     )
 
 
-def test_a_property_that_bears_on_timing_and_is_not_modelled_is_loud():
-    assert played(f"{FILE} ! fakesink max-bitrate=1000")["notes"][0].startswith("NOT MODELLED: max-bitrate")
-    assert not played(f"{FILE} ! fakesink silent=false")["notes"]
+def test_a_property_that_affects_timing_and_is_not_modelled_gets_a_note():
+    assert simulated(f"{FILE} ! fakesink max-bitrate=1000")["notes"][0].startswith(
+        "NOT MODELLED: max-bitrate"
+    )
+    assert not simulated(f"{FILE} ! fakesink silent=false")["notes"]
 
 
 def test_a_deadlock_says_who_waits_and_what_to_do():
     with pytest.raises(DeadlockError, match=r"waits in 'a'.* none reaches 'b'.* with a queue"):
-        played(f"{FILE} ! tee name=t ! fakesink name=a t. ! fakesink name=b")
+        simulated(f"{FILE} ! tee name=t ! fakesink name=a t. ! fakesink name=b")
     with pytest.raises(DeadlockError, match="all 2 buffers of 'v4l2src0' are held"):
-        played(f"{CAMERA} ! queue min-threshold-buffers=3 ! fakesink", elements={"v4l2src0": {"buffers": 2}})
+        simulated(
+            f"{CAMERA} ! queue min-threshold-buffers=3 ! fakesink", elements={"v4l2src0": {"buffers": 2}}
+        )
 
 
 def test_a_long_run_of_elements_needs_no_deep_stack():
     assert sink(f"{FILE} ! {' ! '.join([work(1)] * 1200)} ! fakesink", frames=3)["delivered"] == 3
 
 
-def test_pixels_are_cut_turned_and_mixed(tmp_path):
+def test_pixels_are_cropped_rotated_and_mixed(tmp_path):
     picture = np.random.default_rng(0).integers(0, 256, (48, 64, 3), np.uint8)
     np.save(tmp_path / "in.npy", picture)
     line = (

@@ -63,7 +63,7 @@ def any_line(seed):
     )
 
 
-def plays(seed, pixels=0):
+def runs(seed, pixels=0):
     try:
         socsim.simulate(workload(any_line(seed), "j721e", 12), pixels=pixels).summary()
     except (InputError, DeadlockError):
@@ -71,8 +71,8 @@ def plays(seed, pixels=0):
     return True
 
 
-def test_any_mix_of_elements_plays_or_gets_a_clear_error():
-    assert sum(plays(seed) for seed in range(200)) > 30
+def test_any_mix_of_elements_runs_or_gets_a_clear_error():
+    assert sum(runs(seed) for seed in range(200)) > 30
 
 
 def lossy_line(seed):

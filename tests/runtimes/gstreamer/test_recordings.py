@@ -14,5 +14,5 @@ def test_all_but_two_recorded_pipelines_match():
 
 
 @pytest.mark.parametrize("case", cases("rules.json"), ids=lambda case: case["id"])
-def test_each_rule_is_gstreamers(case):
+def test_each_rule_matches_gstreamer(case):
     assert bool(misses(case, OVERSLEPT_US)) == (case["id"] in KNOWN_MISSES)

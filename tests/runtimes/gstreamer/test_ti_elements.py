@@ -20,7 +20,7 @@ def workload(line, soc="am62a", frames=40, **elements):
     return {"runtime": "gstreamer", "soc": soc, "pipeline": line, "frames": frames, "elements": elements}
 
 
-def played(line, soc="am62a", **elements):
+def simulated(line, soc="am62a", **elements):
     return socsim.simulate(workload(line, soc, **elements)).summary()
 
 
@@ -42,8 +42,8 @@ def detector(model, width, height, name="post"):
 
 def test_elements_without_a_queue_take_turns_and_with_one_overlap():
     stages = [f"tiovxmultiscaler name=scale ! {size(1280, 720)}", "tiovxldc name=warp"]
-    serial = played(f"{FILE} ! {' ! '.join(stages)} ! fakesink")
-    parallel = played(f"{FILE} ! {' ! queue ! '.join(stages)} ! fakesink")
+    serial = simulated(f"{FILE} ! {' ! '.join(stages)} ! fakesink")
+    parallel = simulated(f"{FILE} ! {' ! queue ! '.join(stages)} ! fakesink")
     times_ms = node_ms(serial, "scale"), node_ms(serial, "warp")
     assert serial["graphs"]["main"]["period_ms"] == pytest.approx(sum(times_ms), rel=0.05)
     assert parallel["graphs"]["main"]["period_ms"] == pytest.approx(max(times_ms), rel=0.05)
@@ -54,7 +54,7 @@ def test_the_next_elements_pool_wins_and_bounds_the_frames_in_flight():
         f"{FILE} ! tiovxmultiscaler name=a src_0::pool-size=9 ! queue ! tiovxldc sink::pool-size=3 "
         "! identity sleep-time=20000 ! fakesink"
     )
-    summary = played(line)
+    summary = simulated(line)
     pool = summary["graphs"]["main"]["buffers"]["a"]
     assert any("src_0::pool-size changes nothing" in note for note in summary["notes"])
     assert (pool["count"], pool["peak_in_use"]) == (3, 3)
@@ -68,7 +68,7 @@ def test_the_arm_copies_what_is_not_in_openvx_memory(source, copies):
 
 def test_a_decoder_holds_frames_and_gives_them_all_at_the_end():
     line = "udpsrc ! rtph264depay ! h264parse ! v4l2h264dec name=decoder ! fakesink name=sink"
-    summary = played(line)
+    summary = simulated(line)
     sink = summary["gstreamer"]["sinks"]["sink"]
     assert sink["delivered"] == 40
     assert sink["latency_ms"]["p50"] == pytest.approx(2 * 33.33 + node_ms(summary, "decoder"), abs=1)
@@ -76,7 +76,7 @@ def test_a_decoder_holds_frames_and_gives_them_all_at_the_end():
 
 def test_encoding_and_decoding_share_a_codec_unless_the_chip_has_two():
     line = "filesrc location=4k.h264 ! h264parse ! v4l2h264dec ! {} output-io-mode=5 ! fakesink"
-    shared, apart = (played(line.format(each), "j784s4") for each in ("v4l2h265enc", "v4l2video3h265enc"))
+    shared, apart = (simulated(line.format(each), "j784s4") for each in ("v4l2h265enc", "v4l2video3h265enc"))
     assert shared["graphs"]["main"]["fps"] == pytest.approx(30, rel=0.05)
     assert apart["graphs"]["main"]["fps"] == pytest.approx(60, rel=0.05)
 
@@ -96,7 +96,7 @@ def test_decodebin_takes_the_codec_where_there_is_one(soc, engine):
 @pytest.mark.parametrize(("soc", "ratio"), [("am62a", 2 / 3), ("j721e", 1)])
 def test_a_newer_scaler_does_luma_and_chroma_at_once(soc, ratio):
     line = f"{CAMERA} ! tiovxmultiscaler name=s enable-simul-processing={{}} ! fakesink"
-    at_once, in_turn = (node_ms(played(line.format(each), soc), "s") for each in (1, 0))
+    at_once, in_turn = (node_ms(simulated(line.format(each), soc), "s") for each in (1, 0))
     assert at_once / in_turn == pytest.approx(ratio, rel=0.03)
 
 
@@ -116,19 +116,19 @@ def test_a_network_sets_the_rate_and_a_scaler_finds_its_size():
     line = (
         f"{FILE} ! tiovxmultiscaler ! tiovxdlpreproc ! queue ! tidlinferer name=net model={model} ! fakesink"
     )
-    summary = played(line)
+    summary = simulated(line)
     assert node_ms(summary, "net") == pytest.approx(8.94, rel=0.02)  # as TI publishes it
     assert 100 < summary["graphs"]["main"]["fps"] < 1000 / node_ms(summary, "net")
 
 
 def test_a_measured_time_needs_no_model():
-    summary = played(f"{SMALL} ! tiovxdlpreproc ! tidlinferer name=net ! fakesink", net={"time": "20ms"})
+    summary = simulated(f"{SMALL} ! tiovxdlpreproc ! tidlinferer name=net ! fakesink", net={"time": "20ms"})
     assert summary["engines"]["c7x_1"]["utilization"] > 0.9
 
 
 def test_an_application_runs_its_network_on_the_c7x():
     line = f"{SMALL} ! appsink max-buffers=1 sync=false appsrc name=app ! fakesink"
-    summary = played(line, app={"model": "mobilenet_v1", "time": "5ms"})
+    summary = simulated(line, app={"model": "mobilenet_v1", "time": "5ms"})
     assert summary["graphs"]["main"]["period_ms"] == pytest.approx(5 + 4.26, rel=0.05)
 
 
@@ -214,7 +214,7 @@ def test_a_batch_keeps_each_channels_picture():
     whole = result.pixels("source")[0].astype(int)
     assert np.abs(result.pixels("a")[0] - whole[:, 160:]).mean() < 2
     assert np.abs(result.pixels("b")[0] - whole[:, :160]).mean() < 2
-    single = played(
+    single = simulated(
         f"videotestsrc ! {size(160, 240)},format=NV12 ! tiovxmultiscaler name=s ! fakesink", "j721e"
     )
     assert node_ms(result.summary(), "s") > 1.6 * node_ms(single, "s")

@@ -1,1 +1,1 @@
-"""The four kinds of element that most others are: source, transform, aggregator and sink."""
+"""The four base classes of elements: source, transform, aggregator and sink."""

@@ -1,4 +1,4 @@
-"""Several inputs, and a thread of its own that makes one output of them."""
+"""The base of elements that combine several inputs into one output, in a thread of their own."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Input(Queue[Buffer]):
-    """It has room for one buffer. In a live pipeline it has room for two, or for as long as the latency."""
+    """An input's queue. It holds one buffer. In a live pipeline it holds two, or as many as the latency covers."""
 
     def __init__(self, element: Aggregator, pad: Pad) -> None:
         super().__init__(element.machine, GRAPH, str(pad))
@@ -36,12 +36,12 @@ class Input(Queue[Buffer]):
 
 
 class Aggregator(Element):
-    """By default it waits for a buffer on every input, and holds them all until its push has returned."""
+    """By default it waits for a buffer on every input, and holds them all until its push returns."""
 
     pads: ClassVar[tuple[PadTemplate, ...]] = (sink_pad("sink_%u"), src_pad())
     properties = declare(
         Time("latency", 0, "In a live pipeline, how much longer it may wait for a late input."),
-        Time("min-upstream-latency", 0, "The least latency that it assumes of its inputs."),
+        Time("min-upstream-latency", 0, "The minimum latency that it assumes for its inputs."),
     )
     harmless = "emit-signals"
     unmodelled = "start-time-selection start-time force-live"
@@ -72,7 +72,10 @@ class Aggregator(Element):
         yield from ()
 
     def aggregate(self, thread: Thread) -> Waiting[bool]:
-        """Make one output. False at the end of the stream, which by default is that of any input."""
+        """Produce one output buffer.
+
+        Return False at the end of the stream, which by default is the end of any input.
+        """
         queues = self.queues.values()
         for queue in queues:
             while not queue.entries:
@@ -89,7 +92,7 @@ class Aggregator(Element):
         return True
 
     def combine(self, thread: Thread, buffers: Sequence[Buffer]) -> Waiting[None]:
-        """One from each input, in the order of `inputs`. It must not release them."""
+        """Combine one buffer from each input, given in the order of `inputs`. The caller releases them."""
         output = yield from self.new_buffer(thread, self.outputs[0], oldest(buffers))
         yield thread.execute(self.task, output.number)
         yield from self.push(thread, output._replace(pixels=buffers[0].pixels))
@@ -103,7 +106,7 @@ class Aggregator(Element):
         while (yield from self.aggregate(thread)):
             pass
         yield from self.push_end(thread)
-        while True:  # what still comes is of no use, and must not hold up a tee
+        while True:  # discard later buffers, so that they do not block a tee
             for queue in self.queues.values():
                 while queue.entries:
                     queue.remove(thread).release(thread)
@@ -111,5 +114,5 @@ class Aggregator(Element):
 
 
 def oldest(buffers: Sequence[Buffer]) -> Buffer:
-    """The stamps of the first, and the birth of the oldest: latency counts from that."""
+    """Return the first buffer with the birth time of the oldest one, because latency counts from that time."""
     return buffers[0]._replace(born_ns=min(each.born_ns for each in buffers))

@@ -1,4 +1,4 @@
-"""Where buffers end: preroll, sync, lateness and QoS."""
+"""The base of sinks: preroll, sync, lateness and QoS."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ MAX_LATENESS = "With sync, drop a buffer that comes this long after its end. -1 
 QOS = "With sync, tell the elements before it how late each buffer was."
 DEADLINE = "What it adds to a live pipeline's latency, for the work before it."
 _INT64_MAX = 2**63 - 1
-_MAX_GAP_NS = NS_PER_S  # of time stamps without a picture; then a late one is shown after all
+_MAX_GAP_NS = NS_PER_S  # after such a gap in the shown time stamps, a late buffer is shown anyway
 
 
 def max_lateness(default_ns: int) -> Time:
@@ -40,19 +40,19 @@ class Sink(Element):
         max_lateness(-1),
         Flag("qos", False, QOS),
         Time("processing-deadline", 20 * NS_PER_MS, DEADLINE),
-        Time("render-delay", 0, "It renders this much early, and adds as much to the latency."),
+        Time("render-delay", 0, "It renders this much earlier, and adds the same time to the latency."),
         Time("ts-offset", 0, "It renders this much later.", -limits.MAX_TIME_NS),
-        Time("throttle-time", 0, "The least time between the time stamps that it renders."),
+        Time("throttle-time", 0, "The minimum time between the time stamps that it renders."),
     )
     harmless = "enable-last-sample blocksize"
     unmodelled = "max-bitrate"
 
     stream: int | None = None
-    is_reported = True  # a program that builds a pipeline may want the figures of one sink alone
-    by_source: Mapping[int, int] = {}  # a stream for each source, if it gets batches
+    is_reported = True  # False if this sink's figures are left out of the summary
+    by_source: Mapping[int, int] = {}  # if it gets batches: the stream of each source
 
     def cost(self, planner: Planner) -> Priced:
-        """Of one buffer."""
+        """Return the cost of one buffer."""
         return planner.on_cpu("gst.buffer")
 
     def prepare(self, planner: Planner) -> None:
@@ -70,7 +70,7 @@ class Sink(Element):
             self.stream = planner.stream(self, self.inflow.paced or self["sync"])
 
     def latency_ns(self) -> int:
-        """What it asks of its pipeline. The deadline counts only as far as the elements before it have room."""
+        """Return the latency that it asks for. The deadline counts only as far as upstream elements can buffer."""
         flow = self.inflow
         if not (flow.live and self["sync"]):
             return 0
@@ -78,7 +78,7 @@ class Sink(Element):
         return round(min(wanted_ns, max(flow.max_latency_ns, flow.min_latency_ns))) + self["render-delay"]
 
     def knobs(self) -> Iterable[Knob]:
-        """Without sync it gives up even spacing, and drops nothing for being late."""
+        """Turning sync off loses the even spacing of frames, but no frame is then dropped for being late."""
         if self["sync"] and (self["qos"] or self["max-lateness"] >= 0 or self.inflow.live):
             yield Ranking(self.setting("sync"), (True, False))
 
@@ -93,7 +93,7 @@ class Sink(Element):
             "source", self.inflow.source, f"its time stamp at '{self.name}'"
         )
         self.arrivals, self.is_finite = 0, pipeline.plan.is_finite
-        self.ages_ns = array("q")  # of each buffer as it arrives, which is what a latency tracer measures
+        self.ages_ns = array("q")  # each buffer's age on arrival, as a latency tracer measures it
         self.too_late = 0
         self.shown_pts_ns: int | None = None
 
@@ -140,14 +140,14 @@ class Sink(Element):
         if self.stream is None:
             return
         log = self.machine.trace.streams[self.stream]
-        # Frames that were lost before a mixer leave no gap in its numbers. The search for a steady state needs one.
+        # A mixer's numbers have no gap for frames lost before it, but the search for a steady state needs the gap.
         number = buffer.number if self.is_finite else log.delivered + self.pipeline.lost[self.stream]
         log.deliver(number, buffer.born_ns, self.machine.now_ns, thread.after)
         if buffer.pixels:
             self.painted(buffer, buffer.pixels)
 
     def _preroll(self, thread: Thread) -> Waiting[None]:
-        """Only in a live pipeline does a sink with async=false play before the others have a buffer."""
+        """A sink with async=false renders before the other sinks have a buffer, but only in a live pipeline."""
         self.clock.prerolled(thread, self.name)
         if self["async"] or not self.clock.live:
             yield from self.clock.until_playing(thread, self.name)

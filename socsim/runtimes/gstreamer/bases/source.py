@@ -1,4 +1,4 @@
-"""Where buffers begin."""
+"""The base of sources."""
 
 from __future__ import annotations
 
@@ -24,16 +24,22 @@ from socsim.workload.objects import ObjectSpec
 if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
-CAPS = "What it gives, where the caps after it do not say."
+CAPS = "The caps of its output, if the caps after it do not say."
 _SIZE_AND_RATE: dict[str, Field] = {"width": 1920, "height": 1080, "framerate": Fraction(30)}
 
 
 class Source(Element):
-    """It has a thread. A live one makes each buffer at its time stamp, and falls behind when it is held up."""
+    """A source has a thread. A live one produces each buffer at its time stamp, and falls behind if it is blocked."""
 
     pads: ClassVar[tuple[PadTemplate, ...]] = (src_pad(),)
     properties = declare(
-        Integer("num-buffers", -1, "It ends after this many. With -1, after `frames`.", -1, INT_MAX),
+        Integer(
+            "num-buffers",
+            -1,
+            "It ends after this many buffers. With -1, it ends after `frames`.",
+            -1,
+            INT_MAX,
+        ),
         CapsProperty("caps", ANY, CAPS, socsim_only=True),
         Property(
             "pictures",
@@ -45,8 +51,8 @@ class Source(Element):
     harmless = "typefind do-timestamp blocksize automatic-eos"
 
     own_thread = True
-    media = video.RAW  # where nothing says
-    knows_its_caps = False  # what it prefers is no guess
+    media = video.RAW  # used if no caps give a media type
+    knows_its_caps = False  # True if its preferred caps are not a guess
 
     @property
     def live(self) -> bool:
@@ -61,7 +67,7 @@ class Source(Element):
         )
 
     def fixate(self, pad: Pad, options: Caps) -> Structure:
-        """It takes the widest of the options: what would spare a scaler its work says nothing of a file."""
+        """Choose the least restricted option. The size that suits a later scaler says nothing about a file."""
         options = tuple(sorted(options, key=lambda each: len(each.fields.keys() & _SIZE_AND_RATE.keys())))
         caps = super().fixate(pad, options)
         chosen = next(each for each in options if not each.conflict(caps))
@@ -69,14 +75,14 @@ class Source(Element):
         if guessed and not self.knows_its_caps:
             stated = Structure(caps.media, {key: caps[key] for key in _SIZE_AND_RATE})
             self.notes.append(
-                f"ASSUMED: nothing gives the {' or '.join(guessed)} of '{self.name}', so it is taken to be "
+                f"ASSUMED: nothing gives the {' or '.join(guessed)} of '{self.name}', so it is assumed to be "
                 f"{caps['width']}x{caps['height']} at {float(caps['framerate']):.4g} fps. "
                 f"Say what it is with {self.setting('caps')}={stated}."
             )
         return caps
 
     def cost(self, planner: Planner) -> Priced:
-        """Of one buffer."""
+        """Return the cost of one buffer."""
         return planner.on_cpu("gst.buffer")
 
     def prepare(self, planner: Planner) -> None:
@@ -84,7 +90,7 @@ class Source(Element):
 
     def plan_source(self, planner: Planner, priced: Priced, target: str = "") -> None:
         if self["num-buffers"] == 0:
-            raise VerifyError(f"'{self.name}' has num-buffers=0, and gives nothing", "Give 1 or more")
+            raise VerifyError(f"'{self.name}' has num-buffers=0, so it produces nothing", "Give 1 or more")
         self.task = planner.task(self, priced, target)
         self.feed = self._feed(planner)
         if self["pictures"]:
@@ -97,7 +103,7 @@ class Source(Element):
         )
 
     def count(self, frames: int, fastest_period_ns: int) -> int:
-        """Sources with no end of their own all last as long as the fastest takes for `frames`."""
+        """Return its number of frames. All endless sources run for as long as the fastest one needs for `frames`."""
         if self["num-buffers"] > 0:
             return min(self["num-buffers"], frames)
         return max(round(frames * fastest_period_ns / self.outputs[0].period_ns), 1)

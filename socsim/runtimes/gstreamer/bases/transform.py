@@ -1,4 +1,4 @@
-"""One buffer in, one buffer out, in the thread that pushes."""
+"""The base of elements that turn one buffer into one buffer, in the thread that pushes to them."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ QOS = "Drop a buffer that a sink has reported would be late."
 
 
 class Transform(Element):
-    """A subclass sets `task` in `prepare`. Without one, buffers pass as they are."""
+    """A subclass sets `task` in `prepare`. Without a task, buffers pass unchanged."""
 
     properties = declare(Flag("qos", False, QOS))
 
-    in_place = False  # it changes the buffer that it gets, and needs no other
+    in_place = False  # True if it modifies the input buffer and needs no output buffer
     task: int | None = None
 
     @property
@@ -32,7 +32,7 @@ class Transform(Element):
         return before.features != after.features or not video.same_layout(before, after)
 
     def paint(self, pixels: Pixels) -> Pixels:
-        """The output's pixels. The input's must stay as they are, as another branch may share them."""
+        """Return the output's pixels. Do not modify the input's pixels: another branch may share them."""
         return pixels.as_image(self.outputs[0].shape)
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:

@@ -1,4 +1,4 @@
-"""Elements for what deepstream-app does in code of its own, and for the short form's scripts."""
+"""Elements for the work that deepstream-app does in its own code, and for the short form's scripts."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _POLL_NS = 1_000_000
 
 
 class Join(Element):
-    """Holds each batch of its first input until every secondary has let go of it, which it checks each millisecond."""
+    """Holds each batch of its first input until every secondary has released it. It polls each millisecond."""
 
     pads = (sink_pad("sink_%u"), src_pad())
     own_thread = True
@@ -80,7 +80,7 @@ class AppWork(Transform):
 
 
 class Canvas(JetsonDisplay):
-    """The GPU draws each picture, and nothing waits for a screen."""
+    """The GPU draws each picture, without waiting for a vertical sync."""
 
     @property
     def has_screen(self) -> bool:
@@ -88,7 +88,7 @@ class Canvas(JetsonDisplay):
 
 
 class Script(Source):
-    """Gives an empty buffer in each period. The muxer fills it with what the script lists."""
+    """Produces an empty buffer in each period. The muxer fills it with the frames that the script lists."""
 
     buffers: Mapping[int, Sequence[ScriptedFrame]]
 
@@ -112,7 +112,7 @@ class Script(Source):
 
 
 class ScriptedMux(StreamMux):
-    """Makes the batches that a script lists. One that it leaves out has one empty frame of source 0."""
+    """Forms the batches that a script lists. A batch that is not listed has one empty frame of source 0."""
 
     def plan_sources(self, setup: Setup, planner: Planner) -> tuple[BatchedSource, ...]:
         setup.scene_sources += self.scene_sources

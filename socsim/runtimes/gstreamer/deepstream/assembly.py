@@ -1,4 +1,4 @@
-"""A pipeline that a program puts together, as deepstream-app does."""
+"""Build a pipeline in code, as deepstream-app does."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ Made = TypeVar("Made", bound=Element)
 
 class Assembly:
     def __init__(self, document: Document, networks: Sequence[str]) -> None:
-        """Networks keep their names, as figures are reported under them. Any other element gives way."""
+        """Networks keep their names, because the figures use them. Another element with the same name is renamed."""
         self.document, self._reserved = document, set(networks)
         self.elements: dict[str, Element] = {}
         self.description = Description({}, [])
@@ -25,7 +25,7 @@ class Assembly:
     def add(
         self, kind: type[Made], name: str, path: KeyPath = (), is_network: bool = False, **values: Any
     ) -> Made:
-        """`path` is the part of the workload that gets the blame for its errors."""
+        """Add an element. Its errors are reported at `path` in the workload."""
         while name in self.elements or (name in self._reserved and not is_network):
             name += "_"
         factory, position = (kind.factories or (name,))[0], Text("", self.document.place(*path)).at(-1)
@@ -44,7 +44,7 @@ class Assembly:
         return element
 
     def queue(self, last: Element, before: str, pad: str = "") -> Element:
-        """The pools bound what it can hold."""
+        """Add a queue without limits. The pools limit what it can hold."""
         limits = dict.fromkeys(("max-size-buffers", "max-size-bytes", "max-size-time"), 0)
         queue = self.add(Queue, f"{before}.queue", **limits)  # type: ignore[arg-type]
         queue.thread_name = before

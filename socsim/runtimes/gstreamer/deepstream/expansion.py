@@ -1,4 +1,4 @@
-"""The short form as elements, linked as deepstream-app links them."""
+"""Expand the short form into elements, linked as deepstream-app links them."""
 
 from __future__ import annotations
 
@@ -88,7 +88,7 @@ def _caps(source: VideoSource) -> Caps:
 def _add_branches(
     parts: Assembly, last: Element, spec: Spec, streams: int, ids: Mapping[str, int]
 ) -> Element:
-    """As NVIDIA's parallel application does: each branch batches its own streams anew."""
+    """As in NVIDIA's parallel inference application, each branch batches its own streams again."""
     tee, merger = parts.then(last, Tee, "branches"), parts.add(MetaMux, "metamux", ("branches",))
     parts.link(tee, merger)
     for name, branch in spec.branches.items():
@@ -123,7 +123,7 @@ def _add_branch(
     secondaries = {name: each for name, each in branch.secondaries.items() if each.enable}
     if not secondaries:
         return last
-    # They run side by side, or each after the secondary that it operates on.
+    # Secondaries run in parallel, except that each follows the secondary that it operates on.
     tee, join = (
         parts.then(last, Tee, f"{prefix}secondaries"),
         parts.add(Join, f"{prefix}join", (*path, "secondaries")),
@@ -163,7 +163,7 @@ def _add_gie(
 
 
 def unique_ids(spec: Spec, document: Document) -> dict[str, int]:
-    """A network that states none gets the lowest that is free. A secondary's is none that another operates on."""
+    """Give each network without an id the lowest free one. A secondary never gets an id that another operates on."""
     networks = spec.networks()
     if len(networks) > 1 + MAX_SECONDARIES:
         cause = f"there are more than {MAX_SECONDARIES} secondaries"

@@ -35,7 +35,7 @@ Named = tuple[str, KeyPath, Output]
 
 
 def add_outputs(parts: Assembly, last: Element, spec: Spec, streams: int, soc: Soc, notes: list[str]) -> None:
-    """Without a tiler, a sink that takes pictures gets one stream: that of its source-id."""
+    """Without a tiler, a sink that takes pictures gets only the stream of its source-id."""
     sinks: list[Named] = [
         ("sink", ("sink",), spec.sink),
         *((name, ("sinks", name), each) for name, each in spec.sinks.items()),
@@ -78,7 +78,7 @@ class _Outputs:
         self.parts, self.spec, self.soc, self.notes = parts, spec, soc, notes
 
     def add(self, last: Element, sinks: list[Named], suffix: str, is_reported: bool) -> None:
-        """The streams' figures are those at the first sink. The others can only hold it up."""
+        """The streams' figures are measured at the first sink. The other sinks can only delay it."""
         parts = self.parts
         if self.spec.osd:
             if isinstance(last, Tiler):
@@ -128,5 +128,5 @@ class _Outputs:
 
 
 def _never_late(sync: bool) -> dict[str, Any]:
-    """deepstream-app's sinks drop nothing, and do not hold the start up."""
+    """deepstream-app's sinks drop nothing, and do not delay the start."""
     return {"sync": sync, "async": False, "max-lateness": -1, "qos": False, "processing-deadline": 0}

@@ -1,4 +1,4 @@
-"""From a short form and a Jetson to a plan."""
+"""Verify a short form on a Jetson, and make its plan."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ from socsim.runtimes.gstreamer.plan.verify import plan_elements
 from socsim.workload.loading import Workload
 
 MAX_FRAMES = 20_000_000  # of all streams together
-_MIN_FRAMES = 60  # for a backlog to show
+_MIN_FRAMES = 60  # the fewest in which a backlog shows
 
 
 @dataclass(frozen=True)
 class DeepStreamPlan(PipelinePlan):
-    detailed_executions = limits.MAX_DETAILED_EXECUTIONS  # hours are played
+    detailed_executions = limits.MAX_DETAILED_EXECUTIONS  # a run may cover hours
     has_branches: ClassVar[bool] = False  # each stream has pictures of its own
 
     def inferred(self) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""DeepStream's short form as socsim sees it. It plays as any GStreamer pipeline does."""
+"""The runtime for DeepStream's short form, which runs like any other GStreamer pipeline."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class DeepStreamRuntime(Runtime[DeepStreamPlan]):
         return deepstream_figures(plan, run)
 
     def knobs(self, plan: DeepStreamPlan) -> list[Knob]:
-        """Keep every stream if possible, then every detection, then fresh labels, then labels on their own frame."""
+        """In order of priority: keep every stream, every detection, fresh labels, and labels on their own frame."""
         spec = plan.workload.spec
         assert isinstance(spec, Spec)
         knobs: list[Knob] = (

@@ -1,1 +1,1 @@
-"""The elements, by who makes them."""
+"""The elements, by vendor."""

@@ -1,4 +1,4 @@
-"""From a workload to linked elements with their properties."""
+"""Build linked elements with their properties from a workload."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _QUEUE_BEFORE = "queue-before"
 
 
 def describe(workload: Workload) -> Description:
-    """The line, with the queues that `elements` adds."""
+    """Parse the launch line, and add the queues that `queue-before` asks for."""
     spec, document = workload.spec, workload.document
     assert isinstance(spec, Spec)
     description = parse_launch(Text(spec.pipeline, document.place("pipeline")), spec.vars)
@@ -80,7 +80,7 @@ def _with_queue(link: Link, queued: set[str], description: Description) -> list[
     name = f"before_{link.sink.element}"
     while name in description.elements:
         name += "_"
-    limit = {"max-size-buffers": Assignment("2", link.position)}  # a longer one would only add latency
+    limit = {"max-size-buffers": Assignment("2", link.position)}  # a longer queue would only add latency
     description.elements[name] = Mention("queue", link.position, name, limit, named=True)
     return [link._replace(sink=End(name)), link._replace(source=End(name))]
 
@@ -95,8 +95,8 @@ def _make_element(mention: Mention, inputs: int, outputs: int) -> Element:
         raise mention.position.error("playbin chooses its elements only when it runs", fix)
     if not inputs and not outputs:
         raise mention.position.error(
-            f"'{mention.factory}' is no known element, and is linked to nothing",
-            guess.strip() or "Is a '!' or a '=' missing, or a quote around a value with blanks?",
+            f"'{mention.factory}' is not a known element, and is linked to nothing",
+            guess.strip() or "Is a '!' or a '=' missing, or a quote around a value with spaces?",
         )
     kind = stand_in(inputs, outputs)
     element = kind(mention.factory, mention.name, mention.position)
@@ -108,7 +108,7 @@ def _make_element(mention: Mention, inputs: int, outputs: int) -> Element:
 
 
 def _settings(workload: Workload, description: Description) -> Iterator[tuple[str, Setting]]:
-    """Those under `elements` come last, and so replace the line's."""
+    """Yield all settings. Those under `elements` come last, so they override the line's."""
     spec = workload.spec
     assert isinstance(spec, Spec)
     for name, mention in description.elements.items():
@@ -121,7 +121,7 @@ def _settings(workload: Workload, description: Description) -> Iterator[tuple[st
 
 
 def _link_applications(elements: dict[str, Element]) -> None:
-    """An application joins appsinks to an appsrc, which no launch line can say."""
+    """Link appsinks to the appsrc that an application feeds from them. A launch line cannot express this."""
     sinks = {name: each for name, each in elements.items() if isinstance(each, AppSink)}
     sources = [each for each in elements.values() if isinstance(each, AppSrc)]
     claimed = {name for source in sources for name in source["from"] or ()}
@@ -134,13 +134,13 @@ def _link_applications(elements: dict[str, Element]) -> None:
             names = [name for name in names if name not in _reached_from(source, elements)]
             if names:
                 source.notes.append(
-                    f"The application is taken to feed '{source.name}' from {' and '.join(names)}. "
+                    f"The application is assumed to feed '{source.name}' from {' and '.join(names)}. "
                     f"If not, set {source.setting('from')}."
                 )
         for name in filter(None, names):
             if name not in sinks or sinks[name].outputs:
                 fix = suggest(name, (other for other, each in sinks.items() if not each.outputs))
-                cause = f"'{name}' is no appsink, or another appsrc takes from it"
+                cause = f"'{name}' is not an appsink, or another appsrc takes from it"
                 raise InputError(cause, fix or "Name an appsink of the line", str(source.given["from"]))
             output = Pad(name, "application", src_pad(), source.position)
             input = Pad(source.name, f"from_{name}", sink_pad(), source.position)

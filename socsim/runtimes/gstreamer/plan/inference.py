@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def network_targets(chip: Chip) -> list[str]:
-    """One for each engine on which a board would run a network."""
+    """Return one target for each engine on which a board would run a network."""
     soc, kernel = chip.soc, find_kernel("nn.infer")
     by_engine: dict[str, str] = {}
     for target in targets_with(soc, kernel):
@@ -40,7 +40,7 @@ class Inference:
 
     @staticmethod
     def of(path: Path, size: tuple[int, int] | None) -> Inference:
-        """For a picture of this size, or else of the model's own."""
+        """Open a model for pictures of this size, or else of the model's own size."""
         recipe = recipe_of(path)
         if not (size := size or recipe.size):
             raise VerifyError(f"the input of {recipe.model.name} has no fixed size", "Feed it a tensor")
@@ -55,7 +55,7 @@ class Inference:
         thread: str = "",
         part: str = "",
     ) -> tuple[int, ...]:
-        """The tasks of one call: the caller's share, and then the engine's."""
+        """Add the tasks of one call: first the caller's CPU work, then the engine's."""
         size, own = picture_size(self.call.inputs[0].dims or ()), self.recipe.size
         if size and own and size != own:
             element.notes.append(
@@ -74,6 +74,6 @@ class Inference:
         return planner.task(element, Priced((host,), None, network.origin), thread=thread, part="call"), task
 
     def run(self, tensor: Pixels) -> Pixels:
-        """Its first output."""
+        """Run the network, and return its first output."""
         value = self.kernel.run(self.call, [tensor.value], self.recipe.model)[0]
         return Pixels(value, Shape.tensor(value.shape, self.call.outputs[0].format or "F32"))

@@ -1,4 +1,4 @@
-"""Give each link its two pads, and put the elements in the order of flow."""
+"""Give each link its two pads, and sort the elements topologically."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Linker:
             sinks = self._free(link.sink, link.position, is_sink=True)
             giving = self._caps(link.source)
             pairs = [(source, sink) for source in sources for sink in sinks]
-            # Where none fits, negotiation says why.
+            # If no pair fits, negotiation reports why.
             fitting = (
                 pair for pair in pairs if intersect(giving or pair[0].caps, self._taking(link, pair[1]))
             )
@@ -37,14 +37,14 @@ class Linker:
             output.peer, input.peer = input, output
 
     def _caps(self, end: End) -> Caps | None:
-        """Those that an element states, as a capsfilter does."""
+        """Return the caps that an element states, as a capsfilter does."""
         return self.elements[end.element].values.get("caps")
 
     def _taking(self, link: Link, template: PadTemplate) -> Caps:
         return self._caps(link.sink) or template.caps
 
     def _free(self, end: End, position: Position, is_sink: bool) -> list[PadTemplate]:
-        """The templates that could give this end a pad: fixed pads first."""
+        """Return the templates that could give this end a pad, with static pads first."""
         element, side = self.elements[end.element], "input" if is_sink else "output"
         templates = [each for each in element.pads if each.is_sink == is_sink]
         if not templates:

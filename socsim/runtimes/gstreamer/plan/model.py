@@ -21,7 +21,7 @@ class ClockPlan(NamedTuple):
 @dataclass(frozen=True)
 class PipelinePlan(Plan):
     description: Description  # with the queues that `queue-before` adds
-    elements: Mapping[str, Element]  # in the order of flow
+    elements: Mapping[str, Element]  # in topological order
     pools: Mapping[Pad, PoolPlan]
     clocks: tuple[ClockPlan, ...]
     ends: tuple[StreamEnd, ...]  # one for each stream

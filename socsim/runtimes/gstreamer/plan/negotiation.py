@@ -1,4 +1,4 @@
-"""Caps negotiation in two passes: what each pad may carry from the sinks up, then one choice from the sources down."""
+"""Caps negotiation in two passes: find each pad's allowed caps going upstream, then fixate them going downstream."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ _CONVERTERS = {
 
 
 def negotiate(elements: Sequence[Declared]) -> None:
-    """The elements come in the order of flow."""
-    takes: dict[Pad, Caps] = {}  # by input, with all that comes after it
+    """The elements must be in topological order."""
+    takes: dict[Pad, Caps] = {}  # by input: the caps that it and everything downstream accept
     for element in reversed(elements):
         downstream = {pad: _common_caps(pad, element.gives(pad), takes[pad.peer]) for pad in element.outputs}
         for pad in element.inputs:
@@ -54,7 +54,7 @@ def _common_caps(pad: Pad, gives: Caps, takes: Caps) -> Caps:
 
 
 def _nothing_fits(element: Declared, pad: Pad, downstream: dict[Pad, Caps]) -> VerifyError:
-    """Blame the first output that asks for what the element cannot make, or what an earlier branch rules out."""
+    """Report the first output that needs caps which the element cannot produce, or which an earlier branch excludes."""
     asked: dict[Pad, Caps] = {}
     gives = intersect(element.accepted(pad, asked), pad.template.caps) or pad.template.caps
     for output, allowed in downstream.items():

@@ -1,4 +1,4 @@
-"""What an element prepares itself with: the chip's prices, and the plan's tasks, pools and streams."""
+"""The planner: elements use it to look up prices, and to add tasks, pools and streams to the plan."""
 
 from __future__ import annotations
 
@@ -32,15 +32,15 @@ class Planner:
         self.streams: list[Stream] = []
         self.ends: list[StreamEnd] = []
         self.batched: dict[Pad, int] = {}  # by a muxer's input, the number of its BatchedSource
-        self.shared: dict[type, Any] = {}  # what the elements of one family have in common, by its class
+        self.shared: dict[type, Any] = {}  # the shared plan of one vendor's elements, by its class
         self.pools: dict[Pad, PoolPlan] = {}
         self.timed: set[str] = set()  # the elements whose `time` has been used
-        self.read_mb_s = self.write_mb_s = 0.0  # that cameras and displays move all the time
+        self.read_mb_s = self.write_mb_s = 0.0  # the constant DDR traffic of cameras and displays
         self.refusals: list[Refusal] = []
         self.instances: list[tuple[Kernel, str, int]] = []  # of OpenVX nodes: kernel, target and channels
         self.sensors: list[Sensor] = []  # on the chip's own camera ports
         self.screens: list[Screen] = []  # each on a pipe of its display controller
-        self.other_bytes = 0  # of memory outside the pools
+        self.other_bytes = 0  # memory outside the pools
 
     def task(
         self,
@@ -52,9 +52,9 @@ class Planner:
         thread: str = "",
         pace: Pace | None = None,
     ) -> int:
-        """Work that the element's thread does, or waits for on one of the SoC's targets.
+        """Add work that the element's thread does, or waits for on one of the SoC's targets.
 
-        The element's measured `time` replaces the price, but for that of a named `part` of its work.
+        The element's measured `time` replaces the price, except for a named `part` of its work.
         """
         thread = thread or element.thread
         if element["time"] and not part:
@@ -85,17 +85,17 @@ class Planner:
         return len(self.tasks) - 1
 
     def on_cpu(self, name: str, read_bytes: int = 0, write_bytes: int = 0, **units: float) -> Priced:
-        """By one entry of the CPU's price list, such as `gst.convert`."""
+        """Price work by one entry of the CPU's price list, such as `gst.convert`."""
         price = Price(self.chip, self.cpu, name, *units)
         return Priced(joined([price.step(read_bytes, write_bytes, **units)]), None, price.origin, name)
 
     def on_target(self, target: str, kernel: Kernel, call: Call, copies: int = 1) -> Priced:
-        """As an OpenVX node is priced."""
+        """Price a kernel in the same way as an OpenVX node."""
         kernel, passes = work_on(self.soc, target, kernel, call)
         return price_work(self.chip, target, kernel, passes * copies)
 
     def on_cores(self, priced: Priced, threads: int) -> Priced:
-        """Work of the CPU, shared evenly among that many cores. 0 is all."""
+        """Split CPU work evenly among this many cores. 0 means all cores."""
         cores, whole = self.soc.engines[self.cpu].cores, priced.steps[0]
         threads = min(threads or cores, cores, _MAX_THREADS)
         amounts = (
@@ -108,11 +108,11 @@ class Planner:
         )
 
     def sleeping(self, time_ns: int) -> Priced:
-        """It holds the thread, and no core."""
+        """Price a sleep, which blocks the thread but uses no core."""
         return Priced((Step(None, max(time_ns, 1)),), None, "given")
 
     def pool(self, pad: Pad, size: PoolSize, buffer_bytes: int | None = None) -> None:
-        """The element's `new_buffer` for this pad then waits for one of a fixed number."""
+        """Give the pad a fixed pool. The element's `new_buffer` for this pad then waits for a free buffer."""
         if size.buffers < 1:
             raise VerifyError(f"the pool of {pad} has no buffers", "Give it at least one")
         alone = len(self.elements[pad.element].outputs) == 1 and not pad.template.is_sink
@@ -120,7 +120,7 @@ class Planner:
         self.pools[pad] = PoolPlan(pad.element if alone else str(pad), size, size_bytes)
 
     def offered_pool(self, pad: Pad) -> PoolSize | None:
-        """The allocation query: the pool that the first element after this output offers for its buffers."""
+        """Answer the allocation query: return the pool that the nearest downstream element offers, if any."""
         while True:
             element = self.elements[pad.peer.element]
             if offer := element.offer_pool(pad.peer):
@@ -130,12 +130,12 @@ class Planner:
             pad = element.outputs[0]
 
     def use_offered_pool(self, pad: Pad) -> None:
-        """Most of GStreamer's own elements write straight into such a pool."""
+        """Use the pool that a downstream element offers, as most of GStreamer's own elements do."""
         if offer := self.offered_pool(pad):
             self.pool(pad, offer)
 
     def stream(self, element: Element, paced: bool, source: BatchedSource | None = None) -> int:
-        """The pictures that a sink gets: all of them, or those of one source."""
+        """Add a stream for the pictures that a sink gets: all of them, or those of one source."""
         flow = element.inflow
         name, task, period_ns = source[1:4] if source else (flow.source, flow.task, flow.period_ns)
         self.streams.append(Stream(GRAPH, name, period_ns if paced else 0, task))
@@ -144,7 +144,7 @@ class Planner:
 
 
 def in_turn(parts: Sequence[Priced]) -> Priced:
-    """Several prices as that of one task."""
+    """Combine several prices into that of one task, which does the parts in order."""
     origins = [part.origin for part in parts]
     steps = joined([step for part in parts for step in part.steps])
     return Priced(steps, None, "assumed" if "assumed" in origins else origins[0], parts[0].cost_key)

@@ -13,7 +13,7 @@ from socsim.runtimes.gstreamer.properties import Property
 
 CHILD = "::"
 _USUALLY_HARMLESS = ("silent", "async-handling", "message-forward")
-_MIN_SIMILARITY = 0.85  # how like a modelled property's name another may be
+_MIN_SIMILARITY = 0.85  # an unknown name this similar to a modelled property is reported as misspelt
 
 
 class Setting(NamedTuple):
@@ -24,13 +24,13 @@ class Setting(NamedTuple):
 
 
 def key_of(spelling: str) -> str:
-    """GObject takes `max_size_time` for `max-size-time`."""
+    """GObject accepts `max_size_time` for `max-size-time`."""
     child, separator, name = spelling.rpartition(CHILD)
     return child + separator + name.replace("_", "-")
 
 
 def apply(element: Declared, setting: Setting) -> None:
-    """A pad's property must wait until the element is linked."""
+    """Set a property. A pad's property can be set only after the element is linked."""
     child, _, name = key_of(setting.key).rpartition(CHILD)
     declared, values = element.all_properties(), element.values
     if child:
@@ -61,13 +61,13 @@ def _not_declared(element: Declared, name: str, setting: Setting, declared: Mapp
     usually_harmless = name in _USUALLY_HARMLESS and not element.all_listed
     if is_listed(type(element), "unmodelled", name):
         element.notes.append(
-            f"NOT MODELLED: {setting.key} of '{element.name}' bears on timing, and is ignored. "
+            f"NOT MODELLED: {setting.key} of '{element.name}' affects timing, and is ignored. "
             f"If you have measured the element, set elements.{element.name}.time."
         )
     elif setting.in_line and (is_listed(type(element), "harmless", name) or usually_harmless):
         pass
     elif name in element.all_names("harmless"):
-        element.notes.append(f"{element.name}: {setting.key} changes no time.")
+        element.notes.append(f"{element.name}: {setting.key} does not affect timing.")
     elif (
         element.all_listed
         or not setting.in_line

@@ -1,4 +1,4 @@
-"""Verify a pipeline: build it, negotiate, and let each element plan its work."""
+"""Verify a pipeline: build it, negotiate its caps, and let each element plan its work."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def plan_elements(
     shared: Mapping[type, Any] | None = None,
     max_pushes: int = limits.MAX_EXECUTIONS,
 ) -> PipelinePlan:
-    """The elements are linked, and have their properties."""
+    """Plan elements that are already linked and have their properties."""
     elements = {name: unordered[name] for name in in_flow_order(unordered)}
     ordered = list(elements.values())
     negotiate(ordered)
@@ -105,7 +105,7 @@ def _prepare(element: Element, planner: Planner) -> None:
 
 
 def _paced_together(planner: Planner, sinks: Sequence[Sink]) -> tuple[Stream, ...]:
-    """A sink with sync holds its source to the clock, and with it the other branches."""
+    """A sink with sync paces its source by the clock, and so also paces the source's other branches."""
     held = {sink.inflow.task for sink in sinks if sink["sync"] and not sink.inflow.leaks}
     return tuple(
         replace(stream, period_ns=end.period_ns) if stream.task in held else stream
@@ -137,9 +137,9 @@ def _joined(own: frozenset[int], others: list[frozenset[int]]) -> frozenset[int]
 def _length(
     workload: Workload, sources: Sequence[Source], elements: Sequence[Element], max_pushes: int
 ) -> tuple[int, int, int]:
-    """The plan's frames, the period that they count in, and the span of the time stamps.
+    """Return the plan's frames, their period, and the span of the time stamps.
 
-    `num-buffers` holds unless the file gives fewer frames.
+    `num-buffers` applies unless the file gives fewer frames.
     """
     spec = workload.spec
     endless = [each for each in sources if each["num-buffers"] < 0]
@@ -158,7 +158,7 @@ def _length(
 
 
 def _clocks(sinks: Sequence[Sink]) -> tuple[ClockPlan, ...]:
-    """All sinks of a pipeline wait as long as the one that needs most."""
+    """All sinks of a pipeline use the largest latency that any of them needs."""
     clocks = [ClockPlan(False, 0)] * (max(each.inflow.clock for each in sinks) + 1)
     for sink in sinks:
         live, latency_ns = clocks[sink.inflow.clock]
@@ -167,7 +167,7 @@ def _clocks(sinks: Sequence[Sink]) -> tuple[ClockPlan, ...]:
 
 
 def _notes(elements: Sequence[Element]) -> tuple[str, ...]:
-    """The loud ones first."""
+    """Return the notes, first those that start with a warning in capitals."""
     unknown = [each.unknown_note for each in elements if each.unknown_note and not each["time"]]
     notes = dict.fromkeys(note for each in elements for note in each.notes)
     return *unknown, *sorted(notes, key=lambda note: not note.split()[0].isupper())

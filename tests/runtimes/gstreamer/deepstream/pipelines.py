@@ -44,7 +44,7 @@ def executions(result, node):
     return result.timeline[result.timeline["node"] == node].reset_index()
 
 
-def play_example(example):
+def run_example(example):
     """The batches and labels of each listed buffer of a worked example."""
     # A result that takes half a period less than the lag is stored between the two walks.
     lag_ms = max(example.get("result_lag_buffers", 0) - 0.5, 0) * PERIOD_MS

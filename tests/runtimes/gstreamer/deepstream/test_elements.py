@@ -80,7 +80,7 @@ def test_a_power_mode_sets_clocks_and_cores():
 
 
 @pytest.mark.parametrize(("timeout", "lost"), [("never", 30), ("200ms", 15), ("50ms", 0)])
-def test_a_dead_camera_holds_the_others_to_one_batch_in_each_timeout(timeout, lost):
+def test_a_dead_camera_limits_the_others_to_one_batch_in_each_timeout(timeout, lost):
     sources = {
         "good": {"period": "10fps"},
         "bad": {"period": "10fps", "outages": [{"at": "2s", "for": "3s"}]},

@@ -20,14 +20,14 @@ def network(given, soc="jetson_agx_xavier", **keys):
     )
 
 
-def test_a_table_is_followed_between_and_beyond_its_sizes():
+def test_a_table_of_times_is_interpolated_and_extrapolated():
     batch_time = BatchTime(None, {8: 10, 2: 4, 4: 8})
     assert [batch_time.ns(images) for images in (1, 2, 3, 6, 12)] == [2, 4, 6, 9, 12]
     assert BatchTime(None, {1: 5, 2: 4}).ns(100) == 4
 
 
 @pytest.mark.parametrize("named", [{}, {"published": "yolov4"}, {"published": "not in the library"}])
-def test_one_time_stretches_to_another_batch(named):
+def test_one_time_is_scaled_to_another_batch(named):
     """tkDNN measured 41.01 and 49.00 images a second, at batch 1 and 4."""
     timed = network({"time": "24.38ms", "input": "416x416"} | named)
     assert (timed.origin, timed.batch_time.ns(1)) == ("given", pytest.approx(24.38e6))
@@ -86,6 +86,6 @@ def test_an_older_soc_file_or_setting_gives_yolov4_its_time():
         ({"script": [{"n": 2, "frames": [{"frame": 0}]}] * 2}, "List the buffers in order"),
     ],
 )
-def test_refusals(settings, message):
+def test_a_bad_network_is_refused(settings, message):
     with pytest.raises(socsim.InputError, match=message):
         verify(socsim.load(pipeline({})).with_settings(settings))

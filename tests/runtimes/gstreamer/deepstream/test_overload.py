@@ -15,7 +15,7 @@ def overloaded(time_ms, frames):
 
 @pytest.mark.parametrize("frames", [1, 2, 5, 12, 30, 90, 300])
 @pytest.mark.parametrize("time_ms", [25, 100, 500])
-def test_the_rate_is_what_a_slow_detector_carries(time_ms, frames):
+def test_the_rate_is_limited_by_a_slow_detector(time_ms, frames):
     primary = {"network": {"time": {1: f"{time_ms}ms", 2: f"{2 * time_ms}ms"}}}
     workload = pipeline(sources=CAMERAS, primary=primary, frames=frames, tracker={"enable": False})
     graph = socsim.simulate(workload).summary()["graphs"]["main"]
@@ -26,7 +26,7 @@ def test_the_rate_is_what_a_slow_detector_carries(time_ms, frames):
 
 @pytest.mark.parametrize("frames", [2, 5, 12, 30, 90, 300])
 @pytest.mark.parametrize("time_ms", [100, 500])
-def test_a_backlog_that_leaves_in_a_burst_is_not_taken_for_the_rate(time_ms, frames):
+def test_a_backlog_that_leaves_in_a_burst_does_not_raise_the_rate(time_ms, frames):
     result = socsim.simulate(overloaded(time_ms, frames))
     summary, sunk = result.summary(), executions(result, "sink")
     graph, figures = summary["graphs"]["main"], summary["deepstream"]
@@ -45,7 +45,7 @@ def test_the_whole_run_is_measured_even_if_its_detail_is_not_kept(monkeypatch):
 
 
 @pytest.mark.parametrize(("crowded", "kind"), [(0, "source"), (84, "buffers")])
-def test_lost_frames_are_never_called_keeping_up(tmp_path, crowded, kind):
+def test_lost_frames_mean_that_it_does_not_keep_up(tmp_path, crowded, kind):
     rows = [f"{frame},1,0,0,100,100" for frame in range(1, 101)]
     rows += [f"{crowded + 1},{id},0,0,100,100" for id in range(2, 60)]
     (tracks := tmp_path / "tracks.txt").write_text("\n".join(rows))

@@ -91,7 +91,7 @@ def test_a_plugin_kernel_is_a_classifier(socsim_command, tmp_path, monkeypatch):
     assert (tmp_path / "out" / "pictures" / "camera_0000.png").exists()
 
 
-def test_pixels_leave_the_timing_alone():
+def test_pixels_do_not_change_the_timing():
     workload = pipeline({"classifier": nearest_paint, "labels": COLOURS}, frames=5)
     result = socsim.simulate(workload, pixels=3)
     assert result.timeline.equals(socsim.simulate(workload).timeline)

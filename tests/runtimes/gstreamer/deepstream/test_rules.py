@@ -12,7 +12,7 @@ from tests.runtimes.gstreamer.deepstream.pipelines import (
     figures,
     inferred_frames,
     pipeline,
-    play_example,
+    run_example,
     script,
 )
 
@@ -27,15 +27,15 @@ def test_there_are_eight_examples():
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["name"])
 def test_worked_example(example):
-    assert play_example(example) == [buffer["expect"] for buffer in example["buffers"]]
+    assert run_example(example) == [buffer["expect"] for buffer in example["buffers"]]
 
 
 @pytest.mark.parametrize("lag", [1, 3, 12])
-def test_labels_trail_by_any_lag_with_several_batches_a_buffer(lag):
+def test_labels_are_late_by_any_lag_with_several_batches_a_buffer(lag):
     frames = [[box(id, name=str(id), result=f"{id}/{n}") for id in range(9)] for n in range(16)]
     config = {"network-type": 1, "batch-size": 2, "classifier-async-mode": 1, "secondary-reinfer-interval": 0}
-    played = play_example({"config": config, "result_lag_buffers": lag, "buffers": script(frames)})
-    assert [each["labels"]["8"] for each in played] == [None] * lag + [f"8/{n}" for n in range(16 - lag)]
+    simulated = run_example({"config": config, "result_lag_buffers": lag, "buffers": script(frames)})
+    assert [each["labels"]["8"] for each in simulated] == [None] * lag + [f"8/{n}" for n in range(16 - lag)]
 
 
 def test_release_4_does_not_infer_an_object_in_flight():
@@ -83,7 +83,7 @@ def test_the_end_of_a_stream_clears_its_history():
     assert inferred_frames(pipeline({}, script=buffers)) == [0, 2]
 
 
-def test_clean_up_spares_what_is_in_flight_or_was_seen_while_filtered():
+def test_clean_up_keeps_objects_that_are_in_flight_or_were_seen_while_filtered():
     forever = {"classifier-async-mode": 1, "network": {"time": "1ms", "latency": "30s"}}
     frames = {0: [box(1), box(2)], 1600: [box(3)], 1700: [box(2, w=4)], 1801: [box(1), box(2), box(3)]}
     table = socsim.simulate(pipeline(forever, script=script(frames))).table("labels")
@@ -96,7 +96,7 @@ def test_a_source_that_has_advanced_less_than_1800_frames_is_not_cleaned():
     assert inferred_frames(pipeline({}, script=buffers)) == [0]
 
 
-def test_label_figures_of_a_known_story():
+def test_label_figures_of_a_scripted_scene():
     frames = [
         [box(1), box(2), box(3, result=None), box(4, w=8), box(5, **{"class": 1})],
         [box(1), box(2), box(3)],

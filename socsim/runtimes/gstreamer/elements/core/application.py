@@ -1,4 +1,4 @@
-"""appsink and appsrc, and the application's thread that takes from the one and gives to the other."""
+"""appsink, appsrc, and the application's thread between them."""
 
 from __future__ import annotations
 
@@ -40,15 +40,15 @@ if TYPE_CHECKING:
 
 
 class AppSink(Sink):
-    """Keeps buffers for the application's thread. Its `time` is that thread's work on each.
+    """Keeps buffers for the application's thread. Its `time` is that thread's work on each buffer.
 
-    If an appsrc takes from it, the frame goes on there, and this is no end of the pipeline.
+    If an appsrc takes from it, the frame continues there, and this sink is not an end of the pipeline.
     """
 
     factories = ("appsink",)
     properties = declare(
-        CapsProperty("caps", ANY, "Those that it takes."),
-        Integer("max-buffers", 0, "It is full with this many. 0 is no limit."),
+        CapsProperty("caps", ANY, "The caps that it accepts."),
+        Integer("max-buffers", 0, "It is full with this many buffers. 0 is no limit."),
         Flag("drop", False, "When it is full it drops its oldest buffer, and does not wait."),
     )
     harmless = "emit-signals wait-on-eos buffer-list"
@@ -57,7 +57,7 @@ class AppSink(Sink):
         return self["caps"]
 
     def passes_buffers(self) -> bool:
-        """An appsrc gives other buffers than those which its application took."""
+        """An appsrc pushes new buffers, not those that the application pulled."""
         return False
 
     def prepare(self, planner: Planner) -> None:
@@ -99,10 +99,10 @@ class AppSink(Sink):
 
 
 class AppSrc(Source):
-    """Gives what the application's thread makes. Its `time` is that thread's work on each buffer.
+    """Pushes what the application's thread produces. Its `time` is that thread's work on each buffer.
 
-    The thread first pulls one buffer from each appsink in `from`. What follows is a pipeline of its own.
-    Without an appsink it is a plain source.
+    The thread first pulls one buffer from each appsink in `from`. The elements after the appsrc form a separate
+    pipeline. Without an appsink it is a plain source.
     """
 
     factories = ("appsrc",)
@@ -116,17 +116,28 @@ class AppSrc(Source):
         Property(
             "model",
             "",
-            "A network that the thread runs for each buffer, beside its `time`.",
+            "A network that the thread runs for each buffer, in addition to its `time`.",
             socsim_only=True,
         ),
-        Property("target", "", "Where that runs: by default where the SoC runs networks.", socsim_only=True),
+        Property(
+            "target",
+            "",
+            "The target of that network. By default, where the SoC runs networks.",
+            socsim_only=True,
+        ),
         CapsProperty("caps", ANY, CAPS),
         IS_LIVE,
-        Flag("do-timestamp", False, "Stamp each buffer with the time at which it is given."),
-        Flag("block", False, "The application waits while it is full. Otherwise it grows without limit."),
+        Flag("do-timestamp", False, "Stamp each buffer with the time at which it is pushed."),
+        Flag(
+            "block",
+            False,
+            "The application waits while its queue is full. Otherwise the queue grows without limit.",
+        ),
         Integer("max-bytes", 200_000, "It is full with this many bytes. 0 is no limit.", high=UINT64_MAX),
-        Integer("max-buffers", 0, "Or with this many buffers.", high=UINT64_MAX),
-        Time("max-time", 0, "Or with this much of time stamps.", high=UINT64_MAX),
+        Integer("max-buffers", 0, "It is full with this many buffers. 0 is no limit.", high=UINT64_MAX),
+        Time(
+            "max-time", 0, "It is full when its buffers span this much time. 0 is no limit.", high=UINT64_MAX
+        ),
         Choice("leaky-type", "none", "What it drops when it is full.", ("none", *LEAKS[1:])),
     )
     harmless = "format stream-type size duration emit-signals min-percent handle-segment-change"
@@ -146,7 +157,7 @@ class AppSrc(Source):
     def offered(self, pad: Pad) -> Caps:
         if not self.inputs:
             return super().offered(pad)
-        # The application gives a frame for each that it takes, whatever the caps claim.
+        # The application pushes one frame for each that it pulls, whatever the caps say.
         return intersect(self["caps"], ANY)
 
     def preferred(self, pad: Pad) -> Structure:
@@ -206,12 +217,12 @@ class AppSrc(Source):
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
         leak = self["leaky-type"].replace("none", "no")
-        most = (
+        max_size = (
             (self["max-buffers"], self["max-bytes"], self["max-time"])
             if self["block"] or leak != "no"
             else (0, 0, 0)
         )
-        self.made = BufferQueue(self, self.name, self.outputs[0].shape.size_bytes, most, leak)
+        self.made = BufferQueue(self, self.name, self.outputs[0].shape.size_bytes, max_size, leak)
 
     def threads(self) -> Iterable[Waiting[None]]:
         if not self.inputs:
@@ -219,7 +230,7 @@ class AppSrc(Source):
         return [self._application(Thread(self.machine)), self._hand_on(Thread(self.machine))]
 
     def work(self, thread: Thread, samples: Sequence[Buffer]) -> Waiting[Buffer]:
-        """What the application makes of one buffer from each appsink."""
+        """Return the buffer that the application produces from one buffer of each appsink."""
         output = oldest(samples)._replace(memories=(), pixels=None)
         for pad, sample in zip(self.inputs, samples, strict=True):
             self.renumber(pad, sample.number, output.number)

@@ -1,4 +1,4 @@
-"""Sources whose frames come whether the pipeline is ready or not: a camera, and the network."""
+"""Sources whose frames arrive whether or not the pipeline is ready: cameras and the network."""
 
 from __future__ import annotations
 
@@ -31,12 +31,14 @@ if TYPE_CHECKING:
 
 RTP = "application/x-rtp"
 IO_MODES = ("auto", "rw", "mmap", "userptr", "dmabuf", "dmabuf-import")
-_LATENCY = "It holds the first packet this long, and adds as much to the pipeline's latency."
-_DROP_ON_LATENCY = Flag("drop-on-latency", False, "It drops the oldest frames when it holds more than that.")
+_LATENCY = "It holds the first packet this long, and adds the same time to the pipeline's latency."
+_DROP_ON_LATENCY = Flag(
+    "drop-on-latency", False, "It drops the oldest frames when it holds more than its latency."
+)
 
 
 class Receiver(Source):
-    """A driver collects its frames, and its thread takes them from there."""
+    """A source whose driver collects the frames. Its streaming thread takes them from the driver."""
 
     @property
     def live(self) -> bool:
@@ -46,7 +48,7 @@ class Receiver(Source):
         return BufferQueue(self, "", 1, (0, 0, 0))
 
     def receive(self, thread: Thread) -> Waiting[None]:
-        """The driver: offer each frame to `received`."""
+        """The driver's loop, which offers each frame to `received`."""
         raise NotImplementedError
 
     def start(self, pipeline: Pipeline) -> None:
@@ -83,7 +85,14 @@ class V4l2Src(Receiver):
             "With dmabuf-import or userptr it fills the pool of the element after it.",
             IO_MODES,
         ),
-        Integer("buffers", 4, "Its driver's, where it has its own.", 2, 32, socsim_only=True),
+        Integer(
+            "buffers",
+            4,
+            "The number of its driver's buffers, unless it fills another element's pool.",
+            2,
+            32,
+            socsim_only=True,
+        ),
         *CAMERA_CLOCK,
     )
     harmless = (
@@ -97,7 +106,7 @@ class V4l2Src(Receiver):
         offered = planner.offered_pool(pad) if self["io-mode"] in ("dmabuf-import", "userptr") else None
         planner.pool(
             pad, offered or PoolSize(self["buffers"], memory="dmabuf")
-        )  # no line can set it, so no knob
+        )  # a launch line cannot set it, so it is not a knob
         self.buffers = planner.pools[pad].size.buffers
         self.pace = device_pace(self, pad.period_ns, "source")
         planner.write_mb_s += 1e3 * pad.shape.size_bytes / pad.period_ns
@@ -128,7 +137,7 @@ class V4l2Src(Receiver):
             else:
                 buffer = Buffer(number, began_ns, pad.period_ns, began_ns, (Memory(pool, slot),))
                 yield from self.received.offer(thread, buffer)
-        # A real camera goes on, so a pipeline that keeps all its buffers is stuck, and must not be freed by an end.
+        # A real camera never ends. If the pipeline holds all its buffers, that is a deadlock, and EOS must not hide it.
         thread.give(pool, (yield from thread.take(pool)))
 
 
@@ -138,7 +147,7 @@ class UdpSrc(Receiver):
     factories: ClassVar[tuple[str, ...]] = ("udpsrc", "tcpclientsrc", "tcpserversrc", "srtsrc")
     properties = declare(
         CapsProperty("caps", ANY, CAPS),
-        Time("jitter", 0, "Each frame comes late by a random time up to this.", socsim_only=True),
+        Time("jitter", 0, "Each frame is delayed by a random time up to this.", socsim_only=True),
     )
     harmless = (
         "port address host uri multicast-* auto-multicast reuse loop close-socket timeout mtu retrieve-*"
@@ -192,7 +201,10 @@ class RtspSrc(UdpSrc):
 
 
 class RtpJitterBuffer(Element):
-    """Starts a thread. After the first, packets in order pass at once, so only a sink with sync keeps the delay."""
+    """Starts a thread.
+
+    After the first packet, packets in order pass at once, so only a sink with sync keeps the delay.
+    """
 
     factories = ("rtpjitterbuffer",)
     pads = (sink_pad(caps=RTP), src_pad(caps=RTP))

@@ -1,4 +1,4 @@
-"""Codecs in software. Their time is spent on one core, in the thread that pushes."""
+"""Software codecs. They run on the CPU, and block the thread that pushes to them."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class SoftwareCodec(Framing):
 
 
 class SoftwareDecoder(SoftwareCodec):
-    """Decodes on the CPU. The price is an order of magnitude: give a measured `time`."""
+    """Decodes on the CPU. The price is only a rough estimate: give a measured `time`."""
 
     sides: ClassVar = {
         "avdec_h264": (_H264, _DECODED),
@@ -57,7 +57,7 @@ class SoftwareDecoder(SoftwareCodec):
 
 
 class SoftwareEncoder(SoftwareCodec):
-    """Encodes on the CPU, at a fast setting and with no frames held. Give a measured `time` for any other."""
+    """Encodes on the CPU, at a fast setting that holds no frames. For any other setting, give a measured `time`."""
 
     sides: ClassVar = {
         "x264enc": (_YUV, _H264),
@@ -69,7 +69,11 @@ class SoftwareEncoder(SoftwareCodec):
     factories = tuple(sides)
     properties = declare(
         Integer("threads", 0, "How many cores share a frame of video. 0 is all."),
-        Property("tune", "", "Without zerolatency, x264enc and x265enc hold frames, which gets a note."),
+        Property(
+            "tune",
+            "",
+            "Without zerolatency, x264enc and x265enc hold frames. That is not modelled, and a note says so.",
+        ),
     )
     harmless = "bitrate quality key-int-max byte-stream aud snapshot"
     unmodelled = "speed-preset bframes rc-lookahead sliced-threads complexity compression-level idct-method"

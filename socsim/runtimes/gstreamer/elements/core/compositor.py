@@ -21,21 +21,22 @@ from socsim.runtimes.gstreamer.properties import INT_MAX, Integer, Real
 if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
-_MAX_REPEAT_NS = 60 * NS_PER_S  # then it stops repeating frames, so that a deadlock before it comes to an end
+# It stops repeating frames after this, so that an upstream deadlock ends the run.
+_MAX_REPEAT_NS = 60 * NS_PER_S
 _WINDOW = (
     Integer("xpos", 0, "The left edge of its window.", -INT_MAX, INT_MAX),
-    Integer("ypos", 0, "The top edge.", -INT_MAX, INT_MAX),
+    Integer("ypos", 0, "The top edge of its window.", -INT_MAX, INT_MAX),
     Integer("width", -1, "The window's width; by default the input's.", -1, 16384),
     Integer("height", -1, "The window's height.", -1, 16384),
-    Integer("zorder", 0, "A higher one is drawn later."),
-    Real("alpha", 1, "How much it covers what lies beneath."),
+    Integer("zorder", 0, "A window with a higher value is drawn later."),
+    Real("alpha", 1, "The window's opacity."),
 )
 
 
 class Compositor(Aggregator):
-    """Makes a frame at each tick of its own rate, from the frame of each input that covers that tick.
+    """Produces a frame at each tick of its own rate, from the frame of each input that covers that tick.
 
-    With a live input it waits for a late one no longer than its latency, and then shows the last again.
+    With a live input, it waits at most its latency for a late frame, and then repeats that input's last frame.
     """
 
     factories = ("compositor", "videomixer")
@@ -53,7 +54,7 @@ class Compositor(Aggregator):
         return super().preferred(pad).with_fields({**fields, "framerate": rate_fps})
 
     def fixate(self, pad: Pad, options: Caps) -> Structure:
-        """It gives what spares the converters after it their work, even if that cuts a window off."""
+        """Choose the caps that let downstream converters pass buffers through, even if that crops a window."""
         return super().fixate(pad, options[:1])
 
     def prepare(self, planner: Planner) -> None:
@@ -80,9 +81,9 @@ class Compositor(Aggregator):
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
         self.current: dict[Pad, Buffer] = {}
-        self.changed_pads: list[Pad] = []  # so that one input's frame does not make it look at all the others
-        self.shown: set[Pad] = set()  # whose current frame has been in an output
-        self.ticks = self.newest_ns = 0  # the latter is the tick at which an input last gave a frame
+        self.changed_pads: list[Pad] = []  # only these are checked again when a frame arrives
+        self.shown: set[Pad] = set()  # inputs whose current frame was already in an output
+        self.ticks = self.newest_ns = 0  # newest_ns is the last tick at which an input had a new frame
         self.reason = self.machine.trace.reason(
             "source", self.outputs[0].flow.source, f"the timeout of '{self.name}', as an input was late"
         )
@@ -96,7 +97,7 @@ class Compositor(Aggregator):
         return super().end(thread, pad)
 
     def on_qos(self, pts_ns: int, late_ns: int) -> None:
-        """Without a live input it skips further, to catch up."""
+        """Without a live input it skips more frames, to catch up."""
         if late_ns > 0 and not self.inflow.live:
             late_ns = 2 * late_ns + self.outputs[0].period_ns
         super().on_qos(pts_ns, late_ns)
@@ -126,7 +127,7 @@ class Compositor(Aggregator):
         return True
 
     def _gather(self, thread: Thread, start_ns: int, end_ns: int) -> Waiting[None]:
-        """Until each input has a frame for this tick or has ended, or until a live pipeline can wait no longer."""
+        """Wait until each input has a frame for this tick or has ended, or until a live pipeline times out."""
         env, flow = self.machine.env, self.outputs[0].flow
         deadline_ns = self.clock.base_ns + start_ns + flow.min_latency_ns if flow.live else None
         waiting, timer = set(self.inputs), None
@@ -147,7 +148,7 @@ class Compositor(Aggregator):
             yield from thread.wait(self.changed.event())
 
     def _advance(self, thread: Thread, queue: Input, start_ns: int, end_ns: int) -> bool:
-        """Bring one input up to this tick. False if it must wait for more."""
+        """Advance one input to this tick. Return False if it needs another frame."""
         pad = queue.pad
         while (buffer := queue.head) and buffer.pts_ns < end_ns:
             self._replace(thread, pad, queue.pop(thread))

@@ -26,7 +26,7 @@ _DIRECTIONS = ("identity", "90r", "180", "90l", "horiz", "vert", "ul-lr", "ur-ll
 
 
 class VideoFilter(Transform):
-    """It does nothing where the caps on both sides are the same."""
+    """A filter that is in passthrough mode when both sides have the same caps."""
 
     pads = (sink_pad(caps=_ANY_RAW), src_pad(caps=_ANY_RAW))
     properties = declare(Flag("qos", True, QOS))
@@ -54,7 +54,7 @@ class VideoConvertScale(VideoFilter):
     converts: ClassVar[tuple[str, ...]] = ("format", "width", "height")
 
     def fixate(self, pad: Pad, options: Caps) -> Structure:
-        """Where one side is given, the other stays, unless the shape of a pixel is given too."""
+        """If only the width or the height is given, the other is unchanged, unless the pixel aspect ratio is given."""
         caps, before = super().fixate(pad, options), self.inputs[0].caps
         chosen = next(each for each in options if not each.conflict(caps))
         for given, free in (("width", "height"), ("height", "width")):
@@ -97,7 +97,7 @@ class VideoScale(VideoConvertScale):
 
 
 class Bayer2Rgb(VideoFilter):
-    """Makes RGB of Bayer samples."""
+    """Converts Bayer samples to RGB."""
 
     factories = ("bayer2rgb",)
     pads = (
@@ -111,7 +111,7 @@ class Bayer2Rgb(VideoFilter):
         return planner.on_cpu("gst.convert", before.size_bytes, after.size_bytes, pixel=after.pixels)
 
     def paint(self, pixels: Pixels) -> Pixels:
-        """Each cell of four samples gives one colour, which is then scaled up."""
+        """Each 2x2 cell of samples gives one pixel, and the result is scaled up."""
         pattern, bits = video.bayer_layout(self.inputs[0].caps)
         samples = np.asarray(pixels.value)[: pixels.shape.height // 2 * 2, : pixels.shape.width // 2 * 2]
         places = (divmod(pattern.index(colour), 2) for colour in "rgb")
@@ -123,10 +123,10 @@ class Bayer2Rgb(VideoFilter):
 
 
 class VideoCrop(VideoFilter):
-    """Cuts the edges off."""
+    """Crops the edges."""
 
     factories = ("videocrop",)
-    properties = declare(*(Integer(edge, 0, f"Pixels to cut off the {edge}.", 0, 16384) for edge in _EDGES))
+    properties = declare(*(Integer(edge, 0, f"Pixels to crop at the {edge}.", 0, 16384) for edge in _EDGES))
     converts = ("width", "height")
 
     def accepted(self, pad: Pad, downstream: Mapping[Pad, Caps]) -> Caps:
@@ -138,9 +138,7 @@ class VideoCrop(VideoFilter):
     def offered(self, pad: Pad) -> Caps:
         caps = self._resized(self.inputs[0].caps, -1)
         if min(caps["width"], caps["height"]) < 1:
-            raise VerifyError(
-                f"'{self.name}' cuts the whole picture away", "Cut less, or use a larger picture"
-            )
+            raise VerifyError(f"'{self.name}' crops the whole picture", "Crop less, or use a larger picture")
         return (caps,)
 
     def paint(self, pixels: Pixels) -> Pixels:
@@ -160,12 +158,12 @@ class VideoCrop(VideoFilter):
 
 
 class VideoBox(VideoCrop):
-    """Cuts the edges off, or adds borders."""
+    """Crops the edges, or adds borders."""
 
     factories = ("videobox",)
     properties = declare(
         *(
-            Integer(edge, 0, f"Pixels to cut off the {edge}; below 0, to add.", -16384, 16384)
+            Integer(edge, 0, f"Pixels to crop at the {edge}. A negative number adds a border.", -16384, 16384)
             for edge in _EDGES
         )
     )
@@ -174,12 +172,12 @@ class VideoBox(VideoCrop):
 
 
 class VideoFlip(VideoFilter):
-    """Turns or mirrors the picture."""
+    """Rotates or mirrors the picture."""
 
     factories = ("videoflip",)
     properties = declare(
-        Choice("method", "none", "How.", (*_TURNS, *_FLIPS)),
-        Choice("video-direction", "identity", "The same, by its newer name.", _DIRECTIONS),
+        Choice("method", "none", "The rotation or flip.", (*_TURNS, *_FLIPS)),
+        Choice("video-direction", "identity", "The newer name of `method`.", _DIRECTIONS),
     )
     converts = ("width", "height")
 
@@ -225,7 +223,7 @@ class VideoFlip(VideoFilter):
 
 
 class Overlay(VideoFilter):
-    """Draws a line of text into the picture. Here it takes the time, and draws nothing."""
+    """Draws a line of text on the picture. socsim counts the time, but draws nothing."""
 
     factories = ("textoverlay", "timeoverlay", "clockoverlay")
     pads = (sink_pad("video_sink", _ANY_RAW), src_pad(caps=_ANY_RAW))

@@ -1,4 +1,4 @@
-"""Parsers, payloaders, muxers and demuxers. They wrap coded frames on the CPU, and a buffer stays one frame."""
+"""Parsers, payloaders, muxers and demuxers. They wrap encoded frames on the CPU, and a buffer stays one frame."""
 
 from __future__ import annotations
 
@@ -33,11 +33,11 @@ _CONTAINERS = {
     "ts": "video/mpegts",
     "multipart": "multipart/x-mixed-replace",
 }
-_SOUND_BYTES = 512  # for the time of one frame: about 128 kbit/s
+_SOUND_BYTES = 512  # per video frame: about 128 kbit/s
 
 
 class Framing(Transform):
-    """One class has several elements, which differ in the media types on their two sides."""
+    """One class serves several elements, which differ only in the media types of their pads."""
 
     sides: ClassVar[Mapping[str, tuple[str, str]]]
     converts: ClassVar[tuple[str, ...]] = ("media",)
@@ -65,7 +65,7 @@ class Framing(Transform):
 
 
 class Parser(Framing):
-    """Finds the frames in a coded stream."""
+    """Finds the frames in an encoded stream."""
 
     sides: ClassVar = {"h264parse": (_H264, _H264), "h265parse": (_H265, _H265), "jpegparse": (_JPEG, _JPEG)}
     factories = tuple(sides)
@@ -76,7 +76,7 @@ class Parser(Framing):
 
 
 class Payloader(Framing):
-    """Cuts frames into RTP packets."""
+    """Splits frames into RTP packets."""
 
     sides: ClassVar = {f"rtp{name}pay": (media, RTP) for name, media in _IN_RTP.items()}
     factories = tuple(sides)
@@ -84,7 +84,7 @@ class Payloader(Framing):
 
 
 class Depayloader(Framing):
-    """Makes frames of RTP packets."""
+    """Assembles frames from RTP packets."""
 
     sides: ClassVar = {f"rtp{name}depay": (RTP, media) for name, media in _IN_RTP.items()}
     factories = tuple(sides)
@@ -92,14 +92,14 @@ class Depayloader(Framing):
 
 
 class Chopper(Element):
-    """Cuts buffers into smaller ones. Here a buffer stays one frame."""
+    """Splits buffers into smaller ones. In socsim a buffer stays one frame."""
 
     factories = ("rndbuffersize",)
     harmless = "min max seed"
 
 
 class Demuxer(Element):
-    """Takes the streams out of a container. Sound is a small buffer beside each frame."""
+    """Extracts the streams from a container. Audio is one small buffer for each frame."""
 
     factories = ("qtdemux", "matroskademux", "avidemux", "flvdemux", "tsdemux", "parsebin")
     pads = (
@@ -133,7 +133,7 @@ class Demuxer(Element):
 
 
 class Muxer(Aggregator):
-    """Puts streams into a container, in a thread of its own, the earliest time stamp first."""
+    """Puts streams into a container, in order of time stamp. It has its own thread."""
 
     factories = tuple(f"{name}mux" for name in _CONTAINERS if name != "ts")
     pads = (
@@ -147,7 +147,7 @@ class Muxer(Aggregator):
     )
     converts = ("media",)
 
-    last_number = 0  # of the first video's frames
+    last_number = 0  # the first video's latest frame
 
     def gives(self, pad: Pad) -> Caps:
         return parse_caps(_CONTAINERS[self.factory.removesuffix("mux")])
@@ -163,7 +163,7 @@ class Muxer(Aggregator):
         self.task = planner.task(self, planner.on_cpu("gst.parse", size_bytes, size_bytes))
 
     def aggregate(self, thread: Thread) -> Waiting[bool]:
-        """Each frame of the first video goes out with what the other inputs have up to its time."""
+        """Each frame of the first video goes out with the other inputs' data up to its time stamp."""
         while any(not (queue.entries or queue.ended) for queue in self.queues.values()):
             yield self.changed.event()
         if not (waiting := [queue for queue in self.queues.values() if queue.entries]):

@@ -1,4 +1,4 @@
-"""Elements that steer buffers and do not look into them."""
+"""Elements that route buffers without reading them."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _TS_OFFSET = Time("ts-offset", 0, "With sync, hold it this much longer.", -limit
 
 
 class Tee(Element):
-    """Pushes each buffer to its branches, one after another. A branch that is full holds up all."""
+    """Pushes each buffer to its branches, one after another. A full branch blocks all of them."""
 
     factories = ("tee",)
     pads = (sink_pad(), src_pad("src_%u"))
@@ -51,14 +51,14 @@ class Tee(Element):
 
 
 class Funnel(Element):
-    """Passes on the buffers of all its inputs as they come. Their threads take turns with what follows."""
+    """Passes on the buffers of all its inputs as they arrive. Only one input's thread pushes at a time."""
 
     factories = ("funnel",)
     pads = (sink_pad("sink_%u"), src_pad())
     harmless = "forward-sticky-events"
     all_listed = True
 
-    own_thread = True  # the threads' turns count as one thread
+    own_thread = True  # the input threads never overlap here, so they count as one
 
     def flow(self, pad: Pad) -> Flow:
         flows = [each.flow for each in self.inputs]
@@ -88,7 +88,7 @@ class CapsFilter(Transform):
     """Limits the caps of a link. Caps written between two `!` make one."""
 
     factories = ("capsfilter",)
-    properties = declare(CapsProperty("caps", ANY, "Those that may pass."))
+    properties = declare(CapsProperty("caps", ANY, "The caps that may pass."))
     harmless = "caps-change-mode"
     all_listed = True
 
@@ -99,10 +99,10 @@ class CapsFilter(Transform):
 
 
 class Valve(Element):
-    """Passes buffers on, or none."""
+    """Passes all buffers on, or drops them all."""
 
     factories = ("valve",)
-    properties = declare(Flag("drop", False, "It is closed."))
+    properties = declare(Flag("drop", False, "Drop all buffers."))
     unmodelled = "drop-mode"
     all_listed = True
 
@@ -113,7 +113,7 @@ class Valve(Element):
             yield from self.push(thread, buffer)
 
     def end(self, thread: Thread, pad: Pad) -> Waiting[None]:
-        """A closed valve lets nothing by that could preroll a sink."""
+        """A closed valve passes nothing that could preroll a sink."""
         if self["drop"]:
             yield from self.clock.until_playing(thread, self.name)
         yield from self.push_end(thread)
@@ -149,11 +149,17 @@ class ClockSync(Transform):
 
 
 class Identity(ClockSync):
-    """Passes buffers on. With `sleep-time` or a `time`, it stands for work of your own."""
+    """Passes buffers on. With `sleep-time` or a `time`, it represents your own work."""
 
     factories = ("identity",)
     properties = declare(
-        Time("sleep-time", 0, "It holds its thread this long, and no core.", high=UINT_MAX, unit="us"),
+        Time(
+            "sleep-time",
+            0,
+            "It sleeps this long for each buffer. That blocks its thread, but uses no core.",
+            high=UINT_MAX,
+            unit="us",
+        ),
         Flag("sync", False, _SYNC),
         Real("drop-probability", 0, "The share of buffers that it drops at random."),
         Integer("eos-after", -1, "The stream ends at this buffer. -1 is never.", -1, INT_MAX),

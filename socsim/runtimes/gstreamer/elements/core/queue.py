@@ -1,4 +1,4 @@
-"""queue and its relatives: the start of a new streaming thread."""
+"""queue, queue2 and multiqueue. Each starts a new streaming thread."""
 
 from __future__ import annotations
 
@@ -31,22 +31,27 @@ _MAX_TUNED = 32  # buffers
 def _limits(buffers: int, size_bytes: int, time_ns: int) -> tuple[Property, ...]:
     return (
         Integer("max-size-buffers", buffers, "It is full with this many buffers. 0 is no limit."),
-        Integer("max-size-bytes", size_bytes, "Or with this many bytes."),
-        Time("max-size-time", time_ns, "Or with this much of time stamps.", high=UINT64_MAX),
+        Integer("max-size-bytes", size_bytes, "It is full with this many bytes. 0 is no limit."),
+        Time(
+            "max-size-time",
+            time_ns,
+            "It is full when its buffers span this much time. 0 is no limit.",
+            high=UINT64_MAX,
+        ),
     )
 
 
 class BufferQueue(queues.Queue[Buffer]):
-    """Buffers on their way from one thread to another, with GStreamer's three limits and its leaks."""
+    """A queue of buffers between two threads, with GStreamer's three limits and its leaky modes."""
 
     def __init__(
-        self, owner: Element, name: str, buffer_bytes: int, most: tuple[int, int, int], leak: str = "no"
+        self, owner: Element, name: str, buffer_bytes: int, max_size: tuple[int, int, int], leak: str = "no"
     ) -> None:
-        """`most` is in buffers, bytes and nanoseconds, with 0 for no limit."""
-        buffers, size_bytes, time_ns = (limit or math.inf for limit in most)
+        """`max_size` is in buffers, bytes and nanoseconds, with 0 for no limit."""
+        buffers, size_bytes, time_ns = (limit or math.inf for limit in max_size)
         super().__init__(owner.machine, GRAPH, name, min(buffers, size_bytes / buffer_bytes))
         self.owner, self.max_ns, self.leak, self.ended = owner, time_ns, leak, False
-        self.in_ns = self.out_ns = 0  # the ends of the last buffers that came and went
+        self.in_ns = self.out_ns = 0  # the end times of the last buffers that entered and left
 
     def is_full(self) -> bool:
         count = len(self.entries)
@@ -68,10 +73,10 @@ class BufferQueue(queues.Queue[Buffer]):
         self.ended = True
         self.filled.wake(thread.wakeup)
 
-    def next(self, thread: Thread, least: float = 1, min_ns: int = 0) -> Waiting[Buffer | None]:
-        """None at the end. It waits for `least` buffers and as much time, unless it is full before that."""
+    def next(self, thread: Thread, min_buffers: float = 1, min_ns: int = 0) -> Waiting[Buffer | None]:
+        """Wait for `min_buffers` and `min_ns`, or until it is full. Return the oldest buffer, or None at the end."""
         while not self.ended and not self.is_full():
-            if len(self.entries) >= least and (not min_ns or self.in_ns - self.out_ns >= min_ns):
+            if len(self.entries) >= min_buffers and (not min_ns or self.in_ns - self.out_ns >= min_ns):
                 break
             yield self.filled.event()
         if not self.entries:
@@ -85,7 +90,7 @@ class BaseQueue(Element):
     own_thread = True
 
     def max_buffers(self, pad: Pad) -> float:
-        """That the three limits let in."""
+        """Return how many buffers the three limits allow."""
         return min(self["max-size-buffers"] or math.inf, self._max_buffers_by_size(pad))
 
     def prepare(self, planner: Planner) -> None:
@@ -102,10 +107,10 @@ class BaseQueue(Element):
 
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
-        most = self["max-size-buffers"], self["max-size-bytes"], self["max-size-time"]
+        max_size = self["max-size-buffers"], self["max-size-bytes"], self["max-size-time"]
         leak = self.values.get("leaky", "no")
         self.queues = {
-            pad: BufferQueue(self, self.name, pad.shape.size_bytes, most, leak) for pad in self.inputs
+            pad: BufferQueue(self, self.name, pad.shape.size_bytes, max_size, leak) for pad in self.inputs
         }
 
     def threads(self) -> Iterable[Waiting[None]]:
@@ -122,7 +127,7 @@ class BaseQueue(Element):
         return f"'{self.name}' is full" if any(queue.is_full() for queue in self.queues.values()) else ""
 
     def knobs(self) -> Iterable[Knob]:
-        """The count of buffers, as far as the other limits let it matter. A pool that runs dry first is the knob."""
+        """Vary the buffer count within the other limits. If a pool runs out first, the pool is the knob instead."""
         pad = self.inputs[0]
         value, pool = self.max_buffers(pad), pad.flow.pool
         if value < (pool.size.buffers if pool and pool.size.setting else math.inf):
@@ -147,8 +152,8 @@ class BaseQueue(Element):
         buffers, size_bytes, time_ns = (
             self.values.get(f"min-threshold-{unit}", 0) for unit in ("buffers", "bytes", "time")
         )
-        least = max(buffers, size_bytes / pad.shape.size_bytes, 1)
-        while buffer := (yield from queue.next(thread, least, time_ns)):
+        min_buffers = max(buffers, size_bytes / pad.shape.size_bytes, 1)
+        while buffer := (yield from queue.next(thread, min_buffers, time_ns)):
             yield from self.push(thread, buffer, pad)
         yield from self.push_end(thread, pad)
 
@@ -159,9 +164,9 @@ class Queue(BaseQueue):
     factories = ("queue",)
     properties = declare(
         *_limits(200, 10 * 2**20, NS_PER_S),
-        Integer("min-threshold-buffers", 0, "It lets a buffer out only while it has this many."),
-        Integer("min-threshold-bytes", 0, "And this many bytes."),
-        Time("min-threshold-time", 0, "And this much of time stamps."),
+        Integer("min-threshold-buffers", 0, "It pushes a buffer only while it holds this many buffers."),
+        Integer("min-threshold-bytes", 0, "It pushes a buffer only while it holds this many bytes."),
+        Time("min-threshold-time", 0, "It pushes a buffer only while its buffers span this much time."),
         Choice("leaky", "no", "Drop the new buffer (upstream) or the oldest (downstream).", LEAKS),
     )
     harmless = "silent notify-levels"
@@ -169,11 +174,11 @@ class Queue(BaseQueue):
     all_listed = True
 
     def knobs(self) -> Iterable[Knob]:
-        """A leak gives frames up, which makes sense only where a source cannot wait."""
+        """A leaky queue drops frames, which only makes sense if the source cannot wait."""
         yield from super().knobs()
         if self.inflow.live and self["leaky"] != "downstream":
             yield Ranking(self.setting("leaky"), (self["leaky"], "downstream"))
-            if self["max-size-buffers"] != 1:  # or it might hold all of a pool, and never leak
+            if self["max-size-buffers"] != 1:  # a longer queue might hold a whole pool, and never leak
                 yield Ranking(self.setting("max-size-buffers"), (self["max-size-buffers"], 1))
 
 
@@ -187,7 +192,7 @@ class Queue2(BaseQueue):
 
 
 class MultiQueue(BaseQueue):
-    """A queue and a thread for each stream. Here a full one does not grow while another is empty."""
+    """A queue and a thread for each stream. In socsim a full queue does not grow while another is empty."""
 
     factories = ("multiqueue",)
     pads = (sink_pad("sink_%u"), src_pad("src_%u"))

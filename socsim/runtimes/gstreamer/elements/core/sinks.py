@@ -1,4 +1,4 @@
-"""Sinks: none, a file, the network and a display."""
+"""Fake, file, network and display sinks."""
 
 from __future__ import annotations
 
@@ -28,11 +28,11 @@ _FOR_VIDEO = (
 
 
 class FakeSink(Sink):
-    """Throws its buffers away."""
+    """Discards its buffers."""
 
     factories = ("fakesink",)
     properties = declare(
-        _NO_SYNC, Integer("num-buffers", -1, "It takes only this many. -1 is all.", -1, INT_MAX)
+        _NO_SYNC, Integer("num-buffers", -1, "It takes only this many buffers. -1 is no limit.", -1, INT_MAX)
     )
     harmless = "silent signal-handoffs drop-out-of-segment can-activate-* state-error"
     unmodelled = "dump"
@@ -46,7 +46,7 @@ class FakeSink(Sink):
 
 
 class FakeVideoSink(FakeSink):
-    """Throws its buffers away, with a display's rules for time."""
+    """Discards its buffers, with the timing rules of a display."""
 
     factories = ("fakevideosink",)
     properties = declare(Flag("sync", True, SYNC), *_FOR_VIDEO)
@@ -54,7 +54,7 @@ class FakeVideoSink(FakeSink):
 
 
 class FileSink(Sink):
-    """Writes to Linux's file cache. The disk is taken to keep up."""
+    """Writes to Linux's page cache. The disk is assumed to keep up."""
 
     factories = ("filesink", "multifilesink", "fdsink")
     properties = declare(_NO_SYNC)
@@ -75,7 +75,7 @@ class SplitMuxSink(FileSink):
 
 
 class NetworkSink(Sink):
-    """Sends through Linux's sockets. The network is taken to keep up."""
+    """Sends through Linux's sockets. The network is assumed to keep up."""
 
     factories = (
         "udpsink",
@@ -94,9 +94,9 @@ class NetworkSink(Sink):
 
 
 class DisplaySink(Sink):
-    """Shows a picture from the next vertical sync, and holds its buffer until another replaces it.
+    """Shows a picture at the next vertical sync, and holds its buffer until another replaces it.
 
-    The CPU first copies a picture that lies in no pool.
+    If the picture is not in a pool, the CPU first copies it.
     """
 
     factories: ClassVar[tuple[str, ...]] = (
@@ -111,8 +111,12 @@ class DisplaySink(Sink):
     pads = (sink_pad(caps="video/x-raw(ANY)"),)
     properties = declare(
         *_FOR_VIDEO,
-        Flag("force-modesetting", False, "The video replaces the console, which saves the traffic of that."),
-        Real("refresh-hz", 60, "The display's rate.", 0.1, 10_000, socsim_only=True),
+        Flag(
+            "force-modesetting",
+            False,
+            "The video replaces the console, which saves the console's DDR traffic.",
+        ),
+        Real("refresh-hz", 60, "The display's refresh rate.", 0.1, 10_000, socsim_only=True),
         *DISPLAY_CLOCK,
     )
     harmless = (
@@ -141,7 +145,7 @@ class DisplaySink(Sink):
         self.add_stream(planner)
 
     def _console_bytes(self, planner: Planner) -> int:
-        """The first display goes on reading the console under the video, unless the video takes its plane."""
+        """The first display keeps reading the console under the video, unless the video takes the console's plane."""
         console = planner.chip.section(GStreamer).console
         is_first = sum(task.name.endswith(".flip") for task in planner.tasks) == 1
         return 4 * console[0] * console[1] if console and is_first and not self["force-modesetting"] else 0
@@ -170,12 +174,16 @@ class DisplaySink(Sink):
 
 
 class FpsDisplaySink(DisplaySink):
-    """Counts frames, and hands them to another sink."""
+    """Counts frames, and passes them to another sink."""
 
     factories = ("fpsdisplaysink",)
     pads = (sink_pad(),)
     properties = declare(
-        Property("video-sink", "autovideosink", "A fakesink or a fakevideosink has no display.")
+        Property(
+            "video-sink",
+            "autovideosink",
+            "The sink that it passes frames to. A fakesink or a fakevideosink has no display.",
+        )
     )
     harmless = "text-overlay fps-update-interval signal-fps-measurements"
 

@@ -15,7 +15,7 @@ from socsim.runtimes.gstreamer.pads import Pad, src_pad
 from socsim.runtimes.gstreamer.plan.planner import Planner
 from socsim.runtimes.gstreamer.properties import CapsProperty, Flag, Property, declare
 
-IS_LIVE = Flag("is-live", False, "It makes each buffer at its time stamp, and not before.")
+IS_LIVE = Flag("is-live", False, "It produces each buffer at its time stamp, and not before.")
 _MEDIA_BY_ENDING = {
     "video/x-h264": ".h264 .264 .avc",
     "video/x-h265": ".h265 .265 .hevc",
@@ -31,7 +31,7 @@ _NAMED_SIZES = {"4k": (3840, 2160), "2160p": (3840, 2160), "1080p": (1920, 1080)
 
 
 class VideoTestSrc(Source):
-    """Paints frames on the CPU: by default 320x240 at 30 fps."""
+    """Draws frames on the CPU: by default 320x240 at 30 fps."""
 
     factories = ("videotestsrc",)
     pads = (src_pad(caps="video/x-raw; video/x-bayer"),)
@@ -65,7 +65,7 @@ class VideoTestSrc(Source):
 
 
 class FakeSrc(Source):
-    """Gives empty buffers as fast as they are taken."""
+    """Produces empty buffers as fast as the pipeline takes them."""
 
     factories = ("fakesrc",)
     properties = declare(IS_LIVE)
@@ -79,11 +79,13 @@ class FakeSrc(Source):
 
 
 class FileSrc(Source):
-    """Reads a file as fast as it is taken. The file is not opened: a buffer is one frame, as the caps describe it."""
+    """Reads a file as fast as the pipeline takes it. socsim does not open the file: a buffer is one frame."""
 
     factories: ClassVar[tuple[str, ...]] = ("filesrc", "souphttpsrc")
     properties = declare(
-        Property("location", "", "Its ending, and a size or a rate in its name, stand in for missing caps.")
+        Property(
+            "location", "", "Its extension, and a size or a rate in its name, are used if caps are missing."
+        )
     )
 
     def preferred(self, pad: Pad) -> Structure:
@@ -116,7 +118,7 @@ class FileSrc(Source):
 
 
 class MultiFileSrc(FileSrc):
-    """Reads numbered files, or one again and again. It lasts for `num-buffers` or `frames`, whatever its indices."""
+    """Reads numbered files, or one file repeatedly. It runs for `num-buffers` or `frames`, whatever its indices."""
 
     factories = ("multifilesrc",)
     properties = declare(CapsProperty("caps", ANY, CAPS))

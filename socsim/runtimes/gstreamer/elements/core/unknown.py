@@ -1,4 +1,4 @@
-"""Stand-ins for the elements that socsim does not know. Each is chosen by how the line links it."""
+"""Placeholders for elements that socsim does not know. The links in the line decide which one is used."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _ANYTHING = ("media", *video.PICTURE_FIELDS)
 
 
 class Unknown(Element):
-    """It may turn any caps into any other. Where the line leaves a choice, they stay as they are."""
+    """It may convert any caps to any other. If the line leaves a choice, the caps do not change."""
 
     harmless = "*"
     converts = _ANYTHING
@@ -59,9 +59,9 @@ class UnknownJoin(Unknown, Aggregator):
 
 class UnknownSource(Source):
     pads = (src_pad("%s", max_pads=1),)
-    properties = declare(Flag("is-live", True, "It makes each buffer at its time stamp, and not before."))
+    properties = declare(Flag("is-live", True, "It produces each buffer at its time stamp, and not before."))
     harmless = "*"
-    behaviour = "It is taken to be a live source that loses nothing"
+    behaviour = "It is assumed to be a live source that loses nothing"
 
     @property
     def live(self) -> bool:
@@ -71,7 +71,7 @@ class UnknownSource(Source):
 class UnknownSink(Sink):
     pads = (sink_pad("%s", max_pads=1),)
     harmless = "*"
-    behaviour = "It is taken to be a sink that takes no time"
+    behaviour = "It is assumed to be a sink that takes no time"
 
 
 def stand_in(inputs: int, outputs: int) -> type[UnknownFilter | UnknownJoin | UnknownSource | UnknownSink]:

@@ -1,4 +1,4 @@
-"""Elements that change the rate of frames."""
+"""Elements that change the frame rate."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ _PICTURES = "video/x-raw(ANY); video/x-bayer(ANY); image/jpeg(ANY); image/png(AN
 
 
 class VideoRate(Element):
-    """Leaves frames out or repeats them. It holds one until the next shows which is nearer to each tick."""
+    """Drops or duplicates frames. It holds a frame until the next one shows which is nearer to each tick."""
 
     factories = ("videorate",)
     pads = (sink_pad(caps=_PICTURES), src_pad(caps=_PICTURES))
     properties = declare(
-        Flag("drop-only", False, "It repeats none, and so holds none."),
-        Integer("max-rate", INT_MAX, "The most frames a second.", 1, INT_MAX),
+        Flag("drop-only", False, "It duplicates no frames, so it holds none."),
+        Integer("max-rate", INT_MAX, "The maximum frame rate.", 1, INT_MAX),
         Flag("skip-to-first", False, "Its ticks start at the first buffer, and not at zero."),
     )
     harmless = "silent qos new-pref max-closing-segment-duplication-duration drop-out-of-segment"

@@ -1,4 +1,4 @@
-"""A network's time for each batch size: the user's own figures where there are any, and else the prediction."""
+"""A network's time for each batch size: from the user's figures if there are any, or else predicted."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from socsim.plan.networks import NetworkPrice
 
 @dataclass(frozen=True)
 class BatchTime:
-    """One known time grows as the prediction does. Several are joined, and continued, by straight lines."""
+    """One known time is scaled like the prediction. Several are interpolated and extrapolated linearly."""
 
     price: Callable[[int], NetworkPrice] = field(repr=False)  # by batch size
     known_ns: Mapping[int, float] = field(default_factory=dict)
@@ -34,6 +34,6 @@ def _interpolated(known_ns: Mapping[int, float], images: int) -> float:
         return float(np.interp(images, batches, times_ns))
     near, other = (0, 1) if images < batches[0] else (-1, -2)
     slope_ns = (times_ns[near] - times_ns[other]) / (batches[near] - batches[other])
-    # Whatever the noise, an image never saves time, and never costs more than its share.
+    # Limit the effect of noise: one more image never saves time, and never costs more than the mean.
     slope_ns = min(max(slope_ns, 0), times_ns[near] / batches[near])
     return times_ns[near] + slope_ns * (images - batches[near])

@@ -1,4 +1,4 @@
-"""The muxers' rules: which frames go into a batch, and when it is pushed."""
+"""The batching rules of nvstreammux: which frames go into a batch, and when it is pushed."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Batcher:
         self.taken: dict[Pad, int] = {}  # the frames of each input in the batch that is being formed
 
     def has_more(self, thread: Thread) -> Waiting[bool]:
-        """Wait for a frame. False when all sources have ended."""
+        """Wait for a frame. Return False when all sources have ended."""
         while not any(queue.entries for queue in self.waiting.values()):
             if len(self.ended) == len(self.waiting):
                 return False
@@ -52,7 +52,10 @@ class Batcher:
         ]
 
     def collect(self, thread: Thread, pushed_ns: int) -> Waiting[list[tuple[Pad, Buffer]]]:
-        """The original's timeout runs from the first frame that it takes, and the new one's from its last push."""
+        """Form one batch.
+
+        The legacy muxer's timeout starts at the first frame, and the new muxer's at its last push.
+        """
         machine, timer = self.machine, None
         start_ns = pushed_ns if self.spec.new else machine.now_ns
         deadline_ns = math.inf if self.timeout_ns is None else start_ns + self.timeout_ns
@@ -80,13 +83,13 @@ class Batcher:
             yield from thread.wait(self.changed.event())
 
     def _timed_out(self, after: int) -> Wakeup:
-        """The slowest source that has given nothing is what the batch waited for."""
+        """The batch waited for the slowest source that has no frame in it."""
         if not (missing := self.missing()):
             return by_clock(after)
         return by_clock(after, self.timeouts[max(missing, key=lambda each: each.period_ns)])
 
     def _next_pad(self, running: int) -> Pad | None:
-        """The sources take turns."""
+        """Choose the next input by round robin."""
         turns = self.turns
         for skipped, pad in enumerate(turns):
             if self.waiting[pad].entries and self._has_room(pad, running):
@@ -106,13 +109,13 @@ class Batcher:
         )
 
     def _may_get_more(self, running: int) -> bool:
-        """With no timeout, a batch that no source may add to goes at once. The real muxer would wait for ever."""
+        """With no timeout, a batch that no source may add to is pushed at once. The real muxer would wait for ever."""
         if self.timeout_ns is not None:
             return len(self.ended) < len(self.waiting)
         return any(pad not in self.ended and self._has_room(pad, running) for pad in self.waiting)
 
     def _running(self) -> int:
-        """The sources that have not ended, or still have a frame for this batch."""
+        """Count the sources that have not ended, or still have a frame for this batch."""
         if not self.ended:
             return len(self.waiting)
         return len(self.waiting) - sum(

@@ -18,7 +18,7 @@ from socsim.runtimes.gstreamer.elements.nvidia.properties import Gie, Secondary
 
 
 def read_labels(gie: Gie, folder: Path) -> list[list[str]]:
-    """For each output layer. A classifier's file has `a;b;c` for each layer, and a detector's a name on each line."""
+    """Return each output layer's labels. A classifier's file has `a;b;c` per layer; a detector's has one per line."""
     if gie.labels or not gie.labelfile_path:
         return [list(gie.labels)] if gie.labels else []
     lines = read_text(folder / gie.labelfile_path, limits.MAX_FILE_BYTES).split("\n")
@@ -29,7 +29,7 @@ def read_labels(gie: Gie, folder: Path) -> list[list[str]]:
 
 
 def model_size(gie: Gie, folder: Path) -> tuple[int, int] | None:
-    """The input size that an ONNX classifier fixes."""
+    """Return the input size of an ONNX classifier, if it is fixed."""
     if not (isinstance(gie, Secondary) and _is_model(gie.classifier)):
         return None
     from socsim.networks.opening import open_onnx
@@ -71,7 +71,7 @@ def _is_model(classifier: Any) -> bool:
 
 
 def _layers(answer: Any) -> list[Array]:
-    """A function gives one table of probabilities, or a tuple of them."""
+    """A Python classifier returns one array of probabilities, or a tuple of them."""
     try:
         return [
             np.asarray(layer, np.float32) for layer in (answer if isinstance(answer, tuple) else (answer,))

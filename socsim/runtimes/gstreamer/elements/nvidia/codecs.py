@@ -15,7 +15,7 @@ from socsim.runtimes.gstreamer.plan.planner import Planner
 from socsim.runtimes.gstreamer.properties import Integer, declare
 
 _CODED = "; ".join(MEDIA.values())
-_SURFACES = 5  # of which a decoder keeps two to refer to
+_SURFACES = 5  # a decoder keeps two of them as reference frames
 _CODED_BUFFERS = 4
 
 
@@ -25,8 +25,8 @@ class NvDecoder(V4l2Codec):
     factories = ("nvv4l2decoder", "nvjpegdec")
     pads = (sink_pad(caps=_CODED), src_pad(caps=f"{NVMM},format={{NV12,I420}}"))
     properties = declare(
-        Integer("drop-frame-interval", 0, "Every frame is decoded, and each Nth goes on.", 0, 30),
-        Integer("num-extra-surfaces", 1, f"In its pool, beside {_SURFACES}.", 0, 55),
+        Integer("drop-frame-interval", 0, "Every frame is decoded, and each Nth is pushed.", 0, 30),
+        Integer("num-extra-surfaces", 1, f"The buffers in its pool, in addition to {_SURFACES}.", 0, 55),
     )
     harmless = "gpu-id cudadec-memtype enable-* mjpeg bufapi-version *-io-mode deepstream"
     unmodelled = "skip-frames disable-dpb low-latency-mode"

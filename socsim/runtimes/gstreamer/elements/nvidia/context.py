@@ -1,4 +1,4 @@
-"""One run of NVIDIA's elements: the scenes that its streams show, and what happens when a batch is done."""
+"""The state that NVIDIA's elements share during a run: the streams' scenes, the log and the drivers."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.elements.nvidia.pixels import Pictures
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
-_DRIVER_TURN_NS = 2_000_000  # more of the drivers' work than this is shared among the cores
+_DRIVER_TURN_NS = 2_000_000  # longer work of the drivers is split among cores
 
 
 class Context:
@@ -49,7 +49,7 @@ class Context:
         self._drivers, self._driver_steps = Thread(machine), cache(self._steps_of_drivers)
 
     def frame(self, source: int, buffer: Buffer) -> Frame:
-        """If the frame that ends a play of the tracks is lost, the next one carries that end."""
+        """Return a buffer's frame. If the last frame of a track file was lost, the next frame is marked as the last."""
         boxes, is_last = next(scenes := self._scenes[source])
         for _ in range(self._shown[source] + 1, buffer.number):
             boxes, ends = next(scenes)
@@ -64,7 +64,10 @@ class Context:
             self.pictures.show(batch)
 
     def run_drivers(self, thread: Thread, batch: InputBuffer) -> simpy.Event:
-        """The CPU's share of each frame and job. It is spread over many threads, and delays no frame."""
+        """Run the drivers' CPU work for a batch's frames and jobs.
+
+        It is spread over many threads, and delays no frame.
+        """
         assert self.setup.driver_task is not None
         self._drivers.woken_by(thread.wakeup)
         return self._drivers.submit(
@@ -74,7 +77,7 @@ class Context:
     def _steps_of_drivers(self, frames: int, jobs: int) -> Steps:
         chip = self.setup.chip
         time_ns = Price(chip, "CPU", "driver", "frame", "job").step(frame=frames, job=jobs).duration_ns
-        # One core is left to the streaming threads, which Linux would let in at once.
+        # Leave one core for the streaming threads, which Linux would schedule at once.
         cores = max(min(math.ceil(time_ns / _DRIVER_TURN_NS), chip.soc.engines["CPU"].cores - 1), 1)
         return tuple(Step("CPU", max(time_ns // cores, 1), alongside=core > 0) for core in range(cores))
 

@@ -1,4 +1,4 @@
-"""The steps of each element's work, for what a buffer happens to hold."""
+"""The steps of each element's work, which depend on a buffer's contents."""
 
 from __future__ import annotations
 
@@ -17,21 +17,21 @@ from socsim.runtimes.gstreamer.elements.nvidia.properties import Secondary
 from socsim.runtimes.gstreamer.elements.nvidia.soc import DeepStream
 from socsim.runtimes.gstreamer.plan.planner import Planner
 
-Steps = tuple[Step, ...]  # the engine caches what it makes of them, so they must be hashable
+Steps = tuple[Step, ...]  # tuples, because the engine uses them as cache keys
 
-ON_GPU = 1  # as compute-hw; anything else is the VIC
+ON_GPU = 1  # a value of compute-hw; any other means the VIC
 _MAX_SLICES = 16
 
 
 class GpuPrice(Price):
-    """Its cycles are those of 128 CUDA cores, so one list serves every module and power mode."""
+    """A price in cycles of 128 CUDA cores, so one price list serves every module and power mode."""
 
     def __init__(self, chip: Chip, name: str, *units: str) -> None:
         super().__init__(chip, "GPU", name, *units)
         self._width = chip.section(DeepStream).cuda_cores / PRICED_CUDA_CORES
 
     def step(self, read_bytes: int = 0, write_bytes: int = 0, **units: float) -> Step:
-        """To launch a kernel, for each `pass` or `image`, takes as long on any GPU."""
+        """A kernel launch, counted for each `pass` or `image`, takes the same time on any GPU."""
         shared = {unit: amount if unit == "image" else amount / self._width for unit, amount in units.items()}
         return super().step(read_bytes, write_bytes, **shared)
 
@@ -43,13 +43,13 @@ class Scaling:
     def step(
         self, read_pixels: float, written_pixels: int, written_bytes: int, read_depth: float = 1.5
     ) -> Step:
-        """The larger side sets the time. `read_depth` is in bytes a pixel."""
+        """The larger of input and output sets the time. `read_depth` is in bytes per pixel."""
         read_bytes = round(read_depth * read_pixels)
         return self.price.step(read_bytes, written_bytes, pixel=max(read_pixels, written_pixels))
 
 
 def decoding(planner: Planner, standard: str, size: tuple[int, int]) -> Priced:
-    """Of one frame."""
+    """Return the cost of decoding one frame."""
     if not (targets := codec_targets(planner.soc, standard, "decode")):
         raise VerifyError(f"{planner.soc.name} cannot decode {standard}", "Change the source's codec")
     kernel = find_kernel(f"codec.{standard}_decode")
@@ -63,7 +63,7 @@ def codec_targets(soc: Soc, standard: str, direction: str) -> list[str]:
 
 
 def gpu_slices(step: Step, slice_ns: int) -> Steps:
-    """A network is many kernels, so on the GPU other streams get their turns between its slices."""
+    """Split a network's step into time slices. A network is many kernels, and other CUDA streams run between them."""
     if step.engine != "GPU":
         return (step,)
     count = min(max(round(step.duration_ns / slice_ns), 1), _MAX_SLICES)
@@ -72,7 +72,7 @@ def gpu_slices(step: Step, slice_ns: int) -> Steps:
 
 
 class InferenceCosts:
-    """Most steps depend on a small count alone, and are made once for each."""
+    """The steps of one nvinfer instance. Most depend only on a small count, so they are cached."""
 
     def __init__(self, chip: Chip, gie: GiePlan) -> None:
         self.gie, self.figures = gie, chip.section(DeepStream)
@@ -83,11 +83,11 @@ class InferenceCosts:
         self._clear, self._normalize = GpuPrice(chip, "clear", "image"), GpuPrice(chip, "normalize", "image")
         self._copy = Price(chip, "COPY", "copy")
         self._parse = Price(chip, "CPU", "parse.classes" if gie.classifies else "parse.boxes", "image")
-        # Triton's one instance of the model takes a request, runs it and answers it before it takes the next.
+        # Triton has one instance of the model, which finishes a request before it takes the next.
         self._request = [Price(chip, "CPU", "triton").step()] if gie.spec.plugin_type else []
         self.scale = (
             self._scale if isinstance(gie.spec, Secondary) else cache(self._scale)
-        )  # frames are all alike
+        )  # a primary's frames all have one size
         self.input_read_ns = cache(self._input_read_ns)
         self.walk, self.normalise, self.infer, self.copy, self.parse = (
             cache(each)
@@ -122,7 +122,7 @@ class InferenceCosts:
         return round(self.figures.input_share * sum(step.duration_ns for step in self.infer(images)))
 
     def _network_steps(self, images: int) -> Steps:
-        """One step, but for a DLA that leaves some layers to the GPU."""
+        """Return one step, or several if a DLA leaves some layers to the GPU."""
         gie, batch_time, given_bytes = self.gie, self.gie.network.batch_time, self.gie.spec.network.ddr_bytes
         if gie.network.price is None:
             steps = [Step(gie.engine, round(batch_time.ns(images)))]

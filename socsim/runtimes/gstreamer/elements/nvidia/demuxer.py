@@ -1,4 +1,4 @@
-"""Out of batches again, and the results of several branches into one batch."""
+"""nvstreamdemux, which splits batches, and nvdsmetamux, which merges the results of several branches."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ class StreamDemux(Element):
         return super().flow(pad)._replace(batched=(source,), **own)  # type: ignore[arg-type]
 
     def chain(self, thread: Thread, pad: Pad, buffer: Buffer) -> Waiting[None]:
-        """The batch counts as delivered with the first of its frames that is."""
+        """The batch counts as delivered when its first frame is delivered."""
         batch = batch_of(buffer)
 
         def deliver(thread: Thread, part: InputBuffer) -> None:
@@ -64,11 +64,11 @@ class StreamDemux(Element):
 
 
 class MetaMux(Element):
-    """Holds each batch of its active input until the other inputs have last_frames their results for its frames."""
+    """Holds each batch of its active input until the other inputs have delivered their results for its frames."""
 
     factories = ("nvdsmetamux",)
     pads = (sink_pad("sink_%u", ANY_VIDEO), src_pad(caps=NVMM))
-    properties = declare(Property("active-pad", "sink_0", "The input whose batches go on."))
+    properties = declare(Property("active-pad", "sink_0", "The input whose batches are pushed."))
     harmless = "config-file gpu-id"
     unmodelled = "pts-tolerance"
     own_thread = True
@@ -93,7 +93,7 @@ class MetaMux(Element):
     def start(self, pipeline: Pipeline) -> None:
         super().start(pipeline)
         self.held, self.changed = BufferQueue(self, "", 1, (0, 0, 0)), Signal(self.machine.env)
-        # For each other input, and each source that it has: the number of the last frame that it last_frames.
+        # For each other input, and each of its sources: the number of the last frame that arrived.
         self.last_frames: dict[Pad, dict[int, float]] = {
             pad: {each.number: -1 for each in pad.flow.batched}
             for pad in self.inputs

@@ -35,19 +35,21 @@ from socsim.runtimes.gstreamer.properties import Choice, Integer, declare
 if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
-_COMPUTE_HW = Choice("compute-hw", "Default", "The VIC, or the GPU.", COMPUTE_HW)
+_COMPUTE_HW = Choice(
+    "compute-hw", "Default", "The engine that does the work: the VIC or the GPU.", COMPUTE_HW
+)
 _OSD_ENGINES = ("CPU", "GPU", "VIC")
 _TILER_BUFFERS = 4
 
 
 class BatchTransform(Transform):
-    """Its work depends on the frames and objects in each buffer."""
+    """A transform whose work depends on the frames and objects in each buffer."""
 
     def steps(self, frames: int, objects: int) -> Steps:
         raise NotImplementedError
 
     def plan_work(self, planner: Planner, price: Price) -> None:
-        """The thread waits for the engine."""
+        """Add its task. The thread waits for the engine."""
         setup_of(self, planner)
         target = "VIC" if price.engine == "VIC" else ""
         self.task = planner.task(self, Priced((), None, price.origin), target)
@@ -77,7 +79,9 @@ class VideoConvert(BatchTransform):
 
     factories = ("nvvideoconvert", "nvvidconv")
     pads = (sink_pad(caps=ANY_VIDEO), src_pad(caps=ANY_VIDEO))
-    properties = declare(_COMPUTE_HW, Integer("output-buffers", 4, "In its pool.", 1, 64))
+    properties = declare(
+        _COMPUTE_HW, Integer("output-buffers", 4, "The number of buffers in its pool.", 1, 64)
+    )
     harmless = (
         "gpu-id nvbuf-memory-type interpolation-method bl-output copy-hw contiguous-buffers allow-odd-crop"
     )
@@ -88,7 +92,7 @@ class VideoConvert(BatchTransform):
         return not self.changes_caps()
 
     def fixate(self, pad: Pad, options: Caps) -> Structure:
-        """It stays in NVIDIA's memory where it may."""
+        """Prefer NVMM memory for the output."""
         return super().fixate(pad, intersect(options, parse_caps(NVMM)) or options)
 
     def prepare(self, planner: Planner) -> None:
@@ -109,13 +113,13 @@ class VideoConvert(BatchTransform):
 
 
 class Tiler(BatchTransform):
-    """Scales each frame of a batch into its tile of one picture, which goes on with every batch."""
+    """Scales each frame of a batch into its tile of one picture, and pushes that picture for every batch."""
 
     factories = ("nvmultistreamtiler",)
     pads = (sink_pad(caps=ANY_VIDEO), src_pad(caps=NVMM))
     properties = declare(
-        Integer("width", 1920, "Of the whole picture.", 16, 16384),
-        Integer("height", 1080, "Of the whole picture.", 16, 16384),
+        Integer("width", 1920, "The width of the whole picture.", 16, 16384),
+        Integer("height", 1080, "The height of the whole picture.", 16, 16384),
         _COMPUTE_HW,
     )
     harmless = "rows columns gpu-id nvbuf-memory-type interpolation-method square-seq-grid custom-tile-config"
@@ -146,13 +150,13 @@ class OnScreenDisplay(BatchTransform):
 
     factories = ("nvdsosd",)
     pads = (sink_pad(caps=f"{ANY_VIDEO},format={{RGBA,NV12}}"), src_pad(caps=ANY_VIDEO))
-    properties = declare(Choice("process-mode", "GPU", "What draws the boxes.", _OSD_ENGINES))
+    properties = declare(Choice("process-mode", "GPU", "The engine that draws the boxes.", _OSD_ENGINES))
     harmless = "gpu-id *clock* display-text display-bbox font* hw-blend-color-attr"
     unmodelled = "display-mask"
     in_place = True
 
     def accepted(self, pad: Pad, downstream: Mapping[Pad, Caps]) -> Caps:
-        """Up to DeepStream 6.2, and on the CPU, it takes only RGBA. So that comes first."""
+        """Prefer RGBA: it takes nothing else on the CPU, or up to DeepStream 6.2."""
         caps = super().accepted(pad, downstream)
         return (*intersect(caps, parse_caps(f"{ANY_VIDEO},format=RGBA")), *caps)
 
@@ -185,7 +189,7 @@ class Analytics(BatchTransform):
 
 
 class EglTransform(Element):
-    """Hands a picture to EGL. The display after it has the cost."""
+    """Passes a picture to EGL. The cost is counted in the display after it."""
 
     factories = ("nvegltransform",)
 
@@ -205,7 +209,7 @@ class JetsonDisplay(DisplaySink):
 
 
 def _pictures_in(element: Element, planner: Planner) -> int:
-    """The most that one of its buffers holds."""
+    """Return the maximum number of pictures in one of its buffers."""
     while element.main_input:
         element = planner.elements[element.main_input.peer.element]
         if isinstance(element, Tiler | StreamDemux):

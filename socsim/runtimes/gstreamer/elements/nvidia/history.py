@@ -1,4 +1,4 @@
-"""What a secondary remembers of each object, and its rules for inferring one."""
+"""nvinfer's object history, and the rules for when a secondary infers an object."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class History:
         self.gie, self.class_ids = spec.operate_on_gie_id, spec.operate_on_class_ids
         self.interval, self.network_type = spec.secondary_reinfer_interval, spec.network_type
         self.sources: defaultdict[int, SourceHistory] = defaultdict(SourceHistory)
-        self.buffers = 0  # since the last clean-up
+        self.buffers = 0  # input buffers since the last clean-up
 
     def operates_on(self, box: Box) -> bool:
         return (self.gie < 0 or self.gie == box.gie) and (
@@ -68,11 +68,11 @@ class History:
         ]
 
     def is_due(self, entry: Entry, box: Box, frame: int) -> bool:
-        """Whether an object that has been inferred before is inferred again."""
+        """Return True if an object that has been inferred before must be inferred again."""
         if entry.in_flight and self.waits_for_result:
             return False
         interval = self.interval
-        overdue = not 0 <= frame - entry.inferred_frame <= interval  # the difference is unsigned
+        overdue = not 0 <= frame - entry.inferred_frame <= interval  # nvinfer's difference is unsigned
         if self.network_type == CLASSIFIER:
             return overdue or entry.inferred_area * GROWTH < box.area
         return overdue or interval == NEVER or self.network_type != DETECTOR

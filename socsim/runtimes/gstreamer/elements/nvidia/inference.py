@@ -27,7 +27,7 @@ _JOBS_OF_A_BATCH = 4  # scaling, normalisation, the network and the copy
 
 
 class Batch:
-    """Up to `batch-size` images for one run of the network. One with none only carries cached labels."""
+    """Up to `batch-size` images for one run of the network. A batch with no images only carries cached labels."""
 
     # Set as it goes through the threads.
     output_set: pools.Buffer
@@ -45,7 +45,10 @@ class Batch:
 
 
 class Instance:
-    """A subclass walks each input buffer, and takes in the results. A buffer in a queue is its marker."""
+    """A running nvinfer. A subclass builds batches from each input buffer, and takes in their results.
+
+    As in nvinfer, a buffer in a queue is a marker: the output thread pushes it when it gets there.
+    """
 
     def __init__(self, element: Element, context: Context, gie: GiePlan) -> None:
         self.element, self.context, self.gie, self.name = element, context, gie, gie.name
@@ -90,7 +93,7 @@ class Instance:
         raise NotImplementedError
 
     def take_results(self, batch: Batch) -> None:
-        """On the output thread, after parsing."""
+        """Called on the output thread, after parsing."""
 
     def open_batch(self, thread: Thread, buffer: InputBuffer) -> Waiting[Batch]:
         return Batch(buffer.number, (yield from thread.take(self.conversions)))
@@ -128,7 +131,7 @@ class Instance:
             self.process_queue.add(item, thread.wakeup)
 
     def _may_have_output_set(self) -> bool:
-        """From 6.3 the pool grows instead of making the thread wait, until memory is full."""
+        """From DeepStream 6.3, the pool grows instead of making the thread wait, until memory is full."""
         if self.output_sets.free or self.release < 6.3 or not self.gie.spec.auto_inc_mem:
             return True
         used_bytes = self.machine.plan.memory_bytes + self.machine.trace.grown_bytes()
@@ -172,7 +175,7 @@ class Instance:
                 yield from self.element.push_end(thread)
                 return
             if isinstance(item, Buffer):
-                if batch_of(item).visits[self.name].images:  # so it went through its last batch's parsing
+                if batch_of(item).visits[self.name].images:  # its input is the parsing of its last batch
                     thread.after, thread.reason = max(parsed, thread.after), INPUT
                 thread.ready_ns = self.machine.now_ns
                 yield from self._leave(thread, item)
@@ -186,7 +189,7 @@ class Instance:
 
 
 class PrimaryGie(Instance):
-    """Whole frames. Its interval counts input buffers, not each source's frames."""
+    """nvinfer on whole frames. Its interval counts input buffers, not each source's frames."""
 
     def walk(self, thread: Thread, buffer: InputBuffer, visit: Visit) -> Waiting[None]:
         yield thread.execute(self.gie.tasks.walk, buffer.number, self.costs.walk(len(buffer.frames)))

@@ -1,4 +1,4 @@
-"""SoC files and settings of release 0.1 gave DeepStream's costs as times and rates. They become prices."""
+"""Convert the DeepStream costs in SoC files and settings of release 0.1 from times and rates to prices."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from socsim.hardware.soc import Engine
 
 Rate = Annotated[float, Field(ge=1e-3, le=1e9)]
 
-PRICED_CUDA_CORES = 128  # that the GPU's price list is for
+PRICED_CUDA_CORES = 128  # the GPU's price list is for this many cores
 _FULL_HD_PIXELS_S = 1920 * 1080 * 30
 _YOLOV4_MACS_PER_PIXEL, _YOLOV4_LAYERS = 173_600, 125
 # For each old key: the engine, the entry of its price list, and the unit.
@@ -64,7 +64,7 @@ class _OldCosts(Section):
     track_nvdcf: _TIMES | None = None
 
     def seconds(self) -> Iterator[tuple[tuple[str, ...], float]]:
-        """By key, the time of one unit."""
+        """Yield each key with the time of one unit."""
         for key, value in self.model_dump(exclude_none=True).items():
             if key == "decode_streams":
                 yield from (((key, codec), 1 / (count * _FULL_HD_PIXELS_S)) for codec, count in value.items())
@@ -77,12 +77,12 @@ class _OldCosts(Section):
 class _OldNetworks(Section):
     network_speed: dict[Precision, Rate] = Field(default_factory=dict)  # YOLOv4's Mpixel/s on the GPU
     batch_overhead: TimeNs | None = None  # the fixed part of YOLOv4's run
-    dla_slowdown: Rate | None = None  # against the GPU
+    dla_slowdown: Rate | None = None  # relative to the GPU
     large_network_pixels: Rate | None = None  # not needed: a network's own layers give its fixed part
 
 
 def with_newer_figures(document: Document, origins: dict[KeyPath, Origin], key: str) -> Tree:
-    """A file from before the elements had their own prices gets those that it lacks from the bundled modules."""
+    """Fill in the prices that an old file lacks from those of the bundled Jetson modules."""
     if (
         key not in document.tree
         or "gstreamer" in document.tree
@@ -108,7 +108,7 @@ def _cuda_cores(section: Tree) -> float:
 
 
 def with_prices(document: Document, origins: dict[KeyPath, Origin], key: str) -> Tree:
-    """Each cost takes as long as it did, at the clock that its engine has so far."""
+    """Convert each old cost to cycles, so that it takes the same time at its engine's current clock."""
     section, engines = document.tree.get(key), document.tree.get("engines")
     if not (isinstance(section, dict) and isinstance(engines, dict)):
         return document.tree
@@ -128,7 +128,7 @@ def with_prices(document: Document, origins: dict[KeyPath, Origin], key: str) ->
 
 
 def with_network_figures(document: Document, origins: dict[KeyPath, Origin], key: str) -> Tree:
-    """YOLOv4 takes about as long as it did, and any other network in proportion to its work."""
+    """Convert the old figures so that YOLOv4 takes about the same time. Other networks scale with their work."""
     section, engines = document.tree.get(key), document.tree.get("engines")
     if not (isinstance(section, dict) and isinstance(engines, dict) and isinstance(engines.get("GPU"), dict)):
         return document.tree

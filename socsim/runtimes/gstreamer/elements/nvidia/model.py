@@ -1,4 +1,4 @@
-"""What NVIDIA's elements are given of a plan."""
+"""The plan of one nvinfer instance."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ class GiePlan:
 
     @property
     def conversion_bytes(self) -> int:
-        """Of one image. Jetson's scalers write colour with four bytes a pixel."""
+        """The bytes of one scaled image. Jetson's scalers write colour with four bytes per pixel."""
         return self.pixels * (1 if self.channels == 1 else 4)
 
     @property
@@ -82,13 +82,13 @@ class GiePlan:
 
     @property
     def output_bytes(self) -> int:
-        """Unless given, 1000 classes or one float for each pixel are assumed."""
+        """The bytes of one image's output. By default: 1000 classes, or one float for each pixel."""
         given = self.spec.network.output_bytes
         return given if given is not None else 4 * (1000 if self.classifies else self.pixels)
 
     @property
     def buffer_bytes(self) -> int:
-        """Of its pools and its input tensor."""
+        """The bytes of its pools and its input tensor."""
         each = (
             CONVERSION_BUFFERS * self.conversion_bytes
             + self.tensor_bytes
@@ -102,5 +102,5 @@ class GiePlan:
 
 
 def frame_bytes(size: tuple[int, int]) -> int:
-    """As NV12."""
+    """Return the bytes of one NV12 frame."""
     return size[0] * size[1] * 3 // 2

@@ -1,4 +1,4 @@
-"""nvstreammux, the original and the new one."""
+"""nvstreammux, the legacy one and the new one."""
 
 from __future__ import annotations
 
@@ -45,36 +45,61 @@ if TYPE_CHECKING:
 
 MIN_BUFFERS = 4
 _OBJECTS = Real(
-    "objects", 6, "How many are in view on average, in generated traffic.", 0, MAX_IN_VIEW, socsim_only=True
+    "objects",
+    6,
+    "The mean number of objects in view, in generated traffic.",
+    0,
+    MAX_IN_VIEW,
+    socsim_only=True,
 )
-_TRACKS = Property("tracks", "", "A file or a folder of boxes, in place of that traffic.", socsim_only=True)
+_TRACKS = Property(
+    "tracks", "", "A file or a folder of boxes, which replaces the generated traffic.", socsim_only=True
+)
 
 
 class StreamMux(Element):
-    """Takes frames from its sources in turn, and pushes a batch when that is full, or at the timeout.
+    """Takes frames from its sources by round robin, and pushes a batch when it is full or at the timeout.
 
-    Each source that has not ended has an equal share of the batch. So a slow or a dead one holds all the others
-    to one batch in each timeout.
+    Each source that has not ended has an equal share of the batch. So a slow or dead source limits all the others to
+    one batch per timeout.
     """
 
     factories: ClassVar[tuple[str, ...]] = ("nvstreammux",)
     pads: ClassVar[tuple[PadTemplate, ...]] = (sink_pad("sink_%u", ANY_VIDEO), src_pad(caps=NVMM))
     properties = declare(
-        Integer("batch-size", 0, "By default, the number of its sources.", 0, MAX_BATCH),
+        Integer(
+            "batch-size",
+            0,
+            "The frames in a full batch. By default, the number of its sources.",
+            0,
+            MAX_BATCH,
+        ),
         Time(
             "batched-push-timeout",
             -1,
-            "From a batch's first frame. -1 waits for ever.",
+            "It starts at a batch's first frame. -1 waits for ever.",
             -1,
             INT_MAX,
             unit="us",
         ),
-        Integer("width", 0, "Of its frames. The new muxer has none, and scales nothing.", 0, 16384),
-        Integer("height", 0, "Of its frames.", 0, 16384),
-        Integer("buffer-pool-size", MIN_BUFFERS, "The batches that may be on their way.", 1, 1024),
+        Integer(
+            "width",
+            0,
+            "The width of its output frames. The new muxer has no size, and scales nothing.",
+            0,
+            16384,
+        ),
+        Integer("height", 0, "The height of its output frames.", 0, 16384),
+        Integer(
+            "buffer-pool-size",
+            MIN_BUFFERS,
+            "The number of batches that can be in the pipeline at once.",
+            1,
+            1024,
+        ),
         Flag("live-source", False, "A batch takes at most one frame of each source."),
-        Choice("compute-hw", "Default", "What scales the frames.", COMPUTE_HW),
-        Property("config-file-path", "", "The new muxer's file."),
+        Choice("compute-hw", "Default", "The engine that scales the frames.", COMPUTE_HW),
+        Property("config-file-path", "", "The new muxer's configuration file."),
         _OBJECTS,
         _TRACKS,
     )
@@ -133,7 +158,7 @@ class StreamMux(Element):
         self._add_notes()
 
     def plan_sources(self, setup: Setup, planner: Planner) -> tuple[BatchedSource, ...]:
-        """One for each input. Frames that a demuxer took out of a batch keep theirs."""
+        """Return a source for each input. Frames that come from a demuxer keep their original source."""
         sources = []
         for index, pad in enumerate(self.inputs):
             flow = pad.flow
@@ -191,7 +216,7 @@ class StreamMux(Element):
         return f"'{self.name}' waits for '{missing[0].name}'" if missing else ""
 
     def send(self, thread: Thread, frames: list[Frame], like: Buffer, scalings: Steps = ()) -> Waiting[None]:
-        """`like` has the time stamp, and the memory: first that of the pool."""
+        """Push a batch. `like` gives its time stamp and its memories, of which the first is from the muxer's pool."""
         number, self.pushed = self.pushed, self.pushed + 1
         run_log, place = self.context.run_log, like.memories[0]
         run_log.batched_frames, run_log.batch_room = (
@@ -227,7 +252,7 @@ class StreamMux(Element):
         return self.context.frame(self.batcher.sources[pad].number, buffer)
 
     def _return(self, batch: InputBuffer, thread: Thread, place: Memory) -> None:
-        """A batch keeps its place in the pool until the drivers are done with it, so a full CPU holds all up."""
+        """The buffer returns to the pool only when the drivers are done with it, so a saturated CPU stalls the muxer."""
         done = self.context.run_drivers(thread, batch)
         done.callbacks.append(partial(self._free, place))
 
@@ -239,7 +264,7 @@ class StreamMux(Element):
     def _read_spec(self, planner: Planner) -> settings.Muxer:
         tree: Tree = {}
         if self["config-file-path"] or not (self["width"] and self["height"]):
-            self.notes.append(f"'{self.name}' has no size or has a file, so it is taken to be the new muxer.")
+            self.notes.append(f"'{self.name}' is assumed to be the new muxer: it has no size, or has a file.")
             path = planner.folder / self["config-file-path"]
             tree = read_muxer(read_config(path) if path.is_file() else None).tree
         tree |= {key: self[key] for key in ("batch-size", "buffer-pool-size", "live-source") if self[key]}

@@ -29,9 +29,10 @@ from socsim.runtimes.gstreamer.elements.nvidia.model import TimedNetwork
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Gie, Network
 from socsim.runtimes.gstreamer.elements.nvidia.soc import DeepStream
 
-_PRECISIONS: tuple[Precision, ...] = ("fp32", "int8", "fp16", "int8")  # by network-mode; 3 is the best
-_USUAL_SIZE = (224, 224)
-# From few layers to many. The one that is nearest in time stands for a network of which only the time is known.
+# By network-mode; 3 means the best available.
+_PRECISIONS: tuple[Precision, ...] = ("fp32", "int8", "fp16", "int8")
+_DEFAULT_SIZE = (224, 224)
+# From few layers to many. If only a network's time is known, the one with the nearest time represents it.
 _TYPICAL = ("resnet18", "resnet50", "yolov8s", "yolov7")
 
 Size = tuple[int, int]
@@ -71,7 +72,7 @@ def timed_network(
         price = pricing(network)(batch_size)
         timed = TimedNetwork(
             BatchTime(pricing(network)),
-            network.size or _USUAL_SIZE,
+            network.size or _DEFAULT_SIZE,
             precision,
             price.origin,
             price.basis,
@@ -88,7 +89,7 @@ def timed_network(
 
 
 def precision_of(chip: Chip, engine: str, network_mode: int) -> Precision:
-    """That TensorRT builds the network in."""
+    """Return the precision that TensorRT builds the network in."""
     asked = _PRECISIONS[network_mode % len(_PRECISIONS)]
     if engine != "GPU" and asked == "fp32":
         asked = "fp16"
@@ -98,7 +99,7 @@ def precision_of(chip: Chip, engine: str, network_mode: int) -> Precision:
 
 
 def device_of(chip: Chip) -> Device:
-    """As trtexec would print it."""
+    """Describe the GPU as trtexec would print it."""
     if DeepStream.KEY not in chip.runtimes:
         return Device()
     figures, unit = chip.section(DeepStream), required_figures(chip, "GPU").unit
@@ -146,23 +147,23 @@ def _measured(
     else:
         typical = [open_model(each).network_at(size) for each in _TYPICAL[: 1 if len(times_ns) > 1 else None]]
         network = min(typical, key=lambda each: abs(math.log(pricing(each)(batch).duration_ns / time_ns)))
-        size = size or _USUAL_SIZE
+        size = size or _DEFAULT_SIZE
     if len(times_ns) == 1:
         basis += f" only; other sizes grow as {network.name} does"
-    size = size or network.size or _USUAL_SIZE
+    size = size or network.size or _DEFAULT_SIZE
     return TimedNetwork(BatchTime(pricing(network), times_ns), size, precision, "measured", basis)
 
 
 class _Logged(NamedTuple):
     times_ns: dict[int, int]  # by batch size
     size: Size | None
-    misfit: str  # why the runs are not this network's, if no others are
+    misfit: str  # why these runs do not match the network, if no run does
 
 
 def _logged(
     given: Network, wanted: Wanted, has_model: bool, folder: Path, notes: list[str]
 ) -> _Logged | None:
-    """The runs that fit. Without any, the model's layers give the time, or else the runs that do not fit."""
+    """Return the times of the matching runs. If none match, use the model's layers, or else the other runs."""
     runs = [(name, run) for name in given.trtexec for run in read_log(folder / name)]
     fitting, reason = [(name, run) for name, run in runs if not misfit(run, wanted)], ""
     if not fitting:
@@ -171,7 +172,7 @@ def _logged(
             notes.append(f"{name} is NOT USED: it {reason}. The time is predicted from the network's layers.")
             return None
         notes.append(
-            f"{name} DOES NOT FIT: it {reason}. Its time is used for lack of another, and may be far off."
+            f"{name} DOES NOT FIT: it {reason}. Its time is used because there is no other, and may be far off."
         )
         fitting = [(name, run) for name, run in runs if run[2:] == first[2:]]
     models = dict.fromkeys(run.model for _, run in fitting)

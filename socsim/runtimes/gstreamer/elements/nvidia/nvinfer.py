@@ -1,4 +1,4 @@
-"""nvinfer and nvinferserver as a pipeline declares them: their settings, their network, and their tasks."""
+"""The declaration of nvinfer and nvinferserver: their settings, their network and their tasks."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ from socsim.runtimes.gstreamer.properties import INT_MAX, Choice, Flag, Integer,
 if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
-# The element's properties, by their keys in its file.
+# For each property of the element, the key in its configuration file.
 _FILE_KEYS = {
     "batch-size": "batch-size",
     "interval": "interval",
@@ -66,30 +66,52 @@ _ON_OBJECTS = "secondary"
 
 
 class NvInfer(Element):
-    """Runs a network on whole frames, or on the objects that an earlier one found. Its file says how."""
+    """Runs a network on whole frames, or on the objects that an earlier one found, as its configuration file says."""
 
     factories = ("nvinfer", "nvinferserver")
     pads = (sink_pad(caps=ANY_VIDEO), src_pad(caps=ANY_VIDEO))
     properties = declare(
-        Property("config-file-path", "", "Its nvinfer or Triton file. The properties below override that."),
+        Property(
+            "config-file-path",
+            "",
+            "Its nvinfer or Triton configuration file. The properties below override the file.",
+        ),
         Integer("batch-size", None, "Images in one run of the network.", 1, MAX_BATCH),
-        Integer("interval", None, "The batches that a primary skips after each that it infers."),
-        Integer("unique-id", None, "That its boxes carry."),
-        Choice("process-mode", None, "On frames or on objects.", {1: "primary", 2: _ON_OBJECTS}),
+        Integer(
+            "interval", None, "The number of batches that a primary skips after each one that it infers."
+        ),
+        Integer("unique-id", None, "The id that its boxes carry."),
+        Choice(
+            "process-mode", None, "Whether it infers whole frames or objects.", {1: "primary", 2: _ON_OBJECTS}
+        ),
         Integer("infer-on-gie-id", None, "A secondary takes only the boxes of this id.", -1, INT_MAX),
-        Property("infer-on-class-ids", None, "And only these classes, as in 0:2."),
-        Property("model-engine-file", None, "Its name may tell the network and the precision."),
-        Flag("output-tensor-meta", None, "It has more sets of outputs."),
+        Property("infer-on-class-ids", None, "A secondary takes only these classes, as in 0:2."),
+        Property("model-engine-file", None, "The file's name may show the network and the precision."),
+        Flag(
+            "output-tensor-meta", None, "It attaches the raw output, and so has more sets of output buffers."
+        ),
         Property(
             "network",
             "",
             "An ONNX file or a name in the library, in place of what its file names.",
             socsim_only=True,
         ),
-        Names("trtexec", (), "Logs that time the network.", socsim_only=True),
-        Integer("network-mode", None, "As in its file: 0 FP32, 1 INT8, 2 FP16.", 0, 3, socsim_only=True),
-        Integer("secondary-reinfer-interval", None, "As in its file.", socsim_only=True),
-        Flag("classifier-async-mode", None, "As in its file.", socsim_only=True),
+        Names("trtexec", (), "trtexec logs that time the network.", socsim_only=True),
+        Integer(
+            "network-mode",
+            None,
+            "The precision, as in its file: 0 FP32, 1 INT8, 2 FP16.",
+            0,
+            3,
+            socsim_only=True,
+        ),
+        Integer(
+            "secondary-reinfer-interval",
+            None,
+            "Overrides the key of this name in its file.",
+            socsim_only=True,
+        ),
+        Flag("classifier-async-mode", None, "Overrides the key of this name in its file.", socsim_only=True),
     )
     harmless = "gpu-id filter-out-class-ids output-instance-mask raw-output-* clip-object-outside-roi"
     unmodelled = "input-tensor-meta crop-objects-to-roi-boundary"
@@ -106,7 +128,7 @@ class NvInfer(Element):
         setup.places[self.name] = self.place
         self.gie = gie = self._plan(setup, planner)
         setup.gies.append(gie)
-        InferenceCosts(planner.chip, gie)  # all refusals happen at verify, so look up each price
+        InferenceCosts(planner.chip, gie)  # look up each price now, so that a missing one fails at verify
         program_bytes = gie.network.memory_bytes
         if [each.spec.plugin_type for each in setup.gies].count(1) == gie.spec.plugin_type == 1:
             program_bytes += setup.figures.triton_bytes
@@ -189,7 +211,7 @@ class NvInfer(Element):
         )
 
     def _tasks(self, planner: Planner, network: TimedNetwork) -> GieTasks:
-        """A target is a thread or a CUDA stream. The VIC and the copy engine have one queue for all."""
+        """Each target is a thread or a CUDA stream. All instances share one queue for the VIC and one for copies."""
         name, scaling = self.name, Scaling(planner.chip, self.spec.scaling_compute_hw).price
         parse_origin = "assumed" if self.spec.network.parse_ns is None else "given"
         tasks = GieTasks(
@@ -209,7 +231,7 @@ class NvInfer(Element):
         return tasks
 
     def _before(self, planner: Planner) -> Iterator[Element]:
-        """The elements that its batches have been through, the nearest first."""
+        """Yield the upstream elements, the nearest first."""
         element: Element = self
         while element.main_input:
             element = planner.elements[element.main_input.peer.element]
@@ -219,7 +241,7 @@ class NvInfer(Element):
         return next(each for each in self._before(planner) if isinstance(each, StreamMux))
 
     def _parent(self, spec: Secondary, planner: Planner) -> str | None:
-        """The secondary whose boxes it works on."""
+        """Return the secondary whose boxes it works on, if any."""
         wanted = spec.operate_on_gie_id
         before = [each.gie for each in self._before(planner) if isinstance(each, NvInfer)]
         found = next((gie for gie in before if gie.unique_id == wanted), None)
@@ -247,7 +269,7 @@ class NvInfer(Element):
         if not file:
             self.notes.append(
                 f"ASSUMED: '{self.name}' is a {'detector' if is_primary else 'classifier'}, as its file "
-                f"{self['config-file-path']} is not there. Copy it to beside the workload."
+                f"{self['config-file-path']} is not there. Copy it to the workload's folder."
             )
         found = read_gie(GieFile(self.name, is_primary, group, properties), lambda path: str(path.resolve()))
         if own := self._own_network(found.tree.get("batch-size", 1), planner):

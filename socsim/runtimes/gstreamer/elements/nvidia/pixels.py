@@ -49,7 +49,7 @@ class Pictures:
         self._picture = lru_cache(2 * len(self.scene_sources))(self._make_picture)
 
     def classify(self, gie: GiePlan, batch: Sequence[ObjectRecord]) -> dict[int, str | None]:
-        """The label for each crop that has pixels, by its place in the batch. None is below the threshold."""
+        """Return the label of each crop that has pixels, by its index in the batch. None is below the threshold."""
         spec, classifier = gie.spec, gie.classifier
         assert isinstance(spec, Secondary)
         chosen = {index: each for index, each in enumerate(batch) if each.frame.number < self.frames}
@@ -131,7 +131,8 @@ class Pictures:
             # The muxer stretches every frame to its own size.
             return np.asarray(Image.fromarray(stored).convert("RGB").resize(size))
         picture = Image.new("RGB", size, _ROAD)
-        for box in sorted(scene, key=lambda box: box.top + box.height):  # nearer ones hide those behind
+        # Nearer objects hide those behind them.
+        for box in sorted(scene, key=lambda box: box.top + box.height):
             ImageDraw.Draw(picture).rectangle(_corners(box), PAINTS[(box.true_id or 0) % len(PAINTS)])
         return np.asarray(picture)
 

@@ -1,4 +1,4 @@
-"""The trackers that NVIDIA's samples configure, by the work that each does."""
+"""The tracker presets of NVIDIA's samples, with the work that each does."""
 
 from __future__ import annotations
 
@@ -11,12 +11,13 @@ Kind = Literal[
 
 class Preset(NamedTuple):
     sample_ages: tuple[int, int]  # probationAge and maxShadowTrackingAge in DeepStream 6.3's file
-    reads_pixels: bool = True  # so each frame is scaled to the tracker's size
-    follows: bool = True  # it reports its targets on the frames that the detector skips
-    # NvDCF's correlation filters: the cells of an object's feature map times its channels, over those of `nvdcf`.
+    reads_pixels: bool = True  # if True, each frame is scaled to the tracker's size
+    follows: bool = True  # it reports its objects on the frames that the detector skips
+    # The size of NvDCF's correlation filters (feature map cells times channels), relative to `nvdcf`.
     filters: float = 0
-    reid_interval: int | None = None  # each object goes through a network, with this many frames between
-    segments: bool = False  # each frame goes through a network
+    # Each object goes through a ReID network, with this many frames between runs.
+    reid_interval: int | None = None
+    segments: bool = False  # each frame goes through a segmentation network
     flow_on_cpu: bool = False
 
 

@@ -1,4 +1,4 @@
-"""The settings of the muxer, nvinfer and the tracker, checked. Keys are spelt as DeepStream's are."""
+"""The settings of the muxer, nvinfer and the tracker, checked. Keys are spelled as in DeepStream."""
 
 from __future__ import annotations
 

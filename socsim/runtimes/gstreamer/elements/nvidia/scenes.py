@@ -29,8 +29,8 @@ _SAMPLE_CLASSES = {
     "roadsign": 3,
 }
 _MAX_CACHED_BOXES = 4000  # of one stream
-_SIZE_SPREAD = 0.25  # of the logarithm
-_STAY_SPREAD = 0.5  # either side of the mean
+_SIZE_SPREAD = 0.25  # the standard deviation of the size's logarithm
+_STAY_SPREAD = 0.5  # the share by which a stay may differ from the mean
 
 
 class SceneSource(NamedTuple):
@@ -66,7 +66,7 @@ def _first_scenes(
 
 
 def number_classes(streams: Sequence[SceneSource], labels: list[str], notes: list[str]) -> dict[str, int]:
-    """Ids for the class names in track files. Names that the detector does not have come after its own."""
+    """Give ids to the class names in track files. Names that the detector does not have come after its own."""
     tracks = {id(stream.track): stream.track for stream in streams if stream.track}.values()
     kinds = {row.kind for track in tracks for rows in track.frames.values() for row in rows}
     known = {_spelling(label): index for index, label in enumerate(labels)} or dict(_SAMPLE_CLASSES)
@@ -112,7 +112,7 @@ class _MovingObject(NamedTuple):
 
 
 def _generated(traffic: Traffic, period_ns: int, size: tuple[int, int], gie: int, seed: str) -> Scenes:
-    """Arrivals are a Poisson process that began before frame 0, so the road is as full then as later."""
+    """Arrivals are a Poisson process that starts before frame 0, so the first frames are as full as later ones."""
     rng = random.Random(seed)
     stay = max(traffic.stay_ns / period_ns, 1)
     ids, classes = itertools.count(1), range(len(traffic.classes))

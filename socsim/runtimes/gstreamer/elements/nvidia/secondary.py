@@ -96,7 +96,7 @@ class SecondaryGie(Instance):
                 entry.in_flight = entry.in_flight and entry.inferred_frame != frame
 
     def _answer(self, record: ObjectRecord) -> str | None:
-        """Whether a crop is unsure depends on the crop alone, so that two settings compare like with like."""
+        """Return a crop's label. A hash of the crop decides if it is unsure, so all settings get the same results."""
         if self.spec.unsure:
             crop = (
                 self.seed,

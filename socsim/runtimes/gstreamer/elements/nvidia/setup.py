@@ -1,4 +1,4 @@
-"""What NVIDIA's elements share: as a pipeline is verified, and as it runs."""
+"""What NVIDIA's elements share about the plan, during verification and during a run."""
 
 from __future__ import annotations
 
@@ -18,12 +18,12 @@ from socsim.runtimes.gstreamer.pads import Pad
 from socsim.runtimes.gstreamer.plan.planner import Planner
 
 NVMM = "video/x-raw(memory:NVMM)"
-# NVIDIA's elements want NVMM too. Here they take any memory, as a bin may hide the converter that gives it.
+# The real elements need NVMM memory. socsim accepts any, because a bin may hide the converter to NVMM.
 ANY_VIDEO = "video/x-raw(ANY)"
 
 COMPUTE_HW = ("Default", "GPU", "VIC")
 
-Place = Callable[..., str]  # in the user's files, of the keys of one element
+Place = Callable[..., str]  # gives the place of an element's key in the user's files
 
 
 @dataclass
@@ -33,11 +33,11 @@ class Setup:
     scene_sources: list[SceneSource] = field(default_factory=list)  # by the number of their source
     gies: list[GiePlan] = field(default_factory=list)
     places: dict[str, Place] = field(default_factory=dict)  # by nvinfer instance
-    class_ids: dict[str, int] = field(default_factory=dict)  # of the names in track files
+    class_ids: dict[str, int] = field(default_factory=dict)  # by the class names in track files
     scene_gie: int | None = None  # the id of the first primary, which the scenes' boxes carry
     decode_task: int | None = None  # one for all the sources, which may be hundreds
     driver_task: int | None = None
-    program_bytes: int = 0  # of memory beside the buffers: the process, and its networks
+    program_bytes: int = 0  # memory other than buffers: the process and its networks
 
     @property
     def figures(self) -> DeepStream:
@@ -52,7 +52,7 @@ def setup_of(element: Element, planner: Planner) -> Setup:
     chip = planner.chip
     if DeepStream.KEY not in chip.runtimes:
         raise VerifyError(
-            f"{element.factory} is NVIDIA's, and {chip.soc.name} is no Jetson", "Choose a Jetson"
+            f"{element.factory} is NVIDIA's, and {chip.soc.name} is not a Jetson", "Choose a Jetson"
         )
     if Setup not in planner.shared:
         planner.shared[Setup] = Setup(chip, chip.section(DeepStream).release)
@@ -72,6 +72,6 @@ def require_batches(element: Element) -> None:
 
 
 def varying_task(planner: Planner, name: str, target: str, origin: str, cost_key: str = "") -> int:
-    """AppWork whose steps depend on what each buffer holds."""
+    """Add a task whose steps depend on each buffer's contents."""
     planner.tasks.append(Task(GRAPH, name, target, (), origin=origin, cost_key=cost_key))
     return len(planner.tasks) - 1

@@ -33,21 +33,28 @@ _DEFAULT_SURFACES = 4
 
 
 class UriSource(Source):
-    """Reads a file or an RTSP stream, and decodes it. A camera loses the frames that find all its buffers full."""
+    """Reads and decodes a file or an RTSP stream.
+
+    A camera loses the frames that arrive while all its buffers are full.
+    """
 
     factories: ClassVar[tuple[str, ...]] = ("nvurisrcbin",)
     pads: ClassVar[tuple[PadTemplate, ...]] = (src_pad("vsrc_%u", f"{NVMM},format=NV12", max_pads=1),)
     properties = declare(
-        Property("uri", "", "A file is read as fast as it is taken; anything else is live."),
-        Time("latency", 100, "Of an RTSP stream's jitter buffer.", high=2**32 - 1, unit="ms"),
-        Integer("drop-frame-interval", 0, "Every frame is decoded, and each Nth goes on.", 0, 30),
+        Property("uri", "", "A file is read as fast as the pipeline takes it. Any other URI is live."),
+        Time("latency", 100, "The latency of an RTSP stream's jitter buffer.", high=2**32 - 1, unit="ms"),
+        Integer("drop-frame-interval", 0, "Every frame is decoded, and each Nth is pushed.", 0, 30),
         Integer(
-            "num-extra-surfaces", 0, f"Frames that may wait after it, beside {_DEFAULT_SURFACES}.", 0, 1000
+            "num-extra-surfaces",
+            0,
+            f"The frames that may wait after it, in addition to {_DEFAULT_SURFACES}.",
+            0,
+            1000,
         ),
         Choice(
             "codec",
             None,
-            "By default H.264, unless the URI says.",
+            "By default H.264, unless the URI names H.265.",
             ("h264", "h265", "jpeg"),
             socsim_only=True,
         ),
@@ -57,9 +64,9 @@ class UriSource(Source):
     )
     unmodelled = "smart-rec* dec-skip-frames udp-buffer-size low-latency-mode drop-on-latency"
 
-    spec: VideoSource  # the short form sets it; else it is made of the properties
+    spec: VideoSource  # set by the short form, or else built from the properties
     stream_name = ""
-    spread = 0.0  # the share of a period by which its first frame comes late
+    spread = 0.0  # the phase of its frames, as a share of the period
 
     @property
     def live(self) -> bool:
@@ -149,13 +156,13 @@ class UriSource(Source):
         yield from self.push_end(thread)
 
     def _camera(self) -> Camera | None:
-        """Coded frames wait in the jitter buffer, for as long as its latency."""
+        """Encoded frames can wait in the jitter buffer for as long as its latency."""
         if not self.live:
             return None
         spare = 1 + (self.spec.latency_ns or 0) // self.spec.period_ns
         pace = replace(self.pace, stream=min(self.streams, default=0), spare_buffers=spare)
         camera = self.machine.camera(pace, self.frames * self.every)
-        camera.log = StreamLog()  # its losses may be those of several sinks, so `_stream` counts them
+        camera.log = StreamLog()  # `_stream` counts the losses, as several sinks may share them
         return camera
 
 

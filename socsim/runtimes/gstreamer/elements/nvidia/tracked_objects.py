@@ -1,4 +1,4 @@
-"""A tracker's objects: ids for the detector's boxes, and boxes on the frames that the detector skips."""
+"""The tracker's state: it gives ids to the detector's boxes, and boxes to the frames that the detector skips."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from socsim.runtimes.gstreamer.elements.nvidia.buffers import Box, Frame, InputB
 from socsim.runtimes.gstreamer.elements.nvidia.presets import PRESETS
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Tracker
 
-_NEW_IDS_FROM = 2**64  # clear of any that a file can hold
-_REMEMBERED_FRAMES = 1800  # without a max-shadow-tracking-age, so that memory stays bounded
+_NEW_IDS_FROM = 2**64  # above any id that a file can hold
+_REMEMBERED_FRAMES = 1800  # a lost object is forgotten after this, to bound memory
 _CLEAN_UP_FRAMES = 64
 
 
@@ -24,7 +24,7 @@ class _TrackedObject:
 
 
 class TrackedObjects:
-    """It never confuses two objects: the scene says which is which."""
+    """An ideal tracker: it never confuses two objects, because it knows the ground truth."""
 
     def __init__(self, spec: Tracker) -> None:
         self.spec, self.follows = spec, PRESETS[spec.kind].follows
@@ -69,7 +69,7 @@ class TrackedObjects:
         return reported
 
     def _predicted(self, frame: Frame) -> list[Box]:
-        """NvDCF follows its objects through the pixels; the IOU tracker has nothing to go on."""
+        """NvDCF follows its objects through the pixels. The IOU tracker has no input on such a frame."""
         if not self.follows:
             return []
         objects = self.objects[frame.source]

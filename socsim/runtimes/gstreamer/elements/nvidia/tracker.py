@@ -44,23 +44,23 @@ from socsim.runtimes.gstreamer.properties import Choice, Integer, Property, decl
 if TYPE_CHECKING:
     from socsim.runtimes.gstreamer.pipeline import Pipeline
 
-# NVIDIA's own are not public as layers. The first is its ResNet-50; the second stands for SAM 2's picture encoder.
+# The layers of NVIDIA's networks are not public. Its ReID is a ResNet-50; the second stands for SAM 2's encoder.
 _REID_NETWORK, _MASK_NETWORK = "resnet50", "resnet50"
 _MASK_INPUT = (1024, 1024)
 _MAX_REID_BATCH = 100
 
 
 class NvTracker(Element):
-    """Gives the detector's boxes ids. Its file says which preset it is, and so what it costs."""
+    """Gives ids to the detector's boxes. Its configuration file selects the preset, and with it the cost."""
 
     factories = ("nvtracker",)
     pads = (sink_pad(caps=ANY_VIDEO), src_pad(caps=ANY_VIDEO))
     properties = declare(
-        Property("ll-lib-file", "", "An old library's name tells the tracker."),
-        Property("ll-config-file", "", "Its contents tell the preset, or else its name."),
-        Integer("tracker-width", 960, "It scales each frame to this.", 1, 8192),
-        Integer("tracker-height", 544, "And to this.", 1, 8192),
-        Choice("compute-hw", "Default", "What scales them.", COMPUTE_HW),
+        Property("ll-lib-file", "", "The name of an old library selects the preset."),
+        Property("ll-config-file", "", "The file's contents select the preset, or else its name does."),
+        Integer("tracker-width", 960, "It scales each frame to this width.", 1, 8192),
+        Integer("tracker-height", 544, "It scales each frame to this height.", 1, 8192),
+        Choice("compute-hw", "Default", "The engine that scales the frames.", COMPUTE_HW),
     )
     harmless = (
         "gpu-id display-tracking-id enable-batch-process enable-past-frame tracking-* user-meta-pool-size"
@@ -136,7 +136,7 @@ class NvTracker(Element):
 
 
 class TrackerCosts:
-    """Every preset matches boxes on the CPU. What else it does depends on its frames' size and on their objects."""
+    """Every preset matches boxes on the CPU. Its other work depends on the frame size and on the objects."""
 
     def __init__(self, chip: Chip, spec: Tracker, frame_size: tuple[int, int]) -> None:
         self.chip, self.spec, self.preset = chip, spec, PRESETS[spec.kind]
@@ -165,7 +165,7 @@ class TrackerCosts:
         self.scale, self._steps = cache(self._scaling), cache(self._tracking)
 
     def track(self, batch: InputBuffer, objects: int) -> Steps:
-        """Each object has its turn at the ReID network, and the turns are spread over the frames."""
+        """Return a batch's steps. The objects' runs of the ReID network are spread evenly over the frames."""
         crops = 0
         if self.reid_interval is not None and batch.detected:
             turns = self.reid_interval + 1

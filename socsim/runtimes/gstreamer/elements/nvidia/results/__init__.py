@@ -1,1 +1,1 @@
-"""What only DeepStream records of a run, and the figures that it adds to the summary."""
+"""DeepStream's own records of a run, and the figures that it adds to the summary."""

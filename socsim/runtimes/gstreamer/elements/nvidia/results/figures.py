@@ -55,7 +55,7 @@ def run_log_of(run: Run) -> RunLog:
 
 
 def _streams(plan: PipelinePlan, setup: Setup, run: Run) -> list[Table]:
-    """Each source, as the first sink that gets it sees it."""
+    """Return each source's figures, at the first sink that gets its frames."""
     first: dict[int, int] = {}
     for stream, end in enumerate(plan.ends):
         if end.source is not None:

@@ -1,4 +1,4 @@
-"""Each object's life, followed from the sink: when it was first labelled, or why it never was."""
+"""Each object's life as seen at the sink: when it was first labelled, or why it never was."""
 
 from __future__ import annotations
 
@@ -10,17 +10,17 @@ from socsim.runtimes.gstreamer.elements.nvidia.history import History
 from socsim.runtimes.gstreamer.elements.nvidia.properties import Secondary
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 
-_GONE_FRAMES = 300  # unseen for this long, an object has left
+_GONE_FRAMES = 300  # an object that is not seen for this long has left
 _CLEAN_UP_BUFFERS = 64
 
 
 @dataclass
 class LabelTotals:
-    """Of one secondary, over the whole run."""
+    """The totals of one secondary over the whole run."""
 
     wanted: int = 0  # boxes that passed the filters
-    hits: int = 0  # of those, the ones that were not inferred again
-    labelled: int = 0  # and the ones that carried a label
+    hits: int = 0  # those of them that were not inferred again
+    labelled: int = 0  # those of them that carried a label
     ages_ns: Counter[int] = field(default_factory=Counter)
     first_labels_ns: Counter[int] = field(default_factory=Counter)
     first_label_frames: int = 0
@@ -33,8 +33,8 @@ class _Life:
     first_frame: int
     born_ns: int
     last_frame: int
-    labelled: set[str] = field(default_factory=set)  # by these secondaries
-    # For each secondary that has it in mind and has not labelled it, the last record that was inferred.
+    labelled: set[str] = field(default_factory=set)  # the secondaries that have labelled it
+    # For each secondary that operates on it and has not labelled it yet: its last inference, if any.
     waiting: dict[str, ObjectRecord | None] = field(default_factory=dict)
 
 
@@ -51,7 +51,7 @@ class Lives:
         self.newest: dict[int, int] = {}  # each source's frame number
 
     def enter(self, buffer: InputBuffer) -> None:
-        # A play of a track file may end in the middle of a buffer, and its ids then start again.
+        # A track file may end in the middle of a buffer, and its ids then start again.
         lives = {id(frame): self._see(frame, buffer) for frame in buffer.frames}
         for name, totals in self.totals.items():
             if name in buffer.visits:
@@ -96,7 +96,10 @@ class Lives:
         lives: dict[int, dict[int | None, _Life]],
         now_ns: int,
     ) -> None:
-        """This loop sees every box of the run, and nearly all of them are of objects that have a label."""
+        """Add one secondary's records to its totals.
+
+        This sees every box of the run, so it counts in local variables.
+        """
         wanted = hits = labelled = 0
         ages_ns = []
         frame = None

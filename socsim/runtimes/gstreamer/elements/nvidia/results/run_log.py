@@ -1,4 +1,4 @@
-"""What only DeepStream records: each network's batches, each object's labels, and the first buffers in full."""
+"""DeepStream's log of a run: each network's batches, each object's labels, and the first buffers in full."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from socsim.runtimes.gstreamer.elements.nvidia.buffers import InputBuffer
 from socsim.runtimes.gstreamer.elements.nvidia.results.lives import Lives
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 
-MAX_DETAIL_BOXES = 150_000  # each counted once for the scene, and once for each secondary
+MAX_DETAIL_BOXES = 150_000  # a box counts once for each network
 
 
 @dataclass
 class GieLog:
-    """The arrays have a number for each input buffer."""
+    """The log of one nvinfer instance. Each array has one entry for each input buffer."""
 
     batches: int = 0
     left_ns: array[int] = field(default_factory=lambda: array("q"))  # when it left the sink
@@ -34,7 +34,7 @@ class RunLog:
         self.kept_boxes = self.last_kept = 0
 
     def enter(self, buffer: InputBuffer) -> None:
-        """A buffer has left the sink."""
+        """Log a buffer that has left the sink."""
         self.buffers += 1
         for name, visit in buffer.visits.items():
             log = self.gies[name]
