@@ -49,7 +49,7 @@ elements, names, values, pads, links, sizes and rates. A damaged line has one wo
 {parser}
 
 Of {fuzzed:,} lines with random characters put in, {taken:,} were taken, and the others got an error with its place in
-the line. Of {mixes:,} random mixes of all core elements and their properties, {played:,} simulated, and the others
+the line. Of {mixes:,} random mixes of all core elements and their properties, {simulated:,} ran, and the others
 got an error or a report of their deadlock. Nothing else was raised.
 
 ## Ten times the size

@@ -264,7 +264,7 @@ class StreamMux(Element):
     def _read_spec(self, planner: Planner) -> settings.Muxer:
         tree: Tree = {}
         if self["config-file-path"] or not (self["width"] and self["height"]):
-            self.notes.append(f"'{self.name}' is assumed to be the new muxer: it has no size, or has a file.")
+            self.notes.append(f"'{self.name}' is assumed to be the new muxer: it has a file or no size.")
             path = planner.folder / self["config-file-path"]
             tree = read_muxer(read_config(path) if path.is_file() else None).tree
         tree |= {key: self[key] for key in ("batch-size", "buffer-pool-size", "live-source") if self[key]}
