@@ -252,7 +252,7 @@ class StreamMux(Element):
         return self.context.frame(self.batcher.sources[pad].number, buffer)
 
     def _return(self, batch: InputBuffer, thread: Thread, place: Memory) -> None:
-        """The buffer returns to the pool only when the drivers are done with it, so a saturated CPU stalls the muxer."""
+        """The buffer returns to the pool only when the drivers are done with it, so a busy CPU stalls the muxer."""
         done = self.context.run_drivers(thread, batch)
         done.callbacks.append(partial(self._free, place))
 
