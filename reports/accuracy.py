@@ -25,6 +25,14 @@ from reports.calibration.scores import Kind, Score, errors_pct, is_paced, simula
 HERE = Path(__file__).parent
 MISS_PCT = {"node": 5, "fps": 3, "ddr": 10}
 VISS_DEMOS = ("single_cam", "surround_view", "multi_cam_4", "single_cam_no_ldc", "two_vpac_4", "split_cam_8")
+PC_SECTION = Section(
+    """## The SoC `pc`
+
+Its costs of `not` and `scale_image` are fitted to one published run, so the times of `not_scale` are not predictions.
+The only check is one timing of the Khronos sample on an AMD EPYC core, which is not regenerated. There, `not` took
+1.4 times its fitted cost, and `scale_image` 1.04 times.""",
+    summary_rows=[],
+)
 
 
 def ti_section() -> Section:
@@ -160,7 +168,13 @@ def _ranges(whole: Fit, folds: Sequence[Fit]) -> Iterator[tuple[Any, ...]]:
 
 
 def main() -> None:
-    sections = [ti_section(), accuracy_networks.section(), accuracy_ive.section(), accuracy_jetson.section()]
+    sections = [
+        ti_section(),
+        accuracy_networks.section(),
+        accuracy_ive.section(),
+        accuracy_jetson.section(),
+        PC_SECTION,
+    ]
     (HERE / "accuracy.md").write_text(page(sections))
 
 

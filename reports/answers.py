@@ -1,9 +1,10 @@
-"""Writes answers.md: whether socsim's answers hold, on random workloads of every runtime.
+"""Write answers.md: whether socsim's answers hold, on random workloads of every runtime.
 
-Usage: python -m reports.answers [EVERY [WORKERS]]
+Usage: python -m reports.answers [SCALE [WORKERS]]
 """
 
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -13,35 +14,39 @@ from socsim.data import limits
 from tests import promises
 from tests.random_workloads import BY_RUNTIME
 
-COUNTS = {"tiovx": 150, "ive": 55, "gstreamer": 55, "deepstream": 55}
+COUNTS = {"tiovx": 30, "ive": 10, "gstreamer": 10, "deepstream": 10}  # at a scale of 1
+SLOW_EVERY = 10  # the slow checks are made on every tenth seed
 CLAIMS = {
     promises.settled_figures_hold: "a settled run is within 1% in fps and 5% in latency of a long one",
-    promises.advice_holds: "advice is within 2% of a re-run, and no saving costs over 1% of the rate",
+    promises.advice_holds: "advice is within 2% of a new run, and no saving costs over 1% of the rate",
     promises.tuned_answer_holds: "a tuned answer meets its goal in a long run with another seed",
-    promises.bottleneck_holds: "easing the bottleneck raises the rate or it has ties; a sweep names the same one",
-    promises.frames_add_up: "no rate exceeds its source's, and dropped plus delivered is produced",
+    promises.bottleneck_holds: "relieving the bottleneck raises the rate, unless it has ties; a sweep names it too",
+    promises.frames_add_up: "no rate exceeds its source's, and every frame is either dropped or delivered",
 }
 
-SHORT = 3_000  # frames
+MAX_SHORT_FRAMES = 3_000
 SLOW = (promises.settled_figures_hold, promises.tuned_answer_holds)
 PAGE = """\
 # Do the answers hold?
 
-Written by `python -m reports.answers`. `tests/random_workloads.py` makes the workloads from their seeds, and
-`tests/promises.py` has the checks. They have cameras, displays, jitter and several graphs. A third of the loads lie
-within 4% of full.
+`python -m reports.answers` writes this page. It checks socsim against itself, not against a board.
+`tests/random_workloads.py` makes the workloads from their seeds, and `tests/promises.py` has the checks. The workloads
+have cameras, displays, jitter and several graphs. A third of the loads are within 4% of full.
 
-Of {count} workloads ({counts}), **{share:.1%} settle**; the goal is 95%. {longer} of them
-had to play on past 300 frames. These say that they have not settled within {bound:,} executions: {unsettled}.
+**This is a small sample**, of {count} workloads ({counts}), which took
+{minutes:.0f} minutes of CPU. It would not show a rare fault. `python -m reports.answers 5` checks five times as many.
+
+**{share:.1%} of them settle**; the goal is 95%. {longer} needed more than 300 frames for that. These say that they have
+not settled within {bound:,} executions: {unsettled}.
 
 | claim | workloads checked | it holds on |
-|---|---|---|
+|---|--:|--:|
 {rows}
 
-A long run has 9,000 frames, or twice those of a run that played on, if that is more. All checks on all workloads take
-over an hour. `python -m reports.answers 10` makes the slow ones on every tenth seed only: those that need a long run,
-and those that repeat a run of over 3,000 frames.
-The goal for `tune` is the workload's own rate to three digits, which is as tight as a goal can be.
+The checks that need a long run are slow, so they are made only on every tenth seed. So are those that would repeat a
+run of over {short:,} frames. A long run has 9,000 frames, or twice as many as the settled run if that is more.
+The goal for `tune` is the workload's own rate to three digits. Where socsim makes no claim, because a run has not
+settled or a search gave up, the check counts as holding.
 
 ## Where a claim does not hold
 
@@ -53,35 +58,27 @@ class Outcome(NamedTuple):
     name: str
     settled: bool
     frames: int
+    cpu_s: float
     broken: dict[str, list[str]]  # by claim, of those that were checked
 
 
-def outcome(runtime, seed, every):
-    workload = BY_RUNTIME[runtime](seed)
+def outcome(runtime, seed):
+    started_s, workload = time.process_time(), BY_RUNTIME[runtime](seed)
     try:
         result = socsim.simulate(workload)
     except socsim.DeadlockError:
         return None
     summary = result.summary()
-    found = Outcome(
-        f"{runtime} {seed}",
-        all(graph["settled"] for graph in summary["graphs"].values()),
-        summary["frames"],
-        {
-            claim: promise(workload, result)
-            for promise, claim in CLAIMS.items()
-            if seed % every == 0
-            or promise is promises.frames_add_up
-            or (promise not in SLOW and summary["frames"] <= SHORT)
-        },
-    )
-    print(
-        found.name,
-        found.frames,
-        "" if found.settled else "not settled",
-        *(said for each in found.broken.values() for said in each),
-        file=sys.stderr,
-    )
+    broken = {
+        claim: promise(workload, result)
+        for promise, claim in CLAIMS.items()
+        if seed % SLOW_EVERY == 0
+        or promise is promises.frames_add_up
+        or (promise not in SLOW and summary["frames"] <= MAX_SHORT_FRAMES)
+    }
+    settled = all(graph["settled"] for graph in summary["graphs"].values())
+    found = Outcome(f"{runtime} {seed}", settled, summary["frames"], time.process_time() - started_s, broken)
+    print(f"{found.name}: {found.frames} frames, {found.cpu_s:.1f} s", file=sys.stderr)
     return found
 
 
@@ -97,6 +94,8 @@ def page(outcomes):
         count=len(outcomes),
         counts=", ".join(f"{sum(each.name.startswith(name) for each in outcomes)} {name}" for name in COUNTS),
         share=1 - len(unsettled) / len(outcomes),
+        minutes=sum(each.cpu_s for each in outcomes) / 60,
+        short=MAX_SHORT_FRAMES,
         longer=longer,
         bound=limits.MAX_SETTLING_EXECUTIONS,
         unsettled=", ".join(f"`{name}`" for name in unsettled) or "none",
@@ -106,12 +105,12 @@ def page(outcomes):
 
 
 if __name__ == "__main__":
-    every, outcomes = int(sys.argv[1]) if sys.argv[1:] else 1, []
+    scale, outcomes = int(sys.argv[1]) if sys.argv[1:] else 1, []
     cases = sorted(
-        (seed / count, runtime, seed) for runtime, count in COUNTS.items() for seed in range(count)
+        (seed / count, runtime, seed) for runtime, count in COUNTS.items() for seed in range(scale * count)
     )
     with ProcessPoolExecutor(int(sys.argv[2]) if sys.argv[2:] else None) as pool:
-        for future in [pool.submit(outcome, runtime, seed, every) for _, runtime, seed in cases]:
+        for future in [pool.submit(outcome, runtime, seed) for _, runtime, seed in cases]:
             outcomes += filter(None, [future.result()])
             if outcomes:  # it takes long, so the page is kept up to date
                 Path(__file__).with_suffix(".md").write_text(page(outcomes))
