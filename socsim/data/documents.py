@@ -88,10 +88,13 @@ class Document:
 
     def place(self, *path: str | int) -> str:
         """Return `file:line: key.path` for a message, or the setting that put the value there."""
-        prefixes = [path[:length] for length in range(len(path), 0, -1)]
-        if setting := next((self.settings[prefix] for prefix in prefixes if prefix in self.settings), None):
-            return f"{self.name}: setting {setting}"
-        line = next((f":{self.lines[prefix]}" for prefix in prefixes if prefix in self.lines), "")
+        line, prefix = "", path
+        while prefix:
+            if prefix in self.settings:
+                return f"{self.name}: setting {self.settings[prefix]}"
+            if not line and prefix in self.lines:
+                line = f":{self.lines[prefix]}"
+            prefix = prefix[:-1]
         return f"{self.name}{line}" + (f": {'.'.join(map(str, path))}" if path else "")
 
     def with_value(self, path: KeyPath, value: Any, setting: str) -> Document:
@@ -119,8 +122,9 @@ def parsed_file(path: Path, content: bytes) -> Document:
     return replace(Document.parse(text, str(path)), path=path)
 
 
-def bundled_names(folder: str) -> list[str]:
-    return sorted(path.stem for path in bundled_folder(folder).glob("*.yaml"))
+@cache
+def bundled_names(folder: str) -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in bundled_folder(folder).glob("*.yaml")))
 
 
 def find_file(name: str | Path, folder: str, what: str, beside: Path) -> Path:

@@ -9,6 +9,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
+@cache
 def bundled_folder(name: str) -> Path:
     """Find `hw_models` or `workloads`. It is inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent.parent
@@ -40,7 +42,10 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
             raise InputError("this is a folder", "Name a file", str(path))
         with path.open("rb") as file:
             size_bytes = os.fstat(file.fileno()).st_size  # 0 for a pipe
-            content = file.read(limit_bytes + 1) if size_bytes <= limit_bytes else b""
+            # `read` allocates all that it is asked for, which is slow for a small file with a large limit.
+            content = file.read(size_bytes + 1) if size_bytes <= limit_bytes else b""
+            if len(content) > size_bytes:
+                content += file.read(limit_bytes - size_bytes)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"cannot read the file: {cause}", "Check the path", str(path)) from None

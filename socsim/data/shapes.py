@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -87,7 +88,7 @@ class Shape:
 
     @property
     def size_bytes(self) -> int:
-        return (self.samples * self.stored_bits + 7) // 8
+        return _size_bytes(self)
 
     @property
     def samples(self) -> int:
@@ -201,3 +202,8 @@ def _describe(arrays: list[Array]) -> str:
 def channels_last(dims: tuple[int | None, ...]) -> bool:
     """Whether a tensor of pictures is NHWC rather than NCHW."""
     return dims[-3] not in (1, 3) and dims[-1] in (1, 3)
+
+
+@lru_cache(maxsize=1024)  # verify asks for each size many times, at every point of a sweep
+def _size_bytes(shape: Shape) -> int:
+    return (shape.samples * shape.stored_bits + 7) // 8

@@ -11,7 +11,7 @@ from socsim.engine.cores import Activity, Core
 from socsim.engine.ddr import Ddr, Flow
 from socsim.engine.devices import Device
 from socsim.engine.moment import Moment
-from socsim.engine.targets import Command, Target, Wake
+from socsim.engine.targets import Callbacks, Command, Target, Wake
 from socsim.engine.trace import NO_ROW, TARGET, Trace, pack_execution
 from socsim.plan.model import Step
 
@@ -74,8 +74,8 @@ class Job(Command):
     """A runtime subclasses this, and may post the same job again once it has finished."""
 
     __slots__ = (
-        "after", "blocked_ns", "dispatcher", "due_ns", "frame", "next_stage", "ready_ns", "running", "stages",
-        "start_ns", "steps", "work",
+        "after", "blocked_ns", "dispatcher", "due_ns", "frame", "next_stage", "on_timer", "ready_ns", "running",
+        "stages", "start_ns", "steps", "work",
     )  # fmt: skip
 
     stages: list[Stage]
@@ -87,6 +87,7 @@ class Job(Command):
         self.after = NO_ROW
         self.next_stage = self.running = 0
         self.due_ns = 0  # set only while it waits for a timer of its own
+        self.on_timer: Callbacks = [self._timer_fired]
 
     def finished(self, now_ns: int, row: int) -> None:
         """The runtime reacts to the job's end here, before the target takes another job."""
@@ -113,7 +114,7 @@ class Job(Command):
         if flow is None:
             dispatcher = self.dispatcher
             self.due_ns, self.ticket = now_ns + duration_ns, next(dispatcher.tickets)
-            simpy.Timeout(dispatcher.env, duration_ns).callbacks.append(self._timer_fired)
+            simpy.Timeout(dispatcher.env, duration_ns).callbacks = self.on_timer
         else:
             total_ns = duration_ns if duration_ns > work.least_ns else work.least_ns
             flow.owner = self
@@ -141,7 +142,7 @@ class Job(Command):
         self.running, work = 0, self.work
         if work.device is not None and (wait_ns := work.device.wait_ns(now_ns)):
             self.due_ns, self.ticket = now_ns + wait_ns, next(self.dispatcher.tickets)
-            simpy.Timeout(self.dispatcher.env, wait_ns).callbacks.append(self._timer_fired)
+            simpy.Timeout(self.dispatcher.env, wait_ns).callbacks = self.on_timer
             return
         if successor is not None:
             successor.behind = work.trace.rows

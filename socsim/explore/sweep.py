@@ -73,13 +73,12 @@ def _table(points: list[Settings], rows: list[Row]) -> pd.DataFrame:
     import pandas as pd
 
     names = dict.fromkeys([*points[0], *COLUMNS, *(name for row in rows for name in row if name != "reason")])
-    table = pd.DataFrame(
-        [{**row, **settings} for settings, row in zip(points, rows, strict=True)], columns=list(names)
-    )
     # On the same chip, an engine that only other points use has a load of zero.
-    if "soc" not in points[0] and (loads := [name for name in names if name.startswith(LOAD)]):
-        has_loads = table[loads].notna().any(axis=1)
-        table.loc[has_loads, loads] = table.loc[has_loads, loads].fillna(0.0)
+    idle = {} if "soc" in points[0] else {name: 0.0 for name in names if name.startswith(LOAD)}
+    filled = [row if idle.keys().isdisjoint(row) else idle | row for row in rows]
+    table = pd.DataFrame(
+        [{**row, **settings} for settings, row in zip(points, filled, strict=True)], columns=list(names)
+    )
     for setting in points[0]:
         if times_ms := _times_ms([point[setting] for point in points]):
             table[f"{setting}{_IN_MS}"] = times_ms

@@ -96,7 +96,8 @@ def load_chip(
         with located(document.place("extends")):
             path = find_soc(str(parent), path.parent)
             limits.check(len(files), limits.MAX_NESTING, "the number of extended files", "Merge some of them")
-            if path.resolve() in (seen.resolve() for seen, _ in files):
+            # Resolving paths is slow, and a circle soon comes back to a file name, so compare the names first.
+            if any(seen.name == path.name and seen.resolve() == path.resolve() for seen, _ in files):
                 raise InputError(f"'{parent}' leads back to this file", "Extend another SoC")
 
 
