@@ -52,7 +52,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _name, _command in _COMMANDS.items():
-    app.command(_name)(_command)
+    # The whole first sentence: by default, the list of commands cuts it to one line.
+    app.command(_name, short_help=(_command.__doc__ or "").partition(". ")[0].rstrip(".") + ".")(_command)
 
 
 def script() -> None:

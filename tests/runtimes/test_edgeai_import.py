@@ -175,10 +175,10 @@ def test_each_channel_of_a_capture_node_is_a_replica(planned):
             {"flows": {"a": ["in", "unused", "out"]}},
             "models.unused.model_path: 'nowhere' is neither",
         ),
-        (GST, "am62a", {"flows": {"a": "in"}}, "this is no flow"),
+        (GST, "am62a", {"flows": {"a": "in"}}, "this is not a flow"),
         (GST, "am62a", {"flows": {"a": ["in", None, "out", [1900, 0, 64, 64]]}}, "reaches outside 1920x1080"),
         (GST, "am62a", {"flows": {"a": ["in", None, "out"], "b": ["in", None, "out"]}}, "has no window"),
-        (GST, "am62a", {"inputs": {"in": {"source": "a.gif", **HD}}}, "inputs.in: 'a.gif' is no source"),
+        (GST, "am62a", {"inputs": {"in": {"source": "a.gif", **HD}}}, "inputs.in: 'a.gif' is not a source"),
         (GST, "am62a", {"inputs": {"in": {"source": "a.mp4"}}}, "inputs.in.*width"),
         (
             GST,

@@ -9,7 +9,7 @@ from socsim.data.documents import Document
 from socsim.data.validation import KeyPath
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.core.queue import Queue
-from socsim.runtimes.gstreamer.launch.description import Description, End, Link, Mention, Text
+from socsim.runtimes.gstreamer.launch.description import Description, End, Link, ParsedElement, Text
 from socsim.runtimes.gstreamer.plan.linking import Linker
 
 Made = TypeVar("Made", bound=Element)
@@ -30,7 +30,7 @@ class Assembly:
             name += "_"
         factory, position = (kind.factories or (name,))[0], Text("", self.document.place(*path)).at(-1)
         self.elements[name] = element = kind(factory, name, position)
-        self.description.elements[name] = Mention(factory, position, name, named=True)
+        self.description.elements[name] = ParsedElement(factory, position, name, named=True)
         element.values |= values
         element.folder = self.document.folder
         return element

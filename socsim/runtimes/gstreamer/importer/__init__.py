@@ -1,4 +1,4 @@
-"""Import a launch line, a script or a dumped graph, with a tracer log beside it."""
+"""Import a launch line, a script, a graph dump or an Edge AI configuration, with an optional tracer log."""
 
 from __future__ import annotations
 
@@ -16,20 +16,25 @@ from socsim.errors import InputError
 from socsim.runtimes import importing
 from socsim.runtimes.console import visible_text
 from socsim.runtimes.gstreamer.importer import dump, edgeai, graph, measurements, script, tracer
-from socsim.runtimes.gstreamer.importer.found import Found, Reader
+from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline, Reader
 from socsim.runtimes.gstreamer.launch.description import Text
 from socsim.runtimes.gstreamer.launch.writing import launch_chains
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
 from socsim.runtimes.gstreamer.plan.verify import verify_description
 from socsim.runtimes.gstreamer.spec import Spec
 
-# Where files of several kinds are given, the first kind gives the pipeline.
+# If files of several kinds are given, the pipeline comes from the kind that is first here.
 READERS = [
     Reader("configuration", edgeai.recognises, edgeai.read),
     Reader("launch line", script.recognises, script.read),
     Reader("graph dump", dump.recognises, graph.read),
 ]
-_USUAL_SOCS = ("am62a", "j721e", "j784s4", "jetson_agx_orin")  # the first that can run the pipeline
+_DEFAULT_SOCS = (
+    "am62a",
+    "j721e",
+    "j784s4",
+    "jetson_agx_orin",
+)  # without --soc, the first that can run it is used
 _LOG = "tracer log"
 
 
@@ -64,55 +69,58 @@ class GStreamerImporter(importing.Importer):
         reader, used = self._reader(texts)
         logs = [path for path, text in texts.items() if tracer.recognises(text.content)]
         given = [Text(self.line, "the launch line")] if self.line else [texts[path] for path in used]
-        home = (used[0].parent if used else Path()).resolve()  # where the line's relative paths start
-        found, plan = _on_a_soc(reader, given, soc, home, out, simulator)
+        folder = (used[0].parent if used else Path()).resolve()  # where the line's relative paths start
+        pipeline, plan = _verified_pipeline(reader, given, soc, folder, out, simulator)
         log = tracer.read_log("\n".join(texts[path].content for path in logs)) if logs else None
         if log:
-            measurements.take_times(log, plan, found)
-        found.notes += [
+            measurements.take_times(log, plan, pipeline)
+        pipeline.notes += [
             f"{path.name} is not used." for path in paths if path not in used and path not in logs
         ]
-        tree = {**plan.workload.document.tree, "pipeline": "\n".join(launch_chains(found.description)) + "\n"}
-        tree |= {"elements": found.settings} if found.settings else {}
-        if home != out.parent.resolve():
-            way = Path(os.path.relpath(home, out.parent.resolve()))
-            tree |= Spec.model_validate(tree).keys_when_moved(home, way)
+        tree = {
+            **plan.workload.document.tree,
+            "pipeline": "\n".join(launch_chains(pipeline.description)) + "\n",
+        }
+        tree |= {"elements": pipeline.settings} if pipeline.settings else {}
+        if folder != out.parent.resolve():
+            relative = Path(os.path.relpath(folder, out.parent.resolve()))
+            tree |= Spec.model_validate(tree).keys_when_moved(folder, relative)
         names = ", ".join(path.name for path in [*used[:4], *logs[:4]]) or "a launch line"
-        text = yaml_of(tree, [f"Imported from {names}.", *found.notes])
-        return Draft(text, dict.fromkeys(logs, _LOG) | dict.fromkeys(used, reader.kind), found.notes, log)
+        text = yaml_of(tree, [f"Imported from {names}.", *pipeline.notes])
+        return Draft(text, dict.fromkeys(logs, _LOG) | dict.fromkeys(used, reader.kind), pipeline.notes, log)
 
     def _reader(self, texts: dict[Path, Text]) -> tuple[Reader, list[Path]]:
         if self.line:
             return next(each for each in READERS if each.read is script.read), []
         for reader in READERS:
-            if own := [path for path, text in texts.items() if reader.recognises(text.content)]:
-                return reader, own
+            if matching := [path for path, text in texts.items() if reader.recognises(text.content)]:
+                return reader, matching
         fix = "Give its launch line, script or graph dump as well"
         raise InputError("a tracer log does not say how the elements are linked", fix, str(next(iter(texts))))
 
 
-def _on_a_soc(
+def _verified_pipeline(
     reader: Reader,
     texts: Sequence[Text],
     soc: str | None,
-    home: Path,
+    folder: Path,
     out: Path,
     simulator: importing.Simulator,
-) -> tuple[Found, PipelinePlan]:
-    """The pipeline is verified as it was read, and not as it will be written, so that errors name the user's file."""
+) -> tuple[ImportedPipeline, PipelinePlan]:
+    """Read the pipeline and choose its SoC. It is verified before it is written, so errors name the user's file."""
 
-    def verified(name: str) -> tuple[Found, PipelinePlan]:
+    def verified(name: str) -> tuple[ImportedPipeline, PipelinePlan]:
         tree = {"runtime": "gstreamer", "name": out.stem, "soc": name, "pipeline": "fakesrc ! fakesink"}
         empty = simulator.verify(tree)
-        found = pipeline_on(empty.chip)
-        workload = empty.workload.with_settings({"elements": found.settings, "folder": str(home)})
-        plan = verify_description(workload, empty.chip, found.description)
-        return found, replace(plan, workload=empty.workload)
+        pipeline = pipeline_on(empty.chip)
+        workload = empty.workload.with_settings({"elements": pipeline.settings, "folder": str(folder)})
+        plan = verify_description(workload, empty.chip, pipeline.description)
+        return pipeline, replace(plan, workload=empty.workload)
 
     try:
         pipeline_on = reader.read(texts)
-        names = [importing.soc_reference(soc)] if soc else _USUAL_SOCS
-        name, (found, plan) = importing.on_first_soc(names, verified)
+        names = [importing.soc_reference(soc)] if soc else _DEFAULT_SOCS
+        name, (pipeline, plan) = importing.on_first_soc(names, verified)
     except InputError as error:
         if "$" not in error.cause:
             raise
@@ -120,5 +128,5 @@ def _on_a_soc(
             error.cause, "Set that variable in the script, before the line", error.place
         ) from None
     if not soc:
-        found.notes.append(f"The files name no SoC, so it is {name}. Choose another with --soc.")
-    return found, plan
+        pipeline.notes.append(f"The files name no SoC, so it is {name}. Choose another with --soc.")
+    return pipeline, plan

@@ -1,4 +1,4 @@
-"""A graph that GStreamer wrote into GST_DEBUG_DUMP_DOT_DIR. It has one statement a line."""
+"""Parse a graph that GStreamer wrote into GST_DEBUG_DUMP_DOT_DIR. It has one statement on each line."""
 
 from __future__ import annotations
 
@@ -22,18 +22,18 @@ _CAPS = re.compile(r'label="((?:\\.|[^"\\])*+)"')
 
 
 @dataclass
-class Box:
+class DumpedElement:
     """An element or a bin."""
 
     position: Position
-    parent: Box | None
+    parent: DumpedElement | None
     type_name: str = ""
     name: str = ""
     properties: dict[str, str] = field(default_factory=dict)  # those that differ from their class's default
     is_bin: bool = False
 
 
-class Wire(NamedTuple):
+class DumpedLink(NamedTuple):
     source: End
     sink: End
     caps: dict[str, str]  # with the key `media`; empty if they were not negotiated yet
@@ -46,83 +46,92 @@ def recognises(text: str) -> bool:
 class Dump:
     def __init__(self, text: Text) -> None:
         self.name = ""  # of the pipeline
-        self.boxes: list[Box] = []
-        self.pads: dict[str, tuple[Box, str]] = {}
+        self.elements_and_bins: list[DumpedElement] = []
+        self.pads: dict[str, tuple[DumpedElement, str]] = {}
         self.edges: dict[str, tuple[str, dict[str, str]]] = {}
-        self.open: list[Box | None] = []  # None is a group of pads
+        self.open: list[DumpedElement | None] = []  # None is a group of pads
         with located(text.name):
             fix = "Dump a smaller pipeline"
             limits.check(len(text.content), MAX_DUMP_BYTES, "the graph dump's length", fix)
         offset = 0
         for line in text.content.splitlines(keepends=True):
             self._read(line.strip(), text.at(offset))
-            if len(self.boxes) > limits.MAX_NODES:
+            if len(self.elements_and_bins) > limits.MAX_NODES:
                 raise text.at(offset).error(f"the graph has over {limits.MAX_NODES:,} elements", fix)
             if len(self.open) > _MAX_DEPTH:
                 raise text.at(offset).error(f"bins are nested over {limits.MAX_NESTING} deep", fix)
             offset += len(line)
-        if self.open or not text.content.rstrip().endswith("}") or not self.boxes:
+        if self.open or not text.content.rstrip().endswith("}") or not self.elements_and_bins:
             raise text.at(offset).error("the graph is empty or cut short", "Dump it again")
 
-    def flattened(self, stays_whole: Callable[[Box], bool]) -> tuple[dict[str, Box], list[Wire]]:
-        """The elements and their links, with bins opened. Each gets a name that a launch line can refer to."""
+    def flattened(
+        self, is_opaque: Callable[[DumpedElement], bool]
+    ) -> tuple[dict[str, DumpedElement], list[DumpedLink]]:
+        """Return the elements and their links, with each bin replaced by its contents unless it `is_opaque`.
+
+        Each element gets a name that a launch line can refer to.
+        """
         names: dict[int, str] = {}
-        elements: dict[str, Box] = {}
-        for box in reversed(self.boxes):  # GStreamer lists the newest first
-            if (not box.is_bin or stays_whole(box)) and not any(map(stays_whole, _parents(box))):
-                name = plain_name(box.name)
+        elements: dict[str, DumpedElement] = {}
+        for element in reversed(self.elements_and_bins):  # GStreamer lists the newest first
+            if (not element.is_bin or is_opaque(element)) and not any(map(is_opaque, _parents(element))):
+                name = plain_name(element.name)
                 while name in elements:
-                    name = f"{plain_name(box.parent.name) if box.parent else 'pipeline'}-{name}"
-                names[id(box)], elements[name] = name, box
-        ends = {key: End(names[id(box)], pad) for key, (box, pad) in self.pads.items() if id(box) in names}
-        wires = []
+                    name = f"{plain_name(element.parent.name) if element.parent else 'pipeline'}-{name}"
+                names[id(element)], elements[name] = name, element
+        ends = {
+            key: End(names[id(element)], pad)
+            for key, (element, pad) in self.pads.items()
+            if id(element) in names
+        }
+        links = []
         for start, source in ends.items():
             if start in self.edges and not source.pad.startswith("proxypad"):
                 end, caps = self.edges[start]
-                for _ in self.edges:  # through ghost pads, and not for ever
+                for _ in self.edges:  # follow ghost pads; the bound ends a cycle
                     if end in ends or end not in self.edges:
                         break
                     end = self.edges[end][0]
                 if end in ends and ends[end].element != source.element:
-                    wires.append(Wire(source, ends[end], caps))
-        return elements, wires
+                    links.append(DumpedLink(source, ends[end], caps))
+        return elements, links
 
     def _read(self, line: str, position: Position) -> None:
-        box = next((each for each in reversed(self.open) if each), None)
+        element = next((each for each in reversed(self.open) if each), None)
         if _ELEMENT.fullmatch(line):
-            self.boxes.append(Box(position, box))
-            self.open.append(self.boxes[-1])
-            if box:
-                box.is_bin = True
+            self.elements_and_bins.append(DumpedElement(position, element))
+            self.open.append(self.elements_and_bins[-1])
+            if element:
+                element.is_bin = True
         elif line.startswith("subgraph "):
             self.open.append(None)
         elif line == "}" and self.open:
             self.open.pop()
-        elif not (self.boxes or self.name) and (found := _LABEL.fullmatch(line)):
+        elif not (self.elements_and_bins or self.name) and (found := _LABEL.fullmatch(line)):
             self.name = " ".join(found[1].split("\\n")[:2])
-        elif box and not box.name and (found := _LABEL.fullmatch(line)):
+        elif element and not element.name and (found := _LABEL.fullmatch(line)):
             parts = [*found[1].split("\\n"), "unnamed"]
-            box.type_name, box.name = parts[:2]
+            element.type_name, element.name = parts[:2]
             pairs = (each.partition("=") for each in parts[3:])
-            box.properties = {key: value.replace("\\", "").strip('"') for key, _, value in pairs if value}
+            element.properties = {key: value.replace("\\", "").strip('"') for key, _, value in pairs if value}
         elif (found := _EDGE.match(line)) and "invis" not in found[3]:
             self.edges[found[1]] = found[2], _caps(found[3])
-        elif box and (found := _PAD.match(line)):
-            self.pads[found[1]] = box, found[2]
+        elif element and (found := _PAD.match(line)):
+            self.pads[found[1]] = element, found[2]
 
 
 def plain_name(name: str) -> str:
     return re.sub(r"[^\w-]|^-", "_", name, flags=re.ASCII)
 
 
-def _parents(box: Box) -> Iterator[Box]:
-    while box.parent:
-        box = box.parent
-        yield box
+def _parents(element: DumpedElement) -> Iterator[DumpedElement]:
+    while element.parent:
+        element = element.parent
+        yield element
 
 
 def _caps(attributes: str) -> dict[str, str]:
-    """Until they are fixed, a label has several media types or a choice of values."""
+    """Parse a link's caps. Before negotiation they have several media types or ranges, and the result is empty."""
     label = _CAPS.search(attributes)
     lines = [line.strip() for line in label[1].split("\\l")[:-1]] if label else []
     if not lines or "/" not in lines[0] or any(": " not in line for line in lines[1:]):

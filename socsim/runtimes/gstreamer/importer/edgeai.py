@@ -1,4 +1,4 @@
-"""A configuration of edgeai-gst-apps, as the one pipeline that TI's OpTIFlow makes of it."""
+"""Import a configuration of edgeai-gst-apps, as the single pipeline that TI's OpTIFlow builds from it."""
 
 from __future__ import annotations
 
@@ -12,19 +12,19 @@ from socsim.hardware.loading import Chip
 from socsim.kernels.vpac.msc import first_step
 from socsim.runtimes import edgeai
 from socsim.runtimes.edgeai import Configuration, Entry, Flow, Network, Window, identifier
-from socsim.runtimes.gstreamer.importer.edgeai_ends import Input, Output, end_of, start_of
-from socsim.runtimes.gstreamer.importer.found import Found
+from socsim.runtimes.gstreamer.importer.edgeai_ends import Input, Output, sink_chain, source_chain
+from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline
 from socsim.runtimes.gstreamer.launch.description import Text
 from socsim.runtimes.gstreamer.launch.parser import parse_launch
 from socsim.runtimes.gstreamer.launch.writing import quoted
 
-_FLOWS_FOR_A_SCALER = 2
+_FLOWS_PER_SCALER = 2
 _DISPLAYED_BUFFERS = 4
 
 Size = tuple[int, int]
 
 
-class _Listed(Entry):
+class _FlowEntry(Entry):
     input: str
     model: str | None
     output: str
@@ -35,30 +35,30 @@ def recognises(text: str) -> bool:
     return edgeai.is_configuration(text) and not edgeai.has_openvx_flows(text)
 
 
-def read(texts: Sequence[Text]) -> Callable[[Chip], Found]:
+def read(texts: Sequence[Text]) -> Callable[[Chip], ImportedPipeline]:
     if texts[1:]:
         raise InputError(f"{texts[0].name} is a configuration too", "Import one at a time", texts[1].name)
     return partial(_pipeline, Configuration(texts[0].content, texts[0].name))
 
 
-def _pipeline(configuration: Configuration, chip: Chip) -> Found:
-    line = _Line(configuration, chip)
+def _pipeline(configuration: Configuration, chip: Chip) -> ImportedPipeline:
+    line = _LineBuilder(configuration, chip)
     description = parse_launch(
         Text("\n".join(line.chains), f"{configuration.document.name}, as a launch line")
     )
-    return Found(description, line.settings, list(dict.fromkeys(line.notes)))
+    return ImportedPipeline(description, line.settings, list(dict.fromkeys(line.notes)))
 
 
 def _caps(size: Size) -> str:
     return f"video/x-raw,width={size[0]},height={size[1]}"
 
 
-class _Line:
+class _LineBuilder:
     def __init__(self, configuration: Configuration, chip: Chip) -> None:
         self.configuration, self.chip, self.place = configuration, chip, configuration.document.place
         self.chains: list[str] = []
         self.settings: dict[str, dict[str, Any]] = {}
-        self.notes = ["This is the one pipeline that TI's OpTIFlow makes of the configuration."]
+        self.notes = ["This is the single pipeline that TI's OpTIFlow builds from the configuration."]
         self.scalers, self.visses, self.ldcs, self.cores = (
             edgeai.round_robin(chip.soc, each)
             for each in (edgeai.SCALERS, edgeai.VISSES, edgeai.LDCS, edgeai.C7XS)
@@ -79,15 +79,15 @@ class _Line:
     def _flow(self, name: str, items: Any) -> Flow:
         if not (isinstance(items, list) and 3 <= len(items) <= 5):
             fix = "Write it as [input, model, output], or with a window: [input, model, output, [x, y, width, height]]"
-            raise InputError("this is no flow", fix, self.place("flows", name))
-        tree = dict(zip(_Listed.model_fields, items, strict=False))
-        listed = self.configuration.document.validate(_Listed, tree, ("flows", name))
+            raise InputError("this is not a flow", fix, self.place("flows", name))
+        tree = dict(zip(_FlowEntry.model_fields, items, strict=False))
+        listed = self.configuration.document.validate(_FlowEntry, tree, ("flows", name))
         route = listed.input, listed.model, listed.output
         return self.configuration.flow(name, route, [listed.window] if listed.window else [])
 
     def _add_input(self, name: str, flows: list[Flow]) -> None:
         with located(self.place("inputs", name)):
-            start = start_of(source := identifier(name), self.inputs[name], self.visses, self.ldcs)
+            start = source_chain(source := identifier(name), self.inputs[name], self.visses, self.ldcs)
         if start.caps:
             self.settings[source] = {"caps": start.caps}
         if start.caps.startswith("video/"):
@@ -98,7 +98,7 @@ class _Line:
         if start.note:
             self.notes.append(start.note)
         groups = [
-            flows[first : first + _FLOWS_FOR_A_SCALER] for first in range(0, len(flows), _FLOWS_FOR_A_SCALER)
+            flows[first : first + _FLOWS_PER_SCALER] for first in range(0, len(flows), _FLOWS_PER_SCALER)
         ]
         before, target = f"{start.chain} ! ", next(self.scalers)
         if groups[1:]:
@@ -112,7 +112,7 @@ class _Line:
             self.chains += [f"{scaler}. ! queue ! {chain}" for _, chain in branches]
 
     def _branches(self, flow: Flow, size: Size, target: str) -> Iterator[tuple[list[str], str]]:
-        """The chains after a scaler, each with the properties of the scaler's pad."""
+        """Yield the chains that follow a scaler, each with the properties of its pad on the scaler."""
         name, output = identifier(flow.name), self.outputs[flow.output]
         shown = flow.windows[0][2:] if flow.windows else (output.width, output.height)
         view = self._scaled(size, shown, target)
@@ -135,11 +135,11 @@ class _Line:
             f"! application/x-tensor-tiovx ! tidlinferer name={name}_net target={core} {model} "
             f"! {name}_post.tensor",
         )
-        post = f"tidlpostproc name={name}_post {model} {_drawing(flow.network)} display-model=true"
+        post = f"tidlpostproc name={name}_post {model} {_drawing_properties(flow.network)} display-model=true"
         yield pool, f"{view} ! {name}_post.sink\n{post} ! {self._ending(flow)}"
 
     def _scaled(self, before: Size, after: Size, target: str) -> str:
-        """The caps after a scaler, and what else it takes to reach `after`."""
+        """Return the caps after a scaler, and any further scaling that is needed to reach the size `after`."""
         if after[0] > before[0] or after[1] > before[1]:
             return f"{_caps((before[0] // 2 * 2, before[1] // 2 * 2))} ! videoscale ! {_caps(after)}"
         if (step := first_step(before, after)) == after:
@@ -172,10 +172,10 @@ class _Line:
     def _sink(self, name: str) -> str:
         sync = any(self.inputs[flow.input].is_images for flow in self.shown[name])
         with located(self.place("outputs", name)):
-            return end_of(identifier(name), self.outputs[name], self.chip, sync)
+            return sink_chain(identifier(name), self.outputs[name], self.chip, sync)
 
 
-def _drawing(network: Network) -> str:
+def _drawing_properties(network: Network) -> str:
     entry = network.entry
     given = {"alpha": entry.alpha, "viz-threshold": entry.viz_threshold, "top-N": entry.top}
     return " ".join(f"{key}={value}" for key, value in given.items() if value is not None)

@@ -23,7 +23,7 @@ _CONTAINERS = {
     ".mkv": ("matroskademux", "matroskamux", "video/x-matroska"),
     ".avi": ("avidemux", "avimux", "video/x-msvideo"),
 }
-# Each with the top bit of its samples.
+# Each sensor's name in TI's drivers, and the most significant bit of its samples.
 _SENSORS = {
     "imx219": ("SENSOR_SONY_IMX219_RPI", 7),
     "imx390": ("SENSOR_SONY_IMX390_UB953_D3", 11),
@@ -50,12 +50,12 @@ class Input(Sized):
     subdevice: str = Field("/dev/v4l-subdev2", alias="subdev-id")
 
     @property
-    def ending(self) -> str:
+    def suffix(self) -> str:
         return PurePosixPath(self.source).suffix.lower()
 
     @property
     def is_images(self) -> bool:
-        return self.ending in _IMAGES
+        return self.suffix in _IMAGES
 
 
 class Output(Sized):
@@ -69,16 +69,16 @@ class Output(Sized):
     connector: int | None = None
 
 
-class Start(NamedTuple):
-    """From a source to NV12."""
+class SourceChain(NamedTuple):
+    """The elements from a source up to NV12 pictures."""
 
     chain: str
     size: tuple[int, int]
-    caps: str  # of the source, which only the configuration knows
+    caps: str  # the source's caps, if the launch line cannot state them
     note: str = ""
 
 
-def start_of(name: str, given: Input, visses: Iterator[str], ldcs: Iterator[str]) -> Start:
+def source_chain(name: str, given: Input, visses: Iterator[str], ldcs: Iterator[str]) -> SourceChain:
     size, source, location = (given.width, given.height), given.source, f"location={quoted(given.source)}"
     rate = Fraction(given.framerate or (1 if given.is_images else 30)).limit_denominator(1001)
     sized = f"width={given.width},height={given.height}"
@@ -90,31 +90,37 @@ def start_of(name: str, given: Input, visses: Iterator[str], ldcs: Iterator[str]
         test = (
             f"videotestsrc name={name} pattern={quoted(given.pattern)} ! video/x-raw,{fields},format={format}"
         )
-        return Start(test if format == "NV12" else f"{test} ! {_TO_NV12}", size, "")
+        return SourceChain(test if format == "NV12" else f"{test} ! {_TO_NV12}", size, "")
     if source.startswith("rtsp"):
         chain = f"rtspsrc name={name} {location} latency=0 ! rtph264depay ! {_decoder('h264')}"
-        return Start(chain, size, f"application/x-rtp,{fields}")
+        return SourceChain(chain, size, f"application/x-rtp,{fields}")
     looped = f"multifilesrc name={name} {location} loop={str(given.loop).lower()}"
-    if kind := _IMAGES.get(given.ending):
+    if kind := _IMAGES.get(given.suffix):
         chain = (
             f"{looped} caps=image/{kind},{fields} ! {kind}dec ! videoscale ! video/x-raw,{sized} ! {_TO_NV12}"
         )
-        return Start(
-            chain, size, "", f"The pictures of '{name}' are taken to be {given.width}x{given.height}."
+        return SourceChain(
+            chain, size, "", f"The pictures of '{name}' are assumed to be {given.width}x{given.height}."
         )
-    if given.ending in (".h264", ".h265"):
-        return Start(f"{looped} ! {_decoder(given.ending[1:])}", size, f"video/x-{given.ending[1:]},{fields}")
-    if given.ending not in _CONTAINERS:
+    if given.suffix in (".h264", ".h265"):
+        return SourceChain(
+            f"{looped} ! {_decoder(given.suffix[1:])}", size, f"video/x-{given.suffix[1:]},{fields}"
+        )
+    if given.suffix not in _CONTAINERS:
         endings = ", ".join([*_IMAGES, ".h264", ".h265", *_CONTAINERS])
         fix = f"Give a /dev/video camera, an rtsp or http address, videotestsrc, or a file that ends in {endings}"
-        raise InputError(f"'{source}' is no source that TI's applications take", fix)
-    demuxer, _, media = _CONTAINERS[given.ending]
+        raise InputError(f"'{source}' is not a source that TI's applications accept", fix)
+    demuxer, _, media = _CONTAINERS[given.suffix]
     reader = "souphttpsrc" if source.startswith("http") else "filesrc"
     decoder = _decoder(given.format) if given.format in ("h264", "h265") else f"decodebin ! {_TO_NV12}"
     note = (
-        "" if given.format in ("h264", "h265") else f"'{name}' states no format, and is taken to hold H.264."
+        ""
+        if given.format in ("h264", "h265")
+        else f"'{name}' states no format, and is assumed to hold H.264."
     )
-    return Start(f"{reader} name={name} {location} ! {demuxer} ! {decoder}", size, f"{media},{fields}", note)
+    return SourceChain(
+        f"{reader} name={name} {location} ! {demuxer} ! {decoder}", size, f"{media},{fields}", note
+    )
 
 
 def _decoder(standard: str) -> str:
@@ -123,15 +129,17 @@ def _decoder(standard: str) -> str:
     return f"{standard}parse ! v4l2{standard}dec{mode} ! tiovxmemalloc pool-size=12 ! video/x-raw,format=NV12"
 
 
-def _camera(camera: str, given: Input, fields: str, visses: Iterator[str], ldcs: Iterator[str]) -> Start:
+def _camera(
+    camera: str, given: Input, fields: str, visses: Iterator[str], ldcs: Iterator[str]
+) -> SourceChain:
     size = given.width, given.height
     if given.format == "jpeg":
-        return Start(f"{camera} io-mode=2 ! image/jpeg,{fields} ! jpegdec ! {_TO_NV12}", size, "")
+        return SourceChain(f"{camera} io-mode=2 ! image/jpeg,{fields} ! jpegdec ! {_TO_NV12}", size, "")
     if not given.format.startswith(("rggb", "bggi")):
         format = given.format if given.format in ("NV12", "UYVY") else "YUY2"
         chain = f"{camera} ! video/x-raw,{fields},format={format}"
-        note = "" if given.format == format else f"The camera {given.source} is taken to give YUY2."
-        return Start(chain if format == "NV12" else f"{chain} ! {_TO_NV12}", size, "", note)
+        note = "" if given.format == format else f"The camera {given.source} is assumed to give YUY2."
+        return SourceChain(chain if format == "NV12" else f"{chain} ! {_TO_NV12}", size, "", note)
     if given.sensor not in _SENSORS:
         raise InputError(
             f"TI's applications know no sensor '{given.sensor}'", suggest(given.sensor, _SENSORS)
@@ -145,17 +153,17 @@ def _camera(camera: str, given: Input, fields: str, visses: Iterator[str], ldcs:
         f"sink_0::device={quoted(given.subdevice)} ! video/x-raw,format=NV12"
     )
     if not given.ldc:
-        return Start(chain, size, "")
+        return SourceChain(chain, size, "")
     width, height = _CORRECTED_SIZE
     correction = f"tiovxldc target={next(ldcs)} dcc-file={tuning}/dcc_ldc.bin sensor-name={sensor}"
-    return Start(
+    return SourceChain(
         f"{chain} ! {correction} ! video/x-raw,format=NV12,width={width},height={height}", (width, height), ""
     )
 
 
-def end_of(name: str, given: Output, chip: Chip, sync: bool) -> str:
-    """From NV12 to a sink. With `sync`, a display or a socket keeps to the time stamps."""
-    section, ending = chip.section(GStreamer), PurePosixPath(given.sink).suffix.lower()
+def sink_chain(name: str, given: Output, chip: Chip, sync: bool) -> str:
+    """Return the elements from NV12 pictures up to a sink. With `sync`, the sink waits for each time stamp."""
+    section, suffix = chip.section(GStreamer), PurePosixPath(given.sink).suffix.lower()
     file, timing = f"name={name} location={quoted(given.sink)}", f"sync={str(sync).lower()}"
     overlay = f"queue ! tiperfoverlay overlay-type={given.overlay} ! " if given.overlay else ""
     controls = f"video_bitrate={given.bitrate},video_gop_size={given.gop_size}"
@@ -173,11 +181,11 @@ def end_of(name: str, given: Output, chip: Chip, sync: bool) -> str:
         return (
             f"{overlay}{packets} ! udpsink name={name} host={quoted(given.host)} port={given.port} {timing}"
         )
-    if ending == ".jpg":
+    if suffix == ".jpg":
         return f"{section.edgeai.jpeg_encoder} ! multifilesink {file}"
-    if ending in _CONTAINERS:
-        return f"{overlay}{h264} ! {_CONTAINERS[ending][1]} ! filesink {file}"
+    if suffix in _CONTAINERS:
+        return f"{overlay}{h264} ! {_CONTAINERS[suffix][1]} ! filesink {file}"
     if not given.sink.split()[0].isidentifier():
         fix = f"Give kmssink, remote, another sink's name, or a file that ends in .jpg, {', '.join(_CONTAINERS)}"
-        raise InputError(f"'{given.sink}' is no sink that TI's applications take", fix)
+        raise InputError(f"'{given.sink}' is not a sink that TI's applications accept", fix)
     return overlay + given.sink

@@ -1,4 +1,4 @@
-"""What a tracer log says of a pipeline: times for its elements, and figures to set beside the simulated ones."""
+"""Use a tracer log: take the elements' times from it, and compare its figures with the simulated ones."""
 
 from __future__ import annotations
 
@@ -16,16 +16,16 @@ from socsim.runtimes.gstreamer.bases.sink import Sink
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.core.plumbing import CapsFilter, Tee
 from socsim.runtimes.gstreamer.importer.dump import plain_name
-from socsim.runtimes.gstreamer.importer.found import Found
+from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline
 from socsim.runtimes.gstreamer.importer.tracer import TracerLog
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
 
-_QUICKEST_SHARE = 0.1  # of an element's buffers: those that hardly waited
+_QUICKEST_SHARE = 0.1  # this share of an element's buffers is assumed not to have waited
 
 
-def take_times(log: TracerLog, plan: PipelinePlan, found: Found) -> None:
-    """A tracer counts from a buffer's arrival to the next push, so it tells work only of what does not wait."""
-    times = {plain_name(name): _middle(each) for name, each in log.element_ns.items()}
+def take_times(log: TracerLog, plan: PipelinePlan, pipeline: ImportedPipeline) -> None:
+    """Set the elements' times. A tracer measures from a buffer's arrival to the next push, which includes waits."""
+    times = {plain_name(name): _trimmed(each) for name, each in log.element_ns.items()}
     elements = {plain_name(name): each for name, each in plan.elements.items()}
     waiting, holding = [], []
     for name, times_ns in times.items():
@@ -38,29 +38,29 @@ def take_times(log: TracerLog, plan: PipelinePlan, found: Found) -> None:
         if element.own_thread or any(pad in plan.pools for pad in element.outputs):
             time = format_time(float(np.quantile(times_ns, _QUICKEST_SHARE)))
             waiting.append(element.name)
-        found.settings.setdefault(element.name, {})["time"] = time
+        pipeline.settings.setdefault(element.name, {})["time"] = time
     if waiting:
-        found.notes.append(
-            f"The log's times of {listed(waiting)} include waits for a buffer, so the quickest tenth gave theirs."
+        pipeline.notes.append(
+            f"The log's times of {listed(waiting)} include waits for a buffer, so their 10th percentile is used."
         )
     if holding:
-        found.notes.append(
-            f"The log's times of {listed(holding)} are mostly waiting, so socsim's prices stay."
+        pipeline.notes.append(
+            f"The log's times of {listed(holding)} are mostly waiting, so socsim's own times are used."
         )
-    if strange := [name for name in times if name not in elements and not name.startswith("capsfilter")]:
-        found.notes.append(f"The log has elements that the pipeline has not: {listed(strange)}.")
+    if unknown := [name for name in times if name not in elements and not name.startswith("capsfilter")]:
+        pipeline.notes.append(f"The log has elements that are not in the pipeline: {listed(unknown)}.")
     if not times:
-        found.notes.append(
+        pipeline.notes.append(
             'The log has no times of elements. Record with GST_TRACERS="latency(flags=pipeline+element)".'
         )
 
 
 def compare(log: TracerLog, run: Run, summary: Summary) -> dict[str, Any] | None:
-    """A section for each sink. Latency is the tracer's: from the source's pad to the sink's."""
+    """Compare each sink's period and latency. The latency is the tracer's: from the source's pad to the sink's."""
     plan, main = run.plan, summary["graphs"]["main"]
     assert isinstance(plan, PipelinePlan)
     measured = {
-        plain_name(name): float(_middle(each).mean()) / NS_PER_MS for name, each in log.element_ns.items()
+        plain_name(name): float(_trimmed(each).mean()) / NS_PER_MS for name, each in log.element_ns.items()
     }
     nodes = {
         name: {
@@ -80,7 +80,7 @@ def compare(log: TracerLog, run: Run, summary: Summary) -> dict[str, Any] | None
             "period_ms": {"measured": period_ms, "simulated": run.streams[stream].period_ns / NS_PER_MS},
             "latency_ms": {
                 "measured": latency_ms,
-                "simulated": float(_middle(sink.ages_ns).mean()) / NS_PER_MS,
+                "simulated": float(_trimmed(sink.ages_ns).mean()) / NS_PER_MS,
             },
             "fitted": False,
             "nodes": {} if graphs else nodes,
@@ -101,7 +101,7 @@ def _holds_buffers(element: Element) -> bool:
 
 def _period_and_latency_ms(by_source: dict[str, list[tuple[int, int]]]) -> tuple[float | None, float | None]:
     records = max(by_source.values(), key=len, default=[])
-    at_ns, latency_ns = _middle([each[0] for each in records]), _middle([each[1] for each in records])
+    at_ns, latency_ns = _trimmed([each[0] for each in records]), _trimmed([each[1] for each in records])
     gaps_ns = np.diff(at_ns)
     gaps_ns = gaps_ns[gaps_ns >= 0]  # the clock starts again where the logs hold several runs
     if not len(gaps_ns):
@@ -109,6 +109,6 @@ def _period_and_latency_ms(by_source: dict[str, list[tuple[int, int]]]) -> tuple
     return float(gaps_ns.mean()) / NS_PER_MS, float(latency_ns.mean()) / NS_PER_MS
 
 
-def _middle(values: Sequence[int]) -> Array:
-    """Without the first and the last fifth."""
+def _trimmed(values: Sequence[int]) -> Array:
+    """Leave out the first and the last fifth, in which the pipeline starts and stops."""
     return np.array(values[len(values) // 5 : len(values) - len(values) // 5], np.float64)

@@ -1,4 +1,4 @@
-"""A launch line: by itself, in a shell script, or at the top of a console log."""
+"""Read a launch line: by itself, in a shell script, or at the top of a console log."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from socsim.data import limits
 from socsim.errors import InputError, listed, located
 from socsim.hardware.loading import Chip
 from socsim.runtimes.gstreamer.elements.table import FACTORIES
-from socsim.runtimes.gstreamer.importer.found import Found
+from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline
 from socsim.runtimes.gstreamer.launch.description import Text
 from socsim.runtimes.gstreamer.launch.parser import parse_words
 from socsim.runtimes.gstreamer.launch.shell import Shell
@@ -27,7 +27,7 @@ def recognises(text: str) -> bool:
     return (has_command or _is_a_bare_line(text)) and not _WORKLOAD.search(text)
 
 
-def read(texts: Sequence[Text]) -> Callable[[Chip], Found]:
+def read(texts: Sequence[Text]) -> Callable[[Chip], ImportedPipeline]:
     if texts[1:]:
         raise InputError(f"{texts[0].name} already has a launch line", "Import one at a time", texts[1].name)
     content = _TRACER_LINE.sub("", texts[0].content).rstrip()
@@ -41,23 +41,18 @@ def read(texts: Sequence[Text]) -> Callable[[Chip], Found]:
             "no command here runs gst-launch-1.0 with a pipeline", "Give the line itself", text.name
         )
     notes = []
-    if unset := list(
-        dict.fromkeys(
-            f"${name}" if name.isalnum() or name.isidentifier() else name
-            for word in words
-            for name in word.unset
-        )
-    ):
-        notes.append(f"The script gives no value for {listed(unset)}, so the line has that as text.")
+    names = dict.fromkeys(name for word in words for name in word.unset)
+    if unset := [f"${name}" if name.isalnum() or name.isidentifier() else name for name in names]:
+        notes.append(f"The script gives no value for {listed(unset)}, so the line keeps that text as it is.")
     if others := [each for each in _PROGRAM.finditer(text.content, shell.offset) if shell.offset]:
         line = text.content.count("\n", 0, others[0].start()) + 1
         notes.append(f"Only the first launch line was read. Line {line} has another: import that by itself.")
-    found = Found(parse_words(text, words), notes=notes)
-    return lambda chip: found
+    pipeline = ImportedPipeline(parse_words(text, words), notes=notes)
+    return lambda chip: pipeline
 
 
 def _is_a_bare_line(text: str) -> bool:
-    """It has links, and one of the elements beside them is known."""
+    """Whether the text is a launch line without the command: it has links, and at least one known element."""
     start = re.sub(r"(?m)^\s*#.*$", "", text[:4000]).lstrip()
     if not re.match(r"""["'(]*\s*[\w-]+(\s|!|\.\s*\(|://)""", start):
         return False

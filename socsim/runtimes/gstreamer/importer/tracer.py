@@ -1,4 +1,4 @@
-"""A log of GStreamer's `latency` tracer, or of GstShark's `proctime`."""
+"""Read a log of GStreamer's `latency` tracer, or of GstShark's `proctime` tracer."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def recognises(text: str) -> bool:
 
 
 def read_log(text: str) -> TracerLog:
-    """Records that other output broke into are left out."""
+    """A record that is interrupted by other output is skipped."""
     log = TracerLog()
     for kind, body in _RECORD.findall(text):
         fields = {key: value.strip('"').replace("\\", "") for key, value in _FIELD.findall(body)}

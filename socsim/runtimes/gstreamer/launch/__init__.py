@@ -1,1 +1,1 @@
-"""Launch lines: from a shell's text to elements and links, and back."""
+"""Launch lines: parse a shell's text into elements and links, and write them as text again."""

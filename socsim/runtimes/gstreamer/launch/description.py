@@ -1,4 +1,4 @@
-"""What a launch line says, before anything is known about its elements."""
+"""A pipeline description: a launch line's elements and links, before their factories are looked up."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _EXCERPT_CHARS = 32
 
 
 class Text(NamedTuple):
-    """What the user wrote, and where that stands."""
+    """The user's text, and the name of its file or setting."""
 
     content: str
     name: str
@@ -26,7 +26,7 @@ class Position(NamedTuple):
 
     def __str__(self) -> str:
         content, offset = self.text.content, self.offset
-        if self.offset < 0:  # a program made the element, for the part of a file that the name gives
+        if self.offset < 0:  # socsim generated the element, so only the text's name says where it is from
             return self.text.name
         column = offset - content.rfind("\n", 0, offset)
         place = f"column {column}"
@@ -47,18 +47,20 @@ class Assignment(NamedTuple):
 
 
 @dataclass
-class Mention:
-    """One element. A child's property has the child's name in its key: `sink_0::xpos`."""
+class ParsedElement:
+    """One element of the line. The key of a child's property includes the child's name: `sink_0::xpos`."""
 
     factory: str
     position: Position
     name: str = ""
     properties: dict[str, Assignment] = field(default_factory=dict)
-    named: bool = False  # the line gives the name
-    inline: bool = False  # a capsfilter that is written as caps in a link
+    named: bool = False  # true if the line gives the name
+    inline: bool = False  # true for a capsfilter that is written as caps in a link
 
 
 class End(NamedTuple):
+    """One end of a link."""
+
     element: str
     pad: str = ""  # empty for any pad that fits
 
@@ -72,12 +74,12 @@ class Link(NamedTuple):
 
 @dataclass
 class Description:
-    """Bins only group, so their elements stand here with the others."""
+    """A parsed launch line. Bins have no behaviour, so their elements are listed with all the others."""
 
-    elements: dict[str, Mention]
+    elements: dict[str, ParsedElement]
     links: list[Link]
 
 
 def default_name(factory: str, number: int) -> str:
-    """GStreamer counts the elements of each kind that have no name."""
+    """Name an element as GStreamer does. `number` counts the earlier unnamed elements of its factory."""
     return f"{factory}-{number}" if factory[-1].isdigit() else f"{factory}{number}"

@@ -20,7 +20,7 @@ from socsim.runtimes.gstreamer.launch.description import (
     Description,
     End,
     Link,
-    Mention,
+    ParsedElement,
     Position,
     Text,
     default_name,
@@ -42,9 +42,9 @@ _SCHEMES = {
 
 
 class _Side(NamedTuple):
-    """One side of a link. An element may be named before it is defined, so names are looked up at the end."""
+    """One side of a link. A reference may come before its element, so references are resolved at the end."""
 
-    element: Mention | Token
+    element: ParsedElement | Token
     pads: tuple[str, ...] = ()
 
 
@@ -60,12 +60,12 @@ class _Parser:
     def __init__(self, text: Text, words: list[Word]) -> None:
         self.tokens = tokens(text, words)
         self.next = next(self.tokens)
-        self.elements: dict[str, Mention] = {}
+        self.elements: dict[str, ParsedElement] = {}
         self.links: list[tuple[_Side, Token, _Side]] = []
         self.counts: Counter[str] = Counter()
-        self.bins: list[str] = []  # the open ones
+        self.bins: list[str] = []  # the bins that are still open
         self.bin_names: set[str] = set()
-        self.homes: set[tuple[str, str]] = set()  # each element's bin and name
+        self.taken_names: set[tuple[str, str]] = set()  # the bin and the name of each element
 
     def description(self) -> Description:
         self._chains()
@@ -87,7 +87,7 @@ class _Parser:
         return chains
 
     def _chain(self) -> tuple[_Side | None, _Side | None]:
-        """Its first and last elements, which are a bin's ends. A reference or a URI is no such end."""
+        """Parse a chain. Return its first and last elements, or None where it has a reference or a URI instead."""
         first: _Side | None = None
         last: _Side | None
         if self.next.kind == "reference":
@@ -124,7 +124,9 @@ class _Parser:
         first: _Side | None
         last: _Side | None
         if token.kind == "name":
-            first = last = _Side(self._add(Mention(token.text, token.position, "", self._assignments())))
+            first = last = _Side(
+                self._add(ParsedElement(token.text, token.position, "", self._assignments()))
+            )
         elif token.kind == "bin":
             first, last = self._bin(token)
         else:
@@ -135,7 +137,7 @@ class _Parser:
     def _bin(self, opening: Token) -> tuple[_Side | None, _Side | None]:
         kind = re.split(r"[\s.]", opening.text)[0]
         if kind not in ("(", "bin", "pipeline"):
-            raise opening.position.error(f"'{kind}' is no kind of bin", "Write 'bin.(' or just '('")
+            raise opening.position.error(f"'{kind}' is not a kind of bin", "Write 'bin.(' or just '('")
         if len(self.bins) >= limits.MAX_NESTING:
             raise opening.position.error(f"bins are nested over {limits.MAX_NESTING} deep", "Use fewer bins")
         given = self._assignments().get("name")
@@ -144,7 +146,7 @@ class _Parser:
         chains = self._chains()
         self.bins.pop()
         if self._take().kind == "end":
-            raise opening.position.error("this bin is never closed", "Add a ')', with a blank before it")
+            raise opening.position.error("this bin is never closed", "Add a ')', with a space before it")
         if not chains:
             raise opening.position.error("this bin is empty", "Remove it")
         return chains[0][0], chains[-1][1]
@@ -154,7 +156,7 @@ class _Parser:
         while self.next.kind == "assignment":
             token = self._take()
             key, _, value = token.text.partition("=")
-            if key.strip() != "name" or "name" not in found:  # of two names, the first holds
+            if key.strip() != "name" or "name" not in found:  # of two names, the first is used
                 found[key.strip()] = Assignment(unescaped(value.lstrip()), token.position)
         return found
 
@@ -177,7 +179,7 @@ class _Parser:
         name, _, pad = token.text.partition(".")
         return _Side(token._replace(text=name), self._more_pads(pad))
 
-    def _uri(self, is_sink: bool) -> Mention:
+    def _uri(self, is_sink: bool) -> ParsedElement:
         token = self._take()
         uri = unescaped(token.text)
         scheme, _, path = uri.partition("://")
@@ -185,24 +187,24 @@ class _Parser:
             raise token.position.error(f"no element is known for '{scheme}://'", "Name the element itself")
         source, sink, key = _SCHEMES[scheme.lower()]
         value = Assignment(path if scheme in ("file", "v4l2") else uri, token.position)
-        return self._add(Mention(sink if is_sink else source, token.position, "", {key: value}))
+        return self._add(ParsedElement(sink if is_sink else source, token.position, "", {key: value}))
 
-    def _add(self, mention: Mention) -> Mention:
+    def _add(self, parsed: ParsedElement) -> ParsedElement:
         if len(self.elements) >= limits.MAX_NODES:
-            with located(mention.position):
-                limits.check(len(self.elements) + 1, limits.MAX_NODES, "the count of elements", "Use fewer")
-        given = mention.properties.pop("name", None)
-        name = given.value if given else self._default_name(mention.factory)
-        home = self.bins[-1] if self.bins else ""
-        if (home, name) in self.homes or not name:
-            position = given.position if given else mention.position
+            with located(parsed.position):
+                limits.check(len(self.elements) + 1, limits.MAX_NODES, "the number of elements", "Use fewer")
+        given = parsed.properties.pop("name", None)
+        name = given.value if given else self._default_name(parsed.factory)
+        bin_name = self.bins[-1] if self.bins else ""
+        if (bin_name, name) in self.taken_names or not name:
+            position = given.position if given else parsed.position
             raise position.error(f"the name '{name}' is empty or already taken", "Give each element its own")
-        self.homes.add((home, name))
-        mention.name, mention.named = name, bool(given)
-        while mention.name in self.elements:  # each bin has names of its own
-            mention.name, mention.named = f"{home or 'pipeline'}-{mention.name}", True
-        self.elements[mention.name] = mention
-        return mention
+        self.taken_names.add((bin_name, name))
+        parsed.name, parsed.named = name, bool(given)
+        while parsed.name in self.elements:  # two bins may use the same name
+            parsed.name, parsed.named = f"{bin_name or 'pipeline'}-{parsed.name}", True
+        self.elements[parsed.name] = parsed
+        return parsed
 
     def _default_name(self, factory: str) -> str:
         self.counts[factory] += 1
@@ -224,14 +226,14 @@ class _Parser:
                 links.append(Link(start, end, position, all_pads))
         return links
 
-    def _filter(self, caps: str, position: Position) -> Mention:
+    def _filter(self, caps: str, position: Position) -> ParsedElement:
         if caps[0] in "\"'" and caps[-1] == caps[0]:
             caps = caps[1:-1]
         value = Assignment(re.sub(r"\\(\s)", r"\1", caps), position)
-        return self._add(Mention("capsfilter", position, "", {"caps": value}, inline=True))
+        return self._add(ParsedElement("capsfilter", position, "", {"caps": value}, inline=True))
 
     def _name(self, side: _Side) -> str:
-        if isinstance(side.element, Mention):
+        if isinstance(side.element, ParsedElement):
             return side.element.name
         name, position = side.element.text, side.element.position
         if name in self.elements:
@@ -250,5 +252,5 @@ def _unexpected(token: Token) -> tuple[str, str]:
     if token.kind == "assignment":
         return "this property belongs to no element", "Put it after the name of its element"
     if token.text == "/":
-        return "caps must stand between two links", "Write them as in 'a ! video/x-raw,width=640 ! b'"
-    return f"{token.text!r} cannot stand here", "Expected an element; quote a value that has blanks"
+        return "caps must be between two links", "Write them as in 'a ! video/x-raw,width=640 ! b'"
+    return f"{token.text!r} is not expected here", "Write an element here, or quote a value that has spaces"

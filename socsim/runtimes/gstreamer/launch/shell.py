@@ -1,6 +1,6 @@
-"""The words that a shell would hand to gst-launch-1.0. Nothing is run.
+"""Split text into the arguments that a shell would pass to gst-launch-1.0. Nothing is run.
 
-`shlex` is not enough here: it gives no positions, and does not say which `$` stood in single quotes.
+`shlex` is not enough here: it gives no positions, and does not say which `$` was inside single quotes.
 """
 
 from __future__ import annotations
@@ -16,20 +16,21 @@ from socsim.runtimes.gstreamer.launch.description import Text
 PROGRAM = re.compile(r"(?:^|/|\\)gst-launch(?:-1\.0|-0\.10)?(?:\.exe)?$")
 # Web pages and word processors turn straight quotes into curly ones.
 _CLOSING_QUOTES = {'"': '"', "'": "'", "\u201c": '\u201d\u201c"', "\u201d": '\u201d"', "\u2018": "\u2019'"}
-# YAML folds a line that ends in a backslash, so that a blank follows the backslash.
+# YAML folds a line that ends in a backslash, so that a space follows the backslash.
 _CONTINUATION = re.compile(r"\\[ \t]*\r?\n|(?<![^\s!])[\\^](?=\s|\Z)|\\(?=\s+!|\Z)")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?[-=]([^{}]*))?\})", re.ASCII)
 _SUBSTITUTION = re.compile(r"\$\(\([^\n]{0,200}?\)\)|\$\([^()\n]{0,200}\)|`[^`\n]{0,200}`|\$[@*]")
 _COMMAND_END = re.compile(r"[\n;&|]|(?<!\S)[12]?>")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(.*)", re.DOTALL | re.ASCII)
-_DECLARING = ("export", "local", "readonly", "declare", "then", "else", "do")
-_ONLY_MENTIONING = ("echo", "printf", "which", "command", "type", "killall", "pkill", "pgrep", "pidof")
+_BEFORE_ASSIGNMENT = ("export", "local", "readonly", "declare", "then", "else", "do")
+# These commands name a program without running it.
+_NOT_RUNNING = ("echo", "printf", "which", "command", "type", "killall", "pkill", "pgrep", "pidof")
 _OPTIONS_WITH_VALUE = ("--gst-debug", "--gst-debug-level", "--gst-plugin-path", "--exclude", "-X")
 
 
 @dataclass
 class Word:
-    """Each character has its offset in the text. A variable's characters all have that of the `$`."""
+    """One argument. Each character has its offset in the text; those of a variable have the offset of its `$`."""
 
     chars: list[str] = field(default_factory=list)
     offsets: list[int] = field(default_factory=list)
@@ -53,7 +54,7 @@ class Shell:
         self.expanded_chars = 0
 
     def launches(self, to_the_end: bool = False) -> Iterator[list[Word]]:
-        """The arguments of each gst-launch-1.0. With `to_the_end`, a line break does not end them."""
+        """Yield the arguments of each gst-launch-1.0 command. With `to_the_end`, a line break does not end them."""
         while self.offset < len(self.text.content):
             words = list(self.words(ends=";&|>\n", assignments=True))
             texts = [str(word) for word in words]
@@ -61,14 +62,14 @@ class Shell:
                 if not self._assign(text):
                     break
             at = next((at for at, text in enumerate(texts) if PROGRAM.search(text) and "=" not in text), None)
-            if at is not None and not set(texts[:at]) & set(_ONLY_MENTIONING):
+            if at is not None and not set(texts[:at]) & set(_NOT_RUNNING):
                 more = list(self.words(ends=";&|>")) if to_the_end else []
                 if arguments := _without_options(words[at + 1 :] + more):
                     yield arguments
             self.offset += 1
 
     def words(self, ends: str = "", assignments: bool = False) -> Iterator[Word]:
-        """Up to one of the characters that end a command."""
+        """Yield the words up to the first of the characters in `ends`."""
         content, word = self.text.content, Word()
         while self.offset < len(content):
             start, char = self.offset, content[self.offset]
@@ -84,10 +85,10 @@ class Shell:
                 word.add(content[start + 1], start + 1)
                 self.offset += 2
             else:
-                whole = assignments and char == "$" and _ASSIGNMENT.match("".join(word.chars[:100]))
+                keeps_spaces = assignments and char == "$" and _ASSIGNMENT.match("".join(word.chars[:100]))
                 chars = self._expanded(word)
                 for each in chars:
-                    if not each.isspace() or whole:
+                    if not each.isspace() or keeps_spaces:
                         word.add(each, start)
                     elif word.chars:
                         yield word
@@ -99,7 +100,7 @@ class Shell:
         if found := _ASSIGNMENT.fullmatch(word):
             before = self.assigned.get(found[1], "") if found[2] else ""
             self.assigned[found[1]] = before + found[3]
-        return bool(found) or word in _DECLARING
+        return bool(found) or word in _BEFORE_ASSIGNMENT
 
     def _quoted(self, word: Word) -> None:
         content, opened = self.text.content, self.offset
@@ -121,7 +122,7 @@ class Shell:
         raise self.text.at(opened).error("this quote is never closed", f"Add the closing {closing[-1]}")
 
     def _expanded(self, word: Word) -> str:
-        """The next character, or the value of the variable that starts there."""
+        """Consume and return the next character, or the value of the variable that starts there."""
         content, start = self.text.content, self.offset
         found = _VARIABLE.match(content, start) or _SUBSTITUTION.match(content, start)
         if not found:
@@ -143,7 +144,7 @@ class Shell:
 
 
 def launch_words(text: Text, variables: Mapping[str, object]) -> list[Word]:
-    """Of a workload's `pipeline`: a bare line, or a command, perhaps after lines that set its variables."""
+    """Split a workload's `pipeline`. It is a bare launch line, or a command with optional variables before it."""
     shell = Shell(text, variables)
     words = list(shell.words())
     if "gst-launch" in text.content:

@@ -1,4 +1,4 @@
-"""A launch line as tokens. As in GStreamer's own lexer, the longest match wins."""
+"""The lexer for launch lines. As in GStreamer's own lexer, the longest match wins."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _PATTERNS = [
 
 
 class Token(NamedTuple):
-    kind: str  # one of the patterns', or `end`
+    kind: str  # a kind from _PATTERNS, or `end`
     text: str
     position: Position
 
@@ -50,26 +50,26 @@ def tokens(text: Text, words: list[Word]) -> Iterator[Token]:
 
 
 def unescaped(value: str) -> str:
-    """A property's value without the quotes around it, and without backslashes outside inner quotes."""
+    """Remove the quotes around a property's value, and the backslashes that are outside inner quotes."""
     if len(value) > 1 and value[0] == value[-1] == '"':
         value = value[1:-1]
     return re.sub(r'("(?:\\"|[^"])*+"?)|\\(.?)', lambda found: found[1] or found[2], value, flags=re.DOTALL)
 
 
 def _joined(words: list[Word]) -> tuple[str, list[int]]:
-    """The arguments as one line, in which a backslash keeps each of them whole.
+    """Join the arguments into one line, and escape the spaces inside each with a backslash.
 
-    A word that holds links is a piece of a pipeline in quotes, as a program would pass it, and is not kept whole.
+    An argument that has links is a quoted piece of a pipeline, so its spaces are not escaped.
     """
     chars: list[str] = []
     offsets: list[int] = []
     for word in words:
-        whole = not re.match(r"[^=]*\s!\s", str(word)) and len(words) > 1
+        escapes_spaces = not re.match(r"[^=]*\s!\s", str(word)) and len(words) > 1
         quoted = False
         for before, char, offset in zip([" ", *word.chars], word.chars, word.offsets, strict=False):
             if char == '"' and not (quoted and before == "\\"):
                 quoted = not quoted
-            if char.isspace() and whole and not quoted:
+            if char.isspace() and escapes_spaces and not quoted:
                 chars.append("\\")
                 offsets.append(offset)
             chars.append(char)

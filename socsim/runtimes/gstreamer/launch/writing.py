@@ -1,4 +1,4 @@
-"""A description as a launch line that a shell and gst-launch-1.0 take."""
+"""Write a pipeline description as a launch line for a shell and gst-launch-1.0."""
 
 from __future__ import annotations
 
@@ -6,14 +6,17 @@ import re
 import shlex
 from collections import Counter
 
-from socsim.runtimes.gstreamer.launch.description import Description, End, Mention, default_name
+from socsim.runtimes.gstreamer.launch.description import Description, End, ParsedElement, default_name
 
 _LINE_CHARS = 100
-_Part = str | Mention
+_Part = str | ParsedElement
 
 
 def launch_chains(description: Description) -> list[str]:
-    """As lines of text. Elements keep their names, and links the order that numbers their request pads."""
+    """Return the chains as lines.
+
+    Elements keep their names, and links keep their order, which numbers request pads.
+    """
     chains, referred = _laid_out(description)
     counts: Counter[str] = Counter()
     lines = []
@@ -39,7 +42,7 @@ def command(description: Description) -> str:
 
 
 def _wrapped(words: list[str]) -> list[str]:
-    """Every second word is a link, and a long chain goes on in a line that starts with one."""
+    """Wrap a chain into lines. Every second word is a link, and each further line starts with a link."""
     lines = words[:1]
     for word in words[2::2]:
         if len(lines[-1]) + len(word) > _LINE_CHARS:
@@ -50,7 +53,7 @@ def _wrapped(words: list[str]) -> list[str]:
 
 
 def _laid_out(description: Description) -> tuple[list[list[_Part]], set[str]]:
-    """The chains, and the elements that they refer to by name."""
+    """Arrange the links into chains. Also return the elements that are referred to by name."""
     unwritten = dict(description.elements)
     chains: list[list[_Part]] = []
     referred: set[str] = set()
@@ -68,26 +71,26 @@ def _laid_out(description: Description) -> tuple[list[list[_Part]], set[str]]:
                 chains.append([unwritten.pop(link.source.element)])
             chains.append([part(link.source)])
         chains[-1] += ["!", part(link.sink)]
-    for mention in unwritten.values():
-        chains.append([mention])
+    for parsed in unwritten.values():
+        chains.append([parsed])
     return chains, referred
 
 
 def _fits_in_a_link(chain: list[_Part], index: int) -> bool:
-    """Caps stand between two elements. Two caps in a row are a syntax error."""
+    """Whether caps can be written in a link: they need an element on each side, and cannot follow other caps."""
     before = chain[index - 2]
-    return 0 < index < len(chain) - 1 and not (isinstance(before, Mention) and before.inline)
+    return 0 < index < len(chain) - 1 and not (isinstance(before, ParsedElement) and before.inline)
 
 
-def _element(mention: Mention, named: bool) -> str:
-    properties = {key: each.value for key, each in mention.properties.items()}
+def _element(parsed: ParsedElement, named: bool) -> str:
+    properties = {key: each.value for key, each in parsed.properties.items()}
     if named:
-        properties = {"name": mention.name, **properties}
-    return " ".join([mention.factory, *(f"{key}={quoted(value)}" for key, value in properties.items())])
+        properties = {"name": parsed.name, **properties}
+    return " ".join([parsed.factory, *(f"{key}={quoted(value)}" for key, value in properties.items())])
 
 
 def quoted(value: str) -> str:
-    """Escaped for GStreamer, then quoted for the shell."""
+    """Escape a value for GStreamer, then quote it for the shell."""
     if '"' in value or "\\" in value:
         value = re.sub(r'(["\\])', r"\\\1", value)
     return shlex.quote(value or '""')

@@ -12,7 +12,14 @@ from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.core.application import AppSink, AppSrc
 from socsim.runtimes.gstreamer.elements.core.unknown import stand_in
 from socsim.runtimes.gstreamer.elements.table import FACTORIES
-from socsim.runtimes.gstreamer.launch.description import Assignment, Description, End, Link, Mention, Text
+from socsim.runtimes.gstreamer.launch.description import (
+    Assignment,
+    Description,
+    End,
+    Link,
+    ParsedElement,
+    Text,
+)
 from socsim.runtimes.gstreamer.launch.parser import parse_launch
 from socsim.runtimes.gstreamer.pads import Pad, sink_pad, src_pad
 from socsim.runtimes.gstreamer.plan.linking import Linker, check_linked
@@ -81,27 +88,27 @@ def _with_queue(link: Link, queued: set[str], description: Description) -> list[
     while name in description.elements:
         name += "_"
     limit = {"max-size-buffers": Assignment("2", link.position)}  # a longer queue would only add latency
-    description.elements[name] = Mention("queue", link.position, name, limit, named=True)
+    description.elements[name] = ParsedElement("queue", link.position, name, limit, named=True)
     return [link._replace(sink=End(name)), link._replace(source=End(name))]
 
 
-def _make_element(mention: Mention, inputs: int, outputs: int) -> Element:
-    if mention.factory in FACTORIES:
-        return FACTORIES[mention.factory](mention.factory, mention.name, mention.position)
-    guess = suggest(mention.factory, FACTORIES)
+def _make_element(parsed: ParsedElement, inputs: int, outputs: int) -> Element:
+    if parsed.factory in FACTORIES:
+        return FACTORIES[parsed.factory](parsed.factory, parsed.name, parsed.position)
+    guess = suggest(parsed.factory, FACTORIES)
     guess = f" {guess}" if guess.startswith("Did") else ""
-    if mention.factory.startswith("playbin"):
+    if parsed.factory.startswith("playbin"):
         fix = "Import a graph dump of it, or write it out: uridecodebin uri=... ! queue ! kmssink"
-        raise mention.position.error("playbin chooses its elements only when it runs", fix)
+        raise parsed.position.error("playbin chooses its elements only when it runs", fix)
     if not inputs and not outputs:
-        raise mention.position.error(
-            f"'{mention.factory}' is not a known element, and is linked to nothing",
+        raise parsed.position.error(
+            f"'{parsed.factory}' is not a known element, and is linked to nothing",
             guess.strip() or "Is a '!' or a '=' missing, or a quote around a value with spaces?",
         )
     kind = stand_in(inputs, outputs)
-    element = kind(mention.factory, mention.name, mention.position)
+    element = kind(parsed.factory, parsed.name, parsed.position)
     element.unknown_note = (
-        f"UNKNOWN ELEMENT: socsim does not know {mention.factory}. {kind.behaviour}, so the figures may be too "
+        f"UNKNOWN ELEMENT: socsim does not know {parsed.factory}. {kind.behaviour}, so the figures may be too "
         f"good. Give it a time, as in {element.setting('time')}=5ms.{guess}"
     )
     return element
@@ -111,8 +118,8 @@ def _settings(workload: Workload, description: Description) -> Iterator[tuple[st
     """Yield all settings. Those under `elements` come last, so they override the line's."""
     spec = workload.spec
     assert isinstance(spec, Spec)
-    for name, mention in description.elements.items():
-        for key, (value, position) in mention.properties.items():
+    for name, parsed in description.elements.items():
+        for key, (value, position) in parsed.properties.items():
             yield name, Setting(key, value, position, True)
     for name, settings in spec.elements.items():
         for key, value in settings.items():

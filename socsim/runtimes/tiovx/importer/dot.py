@@ -1,7 +1,7 @@
-"""The statements of one file from tivxExportGraphToDot.
+"""Parse one file from tivxExportGraphToDot.
 
-TIOVX writes names without quotes, so one with a blank or a hyphen is no valid DOT, and a general parser
-refuses it. It also writes one statement a line, and that is what is read here.
+TIOVX writes names without quotes, so a name with a space or a hyphen is not valid DOT, and a general parser
+refuses it. TIOVX also writes one statement on each line, and this parser relies on that.
 """
 
 from __future__ import annotations

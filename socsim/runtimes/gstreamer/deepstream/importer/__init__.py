@@ -10,22 +10,22 @@ from typing import Any
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
 from socsim.runtimes import importing
-from socsim.runtimes.gstreamer.deepstream.importer.application import add_application, add_usual_pipeline
+from socsim.runtimes.gstreamer.deepstream.importer.application import add_application, add_default_pipeline
 from socsim.runtimes.gstreamer.deepstream.importer.calibration import calibrate, compare
 from socsim.runtimes.gstreamer.deepstream.importer.draft import Draft
-from socsim.runtimes.gstreamer.deepstream.importer.given import (
+from socsim.runtimes.gstreamer.deepstream.importer.input_files import (
     has_application,
     recognises,
     sort_files,
     track_folder,
 )
-from socsim.runtimes.gstreamer.deepstream.importer.leftovers import harmless_notes, unmodelled_notes
 from socsim.runtimes.gstreamer.deepstream.importer.module import choose_module
+from socsim.runtimes.gstreamer.deepstream.importer.unused_keys import harmless_notes, unmodelled_notes
 from socsim.runtimes.gstreamer.elements.nvidia.files.board import BoardLog
 
 
 @dataclass
-class Calibrated(importing.Draft):
+class CalibratedDraft(importing.Draft):
     board: BoardLog
     fitted: set[str]
 
@@ -55,18 +55,18 @@ class DeepStreamImporter(importing.Importer):
 def import_files(
     paths: list[Path], soc: str | None, out: Path, simulator: importing.Simulator
 ) -> importing.Draft:
-    """The commented workload to save as `out`. A path may be a folder of KITTI files."""
+    """Draft the workload that will be saved as `out`. A path may be a folder of KITTI files."""
     given = sort_files(paths)
-    draft = Draft(out=out, spare=given.configs)
+    draft = Draft(out=out, unassigned=given.configs)
     draft.tree |= {"runtime": "deepstream", "name": out.stem, "soc": "", "frames": 300, "sources": {}}
     choose_module(draft, soc, given)
     if given.application:
         add_application(draft, draft.use(given.application), given)
     else:
-        add_usual_pipeline(draft, given)
+        add_default_pipeline(draft, given)
     draft.check(simulator, given.application.path if given.application else paths[0])
     fitted = calibrate(draft, given.board, simulator) if given.board else set()
-    unused = [*given.unused, *(config.path for config in draft.spare)]
+    unused = [*given.unused, *(config.path for config in draft.unassigned)]
     notes = [
         f"{path.name} is NOT USED: it has other text before its first group, as a README has. "
         "If it is a configuration, remove that text."
@@ -78,7 +78,7 @@ def import_files(
     names = ", ".join(path.name for path in paths[:8])
     heading = f"Imported from {names} and more." if paths[8:] else f"Imported from {names}."
     kinds = dict.fromkeys(paths, "DeepStream file")
-    return Calibrated(
+    return CalibratedDraft(
         draft.text([heading, *notes]),
         kinds,
         notes + harmless_notes(draft.configs.values()),

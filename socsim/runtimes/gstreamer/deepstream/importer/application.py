@@ -1,4 +1,8 @@
-"""From an application's groups to the parts of a pipeline: deepstream-app's, the samples' and the parallel one's."""
+"""Turn an application's groups into the parts of a pipeline.
+
+This covers deepstream-app, the sample applications, and the parallel inference application. A GIE is DeepStream's
+name for one nvinfer instance.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +13,8 @@ from socsim.data import limits
 from socsim.data.validation import KeyPath
 from socsim.errors import InputError, located
 from socsim.runtimes.gstreamer.deepstream.importer.draft import Draft
-from socsim.runtimes.gstreamer.deepstream.importer.given import Given
-from socsim.runtimes.gstreamer.deepstream.importer.logs import deal_logs
+from socsim.runtimes.gstreamer.deepstream.importer.input_files import InputFiles
+from socsim.runtimes.gstreamer.deepstream.importer.logs import assign_logs
 from socsim.runtimes.gstreamer.deepstream.importer.outputs import add_outputs
 from socsim.runtimes.gstreamer.deepstream.importer.sources import add_muxer, add_objects, add_sources
 from socsim.runtimes.gstreamer.deepstream.spec import MAX_SECONDARIES
@@ -24,7 +28,7 @@ _SECONDARY_MODE = 2
 
 
 class _Branch(NamedTuple):
-    """One primary, and the groups of what follows it."""
+    """One primary GIE, and the groups of the elements that follow it."""
 
     path: KeyPath  # in the workload
     primary: Group | None
@@ -33,7 +37,7 @@ class _Branch(NamedTuple):
     secondaries: list[Group]
 
 
-def add_application(draft: Draft, app: Config, given: Given) -> None:
+def add_application(draft: Draft, app: Config, given: InputFiles) -> None:
     add_sources(draft, app)
     add_objects(draft, given.tracks)
     mux_batch_size = add_muxer(draft, app)
@@ -43,13 +47,13 @@ def add_application(draft: Draft, app: Config, given: Given) -> None:
         (*each.path, "secondaries", group.name): group for each in branches for group in each.secondaries
     }
     gies = _gies(draft, groups)
-    deal_logs(draft, list(gies.values()), given.logs)
+    assign_logs(draft, list(gies.values()), given.logs)
     for branch in branches:
         own = {path: gie for path, gie in gies.items() if path[: len(branch.path)] == branch.path}
         if primary := own.pop(path := (*branch.path, "primary"), None):
             draft.include(path, found := read_gie(primary, draft.relative))
-            unstated = 1 if primary.properties.entries else mux_batch_size
-            if found.tree.setdefault("batch-size", unstated) == mux_batch_size:
+            default_batch_size = 1 if primary.properties.entries else mux_batch_size
+            if found.tree.setdefault("batch-size", default_batch_size) == mux_batch_size:
                 del found.tree["batch-size"]  # so that it follows the muxer's
         _add_tracker(draft, branch, tracked_already=bool(given.tracks))
         if branch.analytics:
@@ -59,18 +63,18 @@ def add_application(draft: Draft, app: Config, given: Given) -> None:
     add_outputs(draft, app)
 
 
-def add_usual_pipeline(draft: Draft, given: Given) -> None:
-    """A pipeline around nvinfer files, logs or tracks alone."""
+def add_default_pipeline(draft: Draft, given: InputFiles) -> None:
+    """Build a default pipeline when there are only nvinfer files, logs or tracks."""
     streams = sum(len(read_tracks(path)) for path in given.tracks) or 1
     draft.put(("sources", "camera"), {"count": streams, "size": "1920x1080", "period": "30fps"}, "ASSUMED")
     draft.notes.append(
         "Without an application's configuration, cameras of 1920x1080 at 30 fps and a tracker are assumed."
     )
     add_objects(draft, given.tracks)
-    primary, *secondaries = gies = _loose_gies(draft)
-    deal_logs(draft, gies, given.logs)
+    primary, *secondaries = gies = _gies_without_application(draft)
+    assign_logs(draft, gies, given.logs)
     draft.include(("primary",), read_gie(primary, draft.relative))
-    if settings := draft.only_spare(lambda config: config.role == "tracker", "the tracker's file"):
+    if settings := draft.only_unassigned(lambda config: config.role == "tracker", "the tracker's file"):
         draft.include(
             ("tracker",), read_tracker(Group("tracker", draft.out.parent), settings, not given.tracks)
         )
@@ -100,7 +104,7 @@ def _branches(draft: Draft, app: Config) -> list[_Branch]:
 
 
 def _parallel_branch(draft: Draft, app: Config, primary: Group, count: int) -> _Branch:
-    """Groups with the primary's number belong to it, and name files that hold the real groups."""
+    """Collect the groups that have the primary's number. Each may name a file that holds the real groups."""
 
     def groups_of(pattern: str, inner: str) -> list[Group]:
         outer = app.enabled(pattern + number)
@@ -108,7 +112,7 @@ def _parallel_branch(draft: Draft, app: Config, primary: Group, count: int) -> _
             return outer
         if config := draft.named_config(outer[0], "cfg-file-path"):
             return config.enabled(inner)
-        draft.notes.append(f"{outer[0].text('cfg-file-path')} of [{outer[0].name}] is not there.")
+        draft.notes.append(f"{outer[0].text('cfg-file-path')} of [{outer[0].name}] was not found.")
         return outer
 
     number = primary.name.removeprefix("primary-gie")
@@ -133,10 +137,10 @@ def _gies(draft: Draft, groups: dict[KeyPath, Group]) -> dict[KeyPath, GieFile]:
     gies: dict[KeyPath, GieFile] = {}
     for path, group in groups.items():
         is_primary = path[-1] == "primary"
-        config = named[path] or _renamed(draft, group, is_primary)
+        config = named[path] or _file_under_other_name(draft, group, is_primary)
         if config is None:
             draft.notes.append(
-                f"The nvinfer file of [{group.name}], {group.text(keys[path]) or 'unnamed'}, is not there: "
+                f"The nvinfer file of [{group.name}], {group.text(keys[path]) or 'unnamed'}, was not found: "
                 f"a {'detector' if is_primary else 'synchronous classifier'} is assumed. "
                 "Give the file as another argument."
             )
@@ -150,21 +154,21 @@ def _gies(draft: Draft, groups: dict[KeyPath, Group]) -> dict[KeyPath, GieFile]:
     return gies
 
 
-def _renamed(draft: Draft, group: Group, is_primary: bool) -> Config | None:
-    return draft.only_spare(
+def _file_under_other_name(draft: Draft, group: Group, is_primary: bool) -> Config | None:
+    return draft.only_unassigned(
         lambda config: config.role == "nvinfer" and _is_secondary(config) != is_primary,
         f"the nvinfer file of [{group.name}]",
     )
 
 
-def _loose_gies(draft: Draft) -> list[GieFile]:
-    """The primary comes first."""
-    here, files = draft.out.parent, [config for config in draft.spare if config.role == "nvinfer"]
+def _gies_without_application(draft: Draft) -> list[GieFile]:
+    """Make a GIE of each nvinfer file. The primary comes first."""
+    here, files = draft.out.parent, [config for config in draft.unassigned if config.role == "nvinfer"]
     primaries = [draft.use(config) for config in [each for each in files if not _is_secondary(each)][:1]]
     secondaries = [draft.use(config).group("property") for config in files if _is_secondary(config)]
     group = Group("primary-gie", here)
     if not primaries and (
-        wanted := [id for each in secondaries if (id := each.whole("operate-on-gie-id")) > 0]
+        wanted := [id for each in secondaries if (id := each.integer("operate-on-gie-id")) > 0]
     ):
         group.entries["gie-unique-id"] = str(min(wanted)), ""
     gies = [GieFile("primary", True, group, primaries[0].group("property") if primaries else Group("", here))]
@@ -182,14 +186,14 @@ def _is_secondary(config: Config) -> bool:
     """deepstream-app sets the mode itself, so many files leave it out."""
     properties = config.group("property")
     if properties.text("process-mode"):
-        return properties.whole("process-mode") == _SECONDARY_MODE
-    return properties.whole("operate-on-gie-id") > 0
+        return properties.integer("process-mode") == _SECONDARY_MODE
+    return properties.integer("operate-on-gie-id") > 0
 
 
-def _name(usual: str, properties: Group, taken: list[str]) -> str:
-    """The classifier's type if it states one, or else the group's name."""
+def _name(group_name: str, properties: Group, taken: list[str]) -> str:
+    """Name a secondary after its classifier-type if it has one, or else after its group."""
     name = re.sub(r"[^\w-]", "_", properties.text("classifier-type"))
-    return name if name and name not in taken else usual
+    return name if name and name not in taken else group_name
 
 
 def _add_secondary(draft: Draft, path: KeyPath, gie: GieFile) -> None:
@@ -205,12 +209,15 @@ def _add_secondary(draft: Draft, path: KeyPath, gie: GieFile) -> None:
 
 
 def _add_tracker(draft: Draft, branch: _Branch, tracked_already: bool) -> None:
-    """Tracks from a file hold the tracker's probation and lost ids already."""
+    """Add the tracker.
+
+    Tracks from a file already show the tracker's probation and lost ids, so its ages are not set.
+    """
     path = (*branch.path, "tracker")
     if branch.tracker is None:
         draft.put((*path, "enable"), False)
         return
-    settings = draft.named_config(branch.tracker, "ll-config-file") or draft.only_spare(
+    settings = draft.named_config(branch.tracker, "ll-config-file") or draft.only_unassigned(
         lambda config: config.role == "tracker", "the tracker's file"
     )
     draft.include(path, read_tracker(branch.tracker, settings, with_ages=not tracked_already))

@@ -1,4 +1,4 @@
-"""Set what a workload only assumes by what a board measured, and set the simulated figures beside the measured."""
+"""Fit a workload's assumed figures to a board's measurements, and compare the simulated figures with them."""
 
 from __future__ import annotations
 
@@ -16,32 +16,31 @@ from socsim.runtimes.gstreamer.elements.nvidia.files.board import BoardLog, stea
 from socsim.runtimes.importing import Simulator
 
 _CAMERA_RATES_FPS = (5, 6, 7.5, 10, 12, 12.5, 15, 20, 24, 25, 30, 50, 60)
-_SAME = 0.015
-_FULL_GPU = 0.9
+_TOLERANCE = 0.015
+_FULL_GPU_LOAD = 0.9
 _TRIAL_FRAMES = 100
-_ROUNDS = 4
+_MAX_ITERATIONS = 4
 _RATE, _GPU = "total fps", "GPU load %"
-# By the name that deepstream-app gives an nvinfer instance in a latency log.
+# Matches the name that deepstream-app gives an nvinfer instance in a latency log.
 _COMPONENT = re.compile(r"primary|pgie|secondary\D*([0-9]+)")
 
 
 def calibrate(draft: Draft, board: BoardLog, simulator: Simulator) -> set[str]:
-    """Gives the figures that it fitted, which are then no prediction."""
+    """Fit the draft to the log. Return the names of the fitted figures, which are then not predictions."""
     rates_fps, gpu_load = board.streams_fps(), _load(draft.chip, board, "GPU")
-    if rates_fps and len(rates_fps) != (
-        count := sum(each["count"] for each in draft.tree["sources"].values())
-    ):
+    if not rates_fps:
+        return set()
+    count = sum(each["count"] for each in draft.tree["sources"].values())
+    if len(rates_fps) != count:
         draft.notes.insert(
             0, f"NOT CALIBRATED: the PERF lines have {len(rates_fps)} streams, and the pipeline {count}."
         )
         return set()
-    is_paced = bool(rates_fps) and (gpu_load or 0) < _FULL_GPU and _take_camera_rates(draft, rates_fps)
+    is_paced = (gpu_load or 0) < _FULL_GPU_LOAD and _take_camera_rates(draft, rates_fps)
     fitted = {_RATE} if is_paced else set()
-    if rates_fps and gpu_load and _fit_networks(draft, simulator, sum(rates_fps), gpu_load):
-        fitted.add(_GPU if gpu_load < _FULL_GPU else _RATE)
-    elif (
-        rates_fps and not is_paced and not gpu_load and _fit_networks(draft, simulator, sum(rates_fps), None)
-    ):
+    if gpu_load and _fit_networks(draft, simulator, sum(rates_fps), gpu_load):
+        fitted.add(_GPU if gpu_load < _FULL_GPU_LOAD else _RATE)
+    elif not is_paced and not gpu_load and _fit_networks(draft, simulator, sum(rates_fps), None):
         fitted.add(_RATE)
     return fitted
 
@@ -84,7 +83,7 @@ def _load(chip: Chip, board: BoardLog, engine: str) -> float | None:
 
 
 def _added_ms(component: str, networks: list[dict[str, Any]]) -> float | None:
-    """Only a network's own latency is a figure of the summary."""
+    """Return the simulated latency of a component of the log. The summary has it only for networks."""
     if not (found := _COMPONENT.search(component)):
         return None
     index = 1 + int(found[1]) if found[1] else 0
@@ -92,29 +91,32 @@ def _added_ms(component: str, networks: list[dict[str, Any]]) -> float | None:
 
 
 def _take_camera_rates(draft: Draft, rates_fps: list[float]) -> bool:
-    """True if every stream runs at a rate that cameras have. An assumed rate then becomes that one."""
-    found, first, keeps_time = {}, 0, draft.tree.get("sink", {}).get("sync", True)
+    """Whether every stream runs at a common camera rate. If so, those rates replace the assumed ones."""
+    found, first, sink_syncs = {}, 0, draft.tree.get("sink", {}).get("sync", True)
     for name, source in draft.tree["sources"].items():
-        own_fps = max(rates_fps[first : first + source["count"]]) * max(
+        source_fps = max(rates_fps[first : first + source["count"]]) * max(
             source.get("drop-frame-interval", 1), 1
         )
         first += source["count"]
-        usual_fps = min(_CAMERA_RATES_FPS, key=lambda each: abs(each - own_fps))
-        if abs(own_fps / usual_fps - 1) > _SAME or not (source.get("live", True) or keeps_time):
+        nearest_fps = min(_CAMERA_RATES_FPS, key=lambda each: abs(each - source_fps))
+        if abs(source_fps / nearest_fps - 1) > _TOLERANCE or not (source.get("live", True) or sink_syncs):
             return False
         if ("sources", name, "period") in draft.comments:
-            found[name] = usual_fps
+            found[name] = nearest_fps
     for name, fps in found.items():
         draft.put(("sources", name, "period"), f"{fps:g}fps", "from the PERF lines")
     if found:
         draft.notes.append(
-            "The PERF lines show rates that cameras have, so those are taken to be the sources'."
+            "The PERF lines show common camera rates, so the sources are assumed to have those rates."
         )
     return True
 
 
 def _fit_networks(draft: Draft, simulator: Simulator, total_fps: float, gpu_load: float | None) -> bool:
-    """Scale the networks that no log timed: to the GPU's time for each frame, or else to the rate."""
+    """Scale the networks that have no trtexec log, by fixed-point iteration. Return whether it converged.
+
+    The target is the GPU's time for each frame, or the frame rate if the GPU's load is not known.
+    """
     branches = [draft.tree, *draft.tree.get("branches", {}).values()]
     gies = [
         gie
@@ -128,21 +130,22 @@ def _fit_networks(draft: Draft, simulator: Simulator, total_fps: float, gpu_load
     if not networks:
         return False
     before, scale = [dict(each) for each in networks], 1.0
-    for _ in range(_ROUNDS):
+    for _ in range(_MAX_ITERATIONS):
         run = simulator.run(replace(draft.document, tree=draft.tree | {"frames": _TRIAL_FRAMES}))
         streams_fps = sum(stream_figures(run, stream)["fps"] for stream in run.streams)
         simulated_s = run.engine_loads["GPU"] / streams_fps
-        if gpu_load is None and run.engine_loads["GPU"] >= _FULL_GPU:
+        if gpu_load is None and run.engine_loads["GPU"] >= _FULL_GPU_LOAD:
             simulated_s = 1 / streams_fps
         ratio = (gpu_load or 1) / total_fps / simulated_s
-        if abs(ratio - 1) < _SAME:
+        if abs(ratio - 1) < _TOLERANCE:
+            target = (
+                "the GPU's load"
+                if gpu_load
+                else "the rate. Without tegrastats, the GPU is assumed to be full"
+            )
             draft.notes.append(
-                f"FITTED: the networks that no log times take {scale:g} times what their layers predict, to match "
-                + (
-                    "the GPU's load."
-                    if gpu_load
-                    else "the rate. Without tegrastats, the GPU is assumed to be full."
-                )
+                f"FITTED: the networks without a trtexec log take {scale:g} times what their layers predict, "
+                f"to match {target}."
             )
             return True
         scale = float(f"{min(max(scale * ratio, 1e-3), 1e3):.3g}")
@@ -151,5 +154,5 @@ def _fit_networks(draft: Draft, simulator: Simulator, total_fps: float, gpu_load
     for network, was in zip(networks, before, strict=True):
         network.clear()
         network.update(was)
-    draft.notes.insert(0, "NOT CALIBRATED: no time of the networks gives what the board measured.")
+    draft.notes.insert(0, "NOT CALIBRATED: scaling the networks' times does not reach the board's figures.")
     return False

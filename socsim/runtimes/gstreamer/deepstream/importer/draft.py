@@ -13,15 +13,15 @@ from socsim.data.yaml_writing import yaml_of
 from socsim.errors import InputError
 from socsim.hardware.loading import Chip
 from socsim.runtimes.gstreamer.elements.nvidia.files.config import Config, Group, read_config
-from socsim.runtimes.gstreamer.elements.nvidia.files.gie import Reading
+from socsim.runtimes.gstreamer.elements.nvidia.files.gie import Fragment
 from socsim.runtimes.importing import Simulator
 
 
 @dataclass(kw_only=True)
-class Draft(Reading):
+class Draft(Fragment):
     out: Path
-    spare: list[Config]  # files that were given, and that no group has named yet
-    configs: dict[Path, Config] = field(default_factory=dict)  # that were used
+    unassigned: list[Config]  # files that were given, and that no group has named yet
+    configs: dict[Path, Config] = field(default_factory=dict)  # the files that were used
     chip: Chip = field(init=False)
 
     def relative(self, path: Path) -> str:
@@ -30,27 +30,27 @@ class Draft(Reading):
     def named_config(
         self, group: Group, key: str, read: Callable[[Path], Config] = read_config
     ) -> Config | None:
-        """The one that a key names: among the files that were given, or else on disk."""
+        """Find the file that a key names: among the given files, or else on disk."""
         name, on_disk = group.file_name(key), group.file(key)
-        given = [each for each in self.spare if on_disk and each.path.resolve() == on_disk.resolve()]
-        given = given or [each for each in self.spare if each.path.name == name]
+        given = [each for each in self.unassigned if on_disk and each.path.resolve() == on_disk.resolve()]
+        given = given or [each for each in self.unassigned if each.path.name == name]
         if given:
             return self.use(given[0])
         if on_disk is None:
             return next((each for each in self.configs.values() if each.path.name == name), None)
         return self.configs.get(on_disk.resolve()) or self.use(read(on_disk))
 
-    def only_spare(self, fits: Callable[[Config], bool], what: str) -> Config | None:
-        """A given file under another name, if it is the only one that fits."""
-        fitting = [config for config in self.spare if fits(config)]
+    def only_unassigned(self, fits: Callable[[Config], bool], what: str) -> Config | None:
+        """Use a given file that no key names, if it is the only one that fits."""
+        fitting = [config for config in self.unassigned if fits(config)]
         if len(fitting) != 1:
             return None
-        self.notes.append(f"{fitting[0].path.name} is taken to be {what}.")
+        self.notes.append(f"{fitting[0].path.name} is assumed to be {what}.")
         return self.use(fitting[0])
 
     def use(self, config: Config) -> Config:
-        if config in self.spare:
-            self.spare.remove(config)
+        if config in self.unassigned:
+            self.unassigned.remove(config)
         return self.configs.setdefault(config.path.resolve(), config)
 
     @property

@@ -1,4 +1,4 @@
-"""The CSV file that holds a YAML configuration's sources, one on each row."""
+"""Read the CSV file that lists a YAML configuration's sources, one on each row."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def read_sources(path: Path) -> list[Group]:
             )
         entries = {key: (cell, place) for key, cell in zip(keys, cells, strict=False) if key and cell}
         group = Group(f"source{index}", path.parent, entries)
-        if "enable" not in entries or (group.whole("enable") and "type" not in entries):
+        if "enable" not in entries or (group.integer("enable") and "type" not in entries):
             raise InputError("this source needs both 'enable' and 'type'", "Fill in those cells", place)
         groups.append(group)
     if not groups:
@@ -39,7 +39,7 @@ def read_sources(path: Path) -> list[Group]:
 
 
 def _header(lines: list[tuple[str, str]], path: Path) -> tuple[int, str, list[str]]:
-    """Its index, delimiter and keys. Titles and a spreadsheet's `sep=` line may come before it."""
+    """Find the header: its index, delimiter and keys. Titles and a spreadsheet's `sep=` line may come before it."""
     if not lines:
         raise InputError("this file is empty", _FIX, str(path))
     for index, (line, place) in enumerate(lines):

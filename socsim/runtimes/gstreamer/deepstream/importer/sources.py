@@ -1,4 +1,4 @@
-"""From an application's groups to its sources, their objects, and the muxer."""
+"""Turn an application's groups into its sources, their objects, and the muxer."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ _CAMERAS, _MULTI_URI, _RTSP = (1, 5), 3, 4  # values of a source's type
 _CAMERA_URIS = ("csi:", "usb:", "v4l2:", "/dev/video")
 _RTSP_LATENCY_MS = 100  # deepstream-app's default
 _FULL_HD = "1920x1080"
-_MAX_FRAMES = 3_000  # of a long track, so that the first run is quick
-# What the name of a video may say, as those of NVIDIA's samples do.
+_MAX_FRAMES = 3_000  # a longer track is cut here, so that the first run is quick
+# Words in a video's name that give its size or codec, as in NVIDIA's samples.
 _SIZES = {"480p": "640x480", "720p": "1280x720", "1080p": _FULL_HD, "1440p": "2560x1440", "4k": "3840x2160"}
 _CODECS = {"h265": "h265", "hevc": "h265", "mjpeg": "jpeg", "jpg": "jpeg"}
 
@@ -37,9 +37,9 @@ def add_sources(draft: Draft, app: Config) -> None:
 
 
 def _add_source(draft: Draft, group: Group, mux: Group) -> bool:
-    """True if the group states its size and rate."""
-    at, kind, uri = ("sources", group.name), group.whole("type"), group.text("uri").lower()
-    count = group.whole("num-sources") if kind == _MULTI_URI else 1
+    """Add a source. Return whether the group states its size and rate."""
+    at, kind, uri = ("sources", group.name), group.integer("type"), group.text("uri").lower()
+    count = group.integer("num-sources") if kind == _MULTI_URI else 1
     group.read.add("num-sources")
     draft.copy((*at, "count"), count or 1, group, "num-sources")
     is_camera = kind in _CAMERAS or uri.startswith(_CAMERA_URIS)
@@ -47,22 +47,22 @@ def _add_source(draft: Draft, group: Group, mux: Group) -> bool:
     is_live = is_camera or is_rtsp or uri.startswith(("rtmp:", "udp:"))
     # live-source only tells the muxer how to stamp its batches: a file is still read as fast as it is taken.
     draft.put(
-        (*at, "live"), is_live or (bool(mux.whole("live-source")) and not uri.startswith(("file:", "/")))
+        (*at, "live"), is_live or (bool(mux.integer("live-source")) and not uri.startswith(("file:", "/")))
     )
     words = re.findall("[a-z0-9]+", uri.rpartition("/")[2])
     codec = next(
         (_CODECS[word] for word in words if word in _CODECS), "h265" if "265" in uri[-4:] else "h264"
     )
     draft.put((*at, "codec"), "raw" if is_camera else codec)
-    latency_ms = group.whole("latency", _RTSP_LATENCY_MS)
+    latency_ms = group.integer("latency", _RTSP_LATENCY_MS)
     if is_rtsp:
         draft.copy((*at, "latency"), f"{latency_ms}ms", group, "latency")
-    if (interval := group.whole("drop-frame-interval")) and not is_camera:
+    if (interval := group.integer("drop-frame-interval")) and not is_camera:
         draft.copy((*at, "drop-frame-interval"), interval, group, "drop-frame-interval")
-    if extra := group.whole("num-extra-surfaces"):
+    if extra := group.integer("num-extra-surfaces"):
         draft.copy((*at, "buffers"), 4 + extra, group, "num-extra-surfaces")
-    size, frames = group.size("camera-"), group.whole("camera-fps-n")
-    fps = frames / (group.whole("camera-fps-d") or 1)
+    size, frames = group.size("camera-"), group.integer("camera-fps-n")
+    fps = frames / (group.integer("camera-fps-d") or 1)
     if is_camera and size and fps:
         draft.copy((*at, "size"), size, group, "camera-width")
         draft.copy((*at, "period"), f"{fps:g}fps", group, "camera-fps-n")
@@ -83,7 +83,7 @@ def _muxer_group(app: Config) -> Group:
 def _batch_size(app: Config) -> int:
     mux = _muxer_group(app)
     mux.read.add("batch-size")
-    return app.group("source-list").whole("max-batch-size") or mux.whole(
+    return app.group("source-list").integer("max-batch-size") or mux.integer(
         mux.key_of("batch-size", "max-batch-size")
     )
 
@@ -93,7 +93,7 @@ def _source_groups(draft: Draft, app: Config) -> list[Group]:
     if table := source.file("csv-file-path"):
         app.groups |= {group.name: group for group in read_sources(table)}
     elif name := source.text("csv-file-path"):
-        draft.notes.append(f"The sources' file {name} is not there.")
+        draft.notes.append(f"The sources' file {name} was not found.")
     lists = (
         ("source-list", "list"),
         ("source", "location"),
@@ -107,9 +107,9 @@ def _source_groups(draft: Draft, app: Config) -> list[Group]:
 
 
 def _listed_sources(app: Config, holder: Group, key: str, uris: list[str]) -> list[Group]:
-    """Each has the keys of [source-attr-all], and then those of its own [sourceN]. Its URI gives its type."""
+    """Make a group for each URI, from the keys of [source-attr-all] and then those of its own [sourceN]."""
     shared, groups = app.group("source-attr-all"), []
-    for index, uri in enumerate(uris[: holder.whole("num-source-bins") or None]):
+    for index, uri in enumerate(uris[: holder.integer("num-source-bins") or None]):
         own = app.group(f"source{index}")
         entries = shared.entries | own.entries | {"uri": (uri, holder.entries[key][1])}
         entries.pop("type", None)
@@ -120,7 +120,7 @@ def _listed_sources(app: Config, holder: Group, key: str, uris: list[str]) -> li
 
 
 def add_objects(draft: Draft, tracks: list[Path]) -> None:
-    """One track file or folder serves every source; several are dealt to the streams in order."""
+    """Give the sources their objects. One track file or folder serves all; several are assigned round-robin."""
     sources = draft.tree["sources"]
     if not tracks:
         for name in sources:
@@ -133,13 +133,13 @@ def add_objects(draft: Draft, tracks: list[Path]) -> None:
             "Assumed: generated traffic, with 6 objects in view. For your own, import a MOT or KITTI track file too."
         )
         return
-    turns = [source for source in sources.values() for _ in range(min(source["count"], limits.MAX_ITEMS))]
+    streams = [source for source in sources.values() for _ in range(min(source["count"], limits.MAX_ITEMS))]
     inputs = [(path, track) for path in tracks for track in read_tracks(path)]
     length = max(track.length for _, track in inputs)
     draft.put(("frames",), min(length, _MAX_FRAMES))
     if length > _MAX_FRAMES:
         draft.notes.append(
-            f"The workload plays {_MAX_FRAMES} frames. For all the tracks, add --frames {length}."
+            f"The workload has {_MAX_FRAMES} frames. For all the tracks, add --frames {length}."
         )
     if len(tracks) == 1 and (len(inputs) == 1 or len(sources) == 1):
         for source in sources.values():
@@ -147,38 +147,41 @@ def add_objects(draft: Draft, tracks: list[Path]) -> None:
     elif len(tracks) == 1:  # only one source's copies take a folder's streams in turn
         name = next(iter(sources))
         draft.put(
-            ("sources",), {name: sources[name] | {"count": len(turns), "tracks": draft.relative(tracks[0])}}
+            ("sources",), {name: sources[name] | {"count": len(streams), "tracks": draft.relative(tracks[0])}}
         )
         draft.notes.append(
-            f"The folder of tracks holds several streams, so all are taken to be like [{name}]."
+            f"The folder of tracks holds several streams, so all are assumed to be like [{name}]."
         )
     else:
-        dealt = (
+        assigned = (
             source | {"count": 1, "tracks": draft.relative(tracks[index % len(tracks)])}
-            for index, source in enumerate(turns)
+            for index, source in enumerate(streams)
         )
-        draft.put(("sources",), {f"source{index}": source for index, source in enumerate(dealt)})
-    if len(inputs) != len(turns):
+        draft.put(("sources",), {f"source{index}": source for index, source in enumerate(assigned)})
+    if len(inputs) != len(streams):
         draft.notes.append(
-            f"The tracks are dealt to the streams in turn: there are {len(inputs)} for {len(turns)}."
+            f"The tracks are assigned to the streams in turn: there are {len(inputs)} for {len(streams)}."
         )
 
 
 def add_muxer(draft: Draft, app: Config) -> int:
-    """Gives its batch size. One that equals the number of streams is left out, so that it follows `streams`."""
+    """Add the muxer, and return its batch size.
+
+    A batch size that equals the number of streams is not written, so that it follows the `streams` setting.
+    """
     mux, streams = _muxer_group(app), sum(source["count"] for source in draft.tree["sources"].values())
     if (batch_size := _batch_size(app) or streams) != streams:
         draft.copy(("muxer", "batch-size"), batch_size, mux, "batch-size")
-    if (timeout_us := mux.whole("batched-push-timeout", -1)) >= 0:
+    if (timeout_us := mux.integer("batched-push-timeout", -1)) >= 0:
         draft.copy(("muxer", "batched-push-timeout"), f"{timeout_us}us", mux, "batched-push-timeout")
-    if buffers := mux.whole("buffer-pool-size"):
+    if buffers := mux.integer("buffer-pool-size"):
         draft.copy(("muxer", "buffer-pool-size"), buffers, mux, "buffer-pool-size")
-    if mux.whole("live-source"):
+    if mux.integer("live-source"):
         draft.put(("muxer", "live-source"), True)
-    if hardware := mux.whole("compute-hw"):
+    if hardware := mux.integer("compute-hw"):
         draft.copy(("muxer", "compute-hw"), hardware, mux, "compute-hw")
     key = mux.key_of("config-file", "config-file-path")
-    settings = draft.named_config(mux, key) or draft.only_spare(
+    settings = draft.named_config(mux, key) or draft.only_unassigned(
         lambda each: each.role == "muxer", "the muxer's file"
     )
     if settings or mux.text(key):

@@ -20,9 +20,9 @@ from socsim.plan.networks.units import nearest_precision, required_figures
 from socsim.runtimes.gstreamer.elements.nvidia.batch_time import BatchTime
 from socsim.runtimes.gstreamer.elements.nvidia.files.trtexec import (
     Device,
-    Wanted,
+    Requirements,
     is_same_model,
-    misfit,
+    mismatch,
     read_log,
 )
 from socsim.runtimes.gstreamer.elements.nvidia.model import TimedNetwork
@@ -54,7 +54,9 @@ def timed_network(
         return partial(price_network, chip, engine, network, precision)
 
     model = _model_beside_time(given, folder, notes) if given.time or given.trtexec else _model(given, folder)
-    wanted = Wanted(given.timed_model, given.input, precision, gie.enable_dla, chip.soc.name, device_of(chip))
+    wanted = Requirements(
+        given.timed_model, given.input, precision, gie.enable_dla, chip.soc.name, device_of(chip)
+    )
     logged = (
         _logged(given, wanted, model is not None, folder, notes) if given.trtexec and not given.time else None
     )
@@ -65,8 +67,8 @@ def timed_network(
         source = f"trtexec's {', '.join(Path(each).name for each in given.trtexec)}"
         timed = _measured(logged.times_ns, source, logged.size, model, pricing, precision)
         timed = replace(timed, origin="measured" if batch_size in logged.times_ns else "estimated")
-        if logged.misfit:
-            timed = replace(timed, origin="assumed", basis=f"{timed.basis}; but it {logged.misfit}")
+        if logged.mismatch:
+            timed = replace(timed, origin="assumed", basis=f"{timed.basis}; but it {logged.mismatch}")
     elif model:
         network = _layers(model, given.input)
         price = pricing(network)(batch_size)
@@ -157,17 +159,17 @@ def _measured(
 class _Logged(NamedTuple):
     times_ns: dict[int, int]  # by batch size
     size: Size | None
-    misfit: str  # why these runs do not match the network, if no run does
+    mismatch: str  # why these runs do not match the network, if no run does
 
 
 def _logged(
-    given: Network, wanted: Wanted, has_model: bool, folder: Path, notes: list[str]
+    given: Network, wanted: Requirements, has_model: bool, folder: Path, notes: list[str]
 ) -> _Logged | None:
     """Return the times of the matching runs. If none match, use the model's layers, or else the other runs."""
     runs = [(name, run) for name in given.trtexec for run in read_log(folder / name)]
-    fitting, reason = [(name, run) for name, run in runs if not misfit(run, wanted)], ""
+    fitting, reason = [(name, run) for name, run in runs if not mismatch(run, wanted)], ""
     if not fitting:
-        (name, first), reason = runs[0], misfit(runs[0][1], wanted)
+        (name, first), reason = runs[0], mismatch(runs[0][1], wanted)
         if has_model:
             notes.append(f"{name} is NOT USED: it {reason}. The time is predicted from the network's layers.")
             return None

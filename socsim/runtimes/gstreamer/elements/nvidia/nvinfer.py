@@ -263,7 +263,7 @@ class NvInfer(Element):
         if self["process-mode"]:
             is_primary = self["process-mode"] != _ON_OBJECTS
         elif file:
-            is_primary = properties.whole("process-mode", 1) == 1
+            is_primary = properties.integer("process-mode", 1) == 1
         else:
             is_primary = not any(isinstance(each, NvInfer) for each in self._before(planner))
         if not file:

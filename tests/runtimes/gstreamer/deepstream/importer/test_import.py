@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import socsim
 from socsim.runtimes.gstreamer.deepstream.importer import import_files
-from socsim.runtimes.gstreamer.deepstream.importer.given import recognises
+from socsim.runtimes.gstreamer.deepstream.importer.input_files import recognises
 from socsim.simulation.importing import SIMULATOR
 from tests.runtimes.gstreamer.deepstream.test_trtexec import log
 
@@ -44,7 +44,7 @@ def test_an_application_with_missing_models_videos_and_files_runs_at_once(tmp_pa
         "[application] enable-perf-measurement" in notes
         and "[property] gpu-id; [class-attrs-all] topk" in notes
     )
-    assert "detector.txt, is not there" in notes and "source2" not in notes
+    assert "detector.txt, was not found" in notes and "source2" not in notes
     networks = socsim.simulate(workload, frames=40).summary()["deepstream"]["networks"]
     assert networks["colour"]["inferences"] > 0 and networks["primary"]["origin"] == "assumed"
 

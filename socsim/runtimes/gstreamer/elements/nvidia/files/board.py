@@ -1,4 +1,4 @@
-"""What a Jetson writes while a pipeline runs: PERF lines, latency measurements, and tegrastats."""
+"""Read what a Jetson logs while a pipeline runs: PERF lines, latency measurements, and tegrastats."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ _RATE = re.compile(rf"({_NUMBER}) *\({_NUMBER}\)|'stream[0-9]+': *({_NUMBER})")
 _FRAME = re.compile(rf"Source id *= *([0-9]{{1,4}}) +Frame_num *= *[0-9]+ +Frame latency *= *({_NUMBER})")
 _COMPONENT = re.compile(rf"Comp name *= *(\S{{1,200}}) .{{0,300}}component[ _]latency *= *({_NUMBER})")
 _STATS = re.compile(r"RAM ([0-9]{1,7})/([0-9]{1,7})MB.{0,300} CPU \[([^\]]{0,2000})\]")
-_BUSY_SHARE = 0.25  # of the highest GPU load; samples before the first such and after the last are idle ones
-_START_SHARE = 0.2  # of a series, left out as the start
+_BUSY_SHARE = 0.25  # a sample is busy if it has this share of the highest GPU load
+_START_SHARE = 0.2  # this first share of a series is left out as start-up
 
 
 class Load(NamedTuple):
@@ -30,13 +30,13 @@ class Sample(NamedTuple):
 
     used_mb: int
     total_mb: int
-    cores: list[Load]  # those that are on
-    engines: dict[str, Load]  # GPU, EMC, VIC, NVDEC and NVENC, as far as it has their loads
+    cores: list[Load]  # the cores that are online
+    engines: dict[str, Load]  # GPU, EMC, VIC, NVDEC and NVENC, if the line has their loads
 
 
 @dataclass
 class BoardLog:
-    rates_fps: list[list[float]] = field(default_factory=list)  # each line's, by stream
+    rates_fps: list[list[float]] = field(default_factory=list)  # for each PERF line, the rate of each stream
     latencies_ms: list[float] = field(default_factory=list)
     components_ms: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     samples: list[Sample] = field(default_factory=list)
@@ -58,19 +58,23 @@ class BoardLog:
                 self.samples.append(Sample(int(stats[1]), int(stats[2]), _loads(stats[3]), _engines(line)))
 
     def streams_fps(self) -> list[float]:
-        """Medians, as a file's end or a reconnection makes a few lines odd."""
+        """Return each stream's median rate. The end of a file or a reconnection gives a few outliers."""
         count = max(map(len, self.rates_fps), default=0)
         lines = [line for line in self.rates_fps if len(line) == count]
         return [median(steady(list(rates))) for rates in zip(*lines, strict=True)]
 
     def busy_samples(self) -> list[Sample]:
+        """Return the samples from the first busy one to the last."""
         shares = [each.engines.get("GPU", Load(0, 0)).share for each in self.samples]
         threshold = _BUSY_SHARE * max(shares, default=0)
         busy = [index for index, share in enumerate(shares) if share >= threshold]
         return self.samples[busy[0] : busy[-1] + 1] if busy else []
 
     def load(self, engine: str, full_clock_mhz: float) -> float | None:
-        """The mean share of the engine at its full clock. A governor lowers the clock, which raises the share."""
+        """Return the engine's mean load, scaled to its full clock.
+
+        At a lower clock, the same work shows a higher load.
+        """
         samples = self.busy_samples()
         if engine == "CPU":
             loads = [core for each in samples for core in each.cores]

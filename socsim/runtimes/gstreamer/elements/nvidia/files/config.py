@@ -1,4 +1,4 @@
-"""DeepStream's configuration files, as INI, YAML or Triton's protobuf text, remembering which keys were read."""
+"""Read DeepStream's configuration files: INI, YAML or Triton's protobuf text. Each group records the keys read."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class Group:
         return f"{self.entries[key][1]}: {key}"
 
     def key_of(self, *keys: str) -> str:
-        """The first that it has, of keys that mean the same."""
+        """Of several keys with the same meaning, return the first that the group has."""
         return next((key for key in keys if self.text(key)), keys[0])
 
     def items(self, key: str) -> list[str]:
@@ -71,20 +71,20 @@ class Group:
             raise InputError(f"{brief(self.text(key))} is a list", "Give one number", self.place(key))
         return found[0] if found else None
 
-    def whole(self, key: str, default: int = 0) -> int:
+    def integer(self, key: str, default: int = 0) -> int:
         if (number := self.number(key)) is not None and not isinstance(number, int):
             raise InputError(f"{number} is not a whole number", "Correct it", self.place(key))
         return default if number is None else int(number)
 
     def size(self, prefix: str = "") -> str | None:
-        width, height = self.whole(f"{prefix}width"), self.whole(f"{prefix}height")
+        width, height = self.integer(f"{prefix}width"), self.integer(f"{prefix}height")
         return f"{width}x{height}" if width and height else None
 
     def file_name(self, key: str) -> str:
         return self.text(key).replace("\\", "/").rpartition("/")[2]
 
     def file(self, key: str) -> Path | None:
-        """The file that a key names, if it is there. It may have been copied to beside the configuration."""
+        """Return the file that a key names, or else a file of that name beside the configuration, or None."""
         name = self.text(key).replace("\\", "/")
         found = (self.folder / name, self.folder / self.file_name(key)) if name else ()
         return next((path for path in found if os.path.isfile(path)), None)  # noqa: PTH113 (never raises)
@@ -116,16 +116,16 @@ class Config:
         return self.groups.get(name) or Group(name, self.path.parent)
 
     def enabled(self, pattern: str) -> list[Group]:
-        """A group that is off is not reported as ignored.
+        """Return the enabled groups whose names match. The keys of the others are marked as read.
 
-        deepstream-app wants enable=1. The smaller samples, which read YAML, use each group that is there.
+        deepstream-app needs enable=1. The smaller samples, which read YAML, use every group that is present.
         """
-        unstated = int(self.is_yaml and "application" not in self.groups)
+        default = int(self.is_yaml and "application" not in self.groups)
         groups = [group for name, group in self.groups.items() if re.fullmatch(pattern, name)]
         for group in groups:
-            if not group.whole("enable", unstated):
+            if not group.integer("enable", default):
                 group.read |= set(group.entries)
-        return [group for group in groups if group.whole("enable", unstated)]
+        return [group for group in groups if group.integer("enable", default)]
 
 
 def looks_like_config(text: str) -> bool:
@@ -154,7 +154,7 @@ def _parsed(text: str, path: Path) -> Config:
 def read_nvinfer(path: Path) -> Config:
     config = read_config(path)
     if not config.group("property").entries:
-        fix = "Give an nvinfer file, whose keys stand under [property], or one of Triton, with infer_config { ... }"
+        fix = "Give an nvinfer file, whose keys are under [property], or one of Triton, with infer_config { ... }"
         raise InputError("this file has no nvinfer properties", fix, str(path))
     return config
 
@@ -179,7 +179,7 @@ def _ini_groups(text: str, path: Path) -> dict[str, Group]:
 
 
 def _yaml_groups(text: str, path: Path) -> dict[str, Group]:
-    """As yaml-cpp and OpenCV read it: a key may come again, and `%YAML:1.0` may stand at the top."""
+    """Parse YAML as yaml-cpp and OpenCV do: a key may repeat, and the file may start with `%YAML:1.0`."""
     from socsim.data.yaml_text import parse_yaml
 
     tree, lines = parse_yaml(re.sub(r"(?m)^%YAML.*", "", text), str(path), keys_may_repeat=True)

@@ -1,4 +1,4 @@
-"""From an nvinfer or Triton file, and the keys that override it, to a primary's or a secondary's keys in a workload."""
+"""Turn an nvinfer or Triton file, and the keys that override it, into a workload's primary or secondary."""
 
 from __future__ import annotations
 
@@ -35,8 +35,8 @@ ASK_FOR_TIME = "For its real time, give its ONNX file, or import a trtexec log w
 
 
 @dataclass
-class Reading:
-    """Part of a workload, with where each value stood in the user's files."""
+class Fragment:
+    """A part of a workload, with the place of each value in the user's files."""
 
     tree: Tree = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -52,12 +52,12 @@ class Reading:
             self.comments[path] = comment
 
     def copy(self, path: KeyPath, value: Any, group: Group, key: str) -> None:
-        """Put a value that comes from the user's `key`, which then gets the blame if it is refused."""
+        """Put a value that comes from the user's `key`. An error about the value will name that key."""
         self.put(path, value)
         if key in group.entries:
             self.places[path] = group.place(key)
 
-    def include(self, path: KeyPath, part: Reading) -> None:
+    def include(self, path: KeyPath, part: Fragment) -> None:
         self.put(path, part.tree)
         self.notes += part.notes
         self.comments |= {(*path, *own): comment for own, comment in part.comments.items()}
@@ -66,35 +66,40 @@ class Reading:
 
 @dataclass(eq=False)
 class GieFile:
-    """Keys of the application's group, or the element's properties, override those of the file."""
+    """One nvinfer instance. The keys of its group in the application, or its properties, override its file's."""
 
     name: str
     is_primary: bool
     group: Group
-    properties: Group  # empty if the file is not there
-    logs: list[Path] = field(default_factory=list)  # of trtexec, which fit it
+    properties: Group  # empty if the file was not found
+    logs: list[Path] = field(default_factory=list)  # the trtexec logs that match it
 
-    def holder(self, key: str) -> Group:
+    def group_with(self, key: str) -> Group:
+        """Return the group whose value for the key is in force."""
         self.properties.read.add(key)
         return self.group if self.group.text(key) else self.properties
 
     def models(self) -> list[str]:
-        """Without the file, its name is all that speaks of the model."""
-        named = [name for key in _MODEL_KEYS if (name := self.holder(key).text(key))]
+        """Return the paths of the model. Without the nvinfer file, only that file's name hints at the model."""
+        named = [name for key in _MODEL_KEYS if (name := self.group_with(key).text(key))]
         return named or self.group.items(self.group.key_of("config-file", "config-file-path"))
 
     def network_mode(self) -> int | None:
-        """nvinfer takes an engine as it was built, and Triton has no key for it. None if nothing says."""
-        holder = self.holder("network-mode")
+        """Return the precision, or None if it is not known. Without the key, the engine's name may give it."""
+        holder = self.group_with("network-mode")
         if holder.text("network-mode"):
-            return holder.whole("network-mode")
+            return holder.integer("network-mode")
         built = re.findall("fp32|fp16|int8", " ".join(self.models()).lower())
         if built:
             return _NETWORK_MODES[built[-1]]
-        return 0 if self.properties.entries and not self.holder("plugin-type").whole("plugin-type") else None
+        return (
+            0
+            if self.properties.entries and not self.group_with("plugin-type").integer("plugin-type")
+            else None
+        )
 
     def input_size(self) -> tuple[str, str] | None:
-        """The size, and the key that gave it."""
+        """Return the input size, and the key that gave it."""
         for key in ("infer-dims", "uff-input-dims", "input-dims"):
             if dims := self.properties.numbers(key):
                 if len(dims) < 3:
@@ -111,18 +116,18 @@ class GieFile:
         return None
 
 
-def read_gie(gie: GieFile, relative: Callable[[Path], str]) -> Reading:
-    """`relative` writes a path as the workload is to have it."""
-    found = Reading()
+def read_gie(gie: GieFile, relative: Callable[[Path], str]) -> Fragment:
+    """Make the workload's keys for one nvinfer instance. `relative` turns a path into the workload's form of it."""
+    found = Fragment()
     _add_network(found, gie, relative)
     if not gie.is_primary and gie.properties.entries:  # nvinfer's default is a detector
-        found.put(("network-type",), int(bool(gie.holder("is-classifier").whole("is-classifier"))))
+        found.put(("network-type",), int(bool(gie.group_with("is-classifier").integer("is-classifier"))))
     for key in (*_KEYS, *(("interval",) if gie.is_primary else _SECONDARY_KEYS)):
-        if (number := (holder := gie.holder(key)).number(key)) is not None and (
-            number or key != "plugin-type"
-        ):
+        holder = gie.group_with(key)
+        number = holder.number(key)
+        if number is not None and (number or key != "plugin-type"):
             found.copy((key,), number, holder, key)
-    if unique_id := gie.group.whole("unique-id"):  # the element's name for it
+    if unique_id := gie.group.integer("unique-id"):  # the element's name for it
         found.copy(("gie-unique-id",), unique_id, gie.group, "unique-id")
     if not found.tree.get("gie-unique-id", 1):  # Triton takes 0
         del found.tree["gie-unique-id"]
@@ -140,7 +145,7 @@ def read_gie(gie: GieFile, relative: Callable[[Path], str]) -> Reading:
     ):
         gie.group.read.add(key)  # nvinfer uses each in one of its modes only
         gie.properties.read.add(key)
-    labelled = gie.holder("labelfile-path")
+    labelled = gie.group_with("labelfile-path")
     if labels := labelled.file("labelfile-path"):
         found.copy(("labelfile-path",), relative(labels), labelled, "labelfile-path")
     if not gie.is_primary:
@@ -148,15 +153,15 @@ def read_gie(gie: GieFile, relative: Callable[[Path], str]) -> Reading:
     return found
 
 
-def _add_secondary(found: Reading, gie: GieFile, relative: Callable[[Path], str]) -> None:
-    holder, properties = gie.holder(key := "operate-on-class-ids"), gie.properties
+def _add_secondary(found: Fragment, gie: GieFile, relative: Callable[[Path], str]) -> None:
+    holder, properties = gie.group_with(key := "operate-on-class-ids"), gie.properties
     if class_ids := [each for each in holder.numbers(key) if each >= 0]:
         found.copy((key,), class_ids, holder, key)
     if offsets := properties.numbers("offsets"):
         found.copy(("offsets",), offsets, properties, "offsets")
     if found.tree.get("network-type", 1) != 1:
         return
-    if properties.entries and not gie.holder("labelfile-path").text("labelfile-path"):
+    if properties.entries and not gie.group_with("labelfile-path").text("labelfile-path"):
         found.notes.append(
             f"'{gie.name}' has no labelfile-path, so nvinfer would attach nothing. "
             "Its labels are counted as if it had."
@@ -165,7 +170,7 @@ def _add_secondary(found: Reading, gie: GieFile, relative: Callable[[Path], str]
         found.put(("mean-file",), relative(mean))
 
 
-def _add_network(found: Reading, gie: GieFile, relative: Callable[[Path], str]) -> None:
+def _add_network(found: Fragment, gie: GieFile, relative: Callable[[Path], str]) -> None:
     size, models, onnx = gie.input_size(), gie.models(), gie.properties.file("onnx-file")
     guess, key = guess_network(models), ("network", "published")
     if gie.logs:
@@ -177,9 +182,9 @@ def _add_network(found: Reading, gie: GieFile, relative: Callable[[Path], str]) 
     elif guess and guess.is_certain:
         found.put(key, guess.name)
         if not gie.logs:
-            found.notes.append(f"'{gie.name}' is taken to be {guess.name}, by the name of its model.")
+            found.notes.append(f"'{gie.name}' is assumed to be {guess.name}, by the name of its model.")
     elif not gie.logs:
-        stand_in = guess.name if guess else _usual_network(gie)
+        stand_in = guess.name if guess else _default_network(gie)
         found.put(key, stand_in, "ASSUMED: add time: {1: 2ms, 16: 9ms}, or trtexec: LOG")
         found.put(("network", "scale"), 1.0)
         what = models[0].rpartition("/")[2] if models else "its model"
@@ -190,14 +195,14 @@ def _add_network(found: Reading, gie: GieFile, relative: Callable[[Path], str]) 
         found.copy(("network", "input"), size[0], gie.properties, size[1])
 
 
-def _usual_network(gie: GieFile) -> str:
+def _default_network(gie: GieFile) -> str:
     if not gie.is_primary:
         return "resnet18"
     return "yolov8s" if "yolo" in " ".join(gie.models()).lower() else "trafficcamnet"
 
 
-def checked(model: type[Settings], found: Reading, place: str) -> Settings:
-    """An element's settings. A value that is refused is blamed on its line in the user's file."""
+def checked(model: type[Settings], found: Fragment, place: str) -> Settings:
+    """Validate an element's settings. An error names the line in the user's file."""
     document = Document(found.tree, place)
     try:
         return document.validate(model, found.tree)

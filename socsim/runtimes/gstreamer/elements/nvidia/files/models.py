@@ -1,4 +1,4 @@
-"""What the name of a model's file says of its network."""
+"""Guess the network from the name of a model's file."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from socsim.networks import library
 
-# What tools and people add to any model's name.
+# Words that tools and people add to the name of any model.
 _COMMON_WORD = re.compile(
     r"(b|bs|batch|gpu|dla|int|fp|op|opset|trt|tao|v)?[0-9]+|[0-9]+x[0-9]+|engines?|trt|plan|onnx|etlt|uff|pth?|wts|cfg"
     r"|weights|caffemodel|prototxt|models?|log|txt|trtexec|gie|dynamic|dy|static|sim|nms|gpu|best|pruned|deployable|coco"
@@ -18,11 +18,11 @@ _MAX_WORDS = 24
 
 class Guess(NamedTuple):
     name: str  # in the library
-    is_certain: bool  # the file's name says nothing more, so it is that very network
+    is_certain: bool  # true if the file's name has no other distinctive word
 
 
-def telling_words(text: str) -> set[str]:
-    """Those that may tell one model from another. Of a path, the file's name and its folder count."""
+def distinctive_words(text: str) -> set[str]:
+    """Return the words that can distinguish models. For a path, they come from the file's name and its folder."""
     return {
         word
         for path in text.split()
@@ -32,7 +32,7 @@ def telling_words(text: str) -> set[str]:
 
 
 def guess_network(paths: Sequence[str]) -> Guess | None:
-    """The library's network with the longest name that one of the paths spells out."""
+    """Find the library's network with the longest name that appears in one of the paths."""
     found: list[tuple[int, Guess]] = []
     for path in paths:
         words = _words(path)[-_MAX_WORDS:]

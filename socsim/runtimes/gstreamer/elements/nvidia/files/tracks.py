@@ -1,4 +1,4 @@
-"""Track files: MOT, KITTI tracking, and the folder of KITTI files that deepstream-app writes."""
+"""Read track files: MOT, KITTI tracking, and the folder of KITTI files that deepstream-app writes."""
 
 from __future__ import annotations
 
@@ -19,13 +19,13 @@ from socsim.data.validation import brief
 from socsim.errors import InputError, located
 from socsim.runtimes.console import visible_text
 
-TRACK_BYTES = 100_000_000  # of a file, or of a folder's files together
+MAX_TRACK_BYTES = 100_000_000  # of a file, or of a folder's files together
 MAX_FRAMES = 10_000_000
 MAX_BOXES = 10_000  # in one frame
 MAX_PIXELS = 1e6  # of a coordinate
 UNTRACKED_ID = 2**64 - 1
 _TITLE_LINES = 10
-_ENOUGH_MOVES = 5
+_MIN_MOVES = 5
 _KITTI_VALUES = 15  # or more
 
 # deepstream-app names its files app_stream_frame.txt; KITTI's own have the frame alone.
@@ -63,12 +63,12 @@ class Track:
 
 
 def read_tracks(path: Path) -> tuple[Track, ...]:
-    """One track for each stream. What was read is reused while the files are unchanged."""
-    return _read_checked(path, note_input(path))
+    """Read one track for each stream. The result is cached while the files are unchanged."""
+    return _read_cached(path, note_input(path))
 
 
 @lru_cache(maxsize=8)
-def _read_checked(path: Path, version: object) -> tuple[Track, ...]:
+def _read_cached(path: Path, version: object) -> tuple[Track, ...]:
     try:
         files = (
             sorted(each for each in path.iterdir() if FRAME_FILE.fullmatch(each.name))
@@ -83,26 +83,26 @@ def _read_checked(path: Path, version: object) -> tuple[Track, ...]:
         if not files:
             fix = "Name the folder of kitti-track-output-dir, or one MOT or KITTI file"
             raise InputError("the folder has no files named like 00_000_000123.txt", fix)
-        limits.check(size_bytes, TRACK_BYTES, "the size in bytes", "Use a shorter clip")
+        limits.check(size_bytes, MAX_TRACK_BYTES, "the size in bytes", "Use a shorter clip")
         return _read(files, path.is_dir())
 
 
 def _read(files: list[Path], per_frame: bool) -> tuple[Track, ...]:
     if not per_frame:
-        return (parse_track(read_text(files[0], TRACK_BYTES), str(files[0])),)
+        return (parse_track(read_text(files[0], MAX_TRACK_BYTES), str(files[0])),)
     streams: defaultdict[str, dict[int, list[Row]]] = defaultdict(dict)
     for file in files:
         name = FRAME_FILE.fullmatch(file.name)
         assert name
         rows = streams[name[1] or ""].setdefault(int(name[2]), [])
-        for number, cells in _lines(read_text(file, TRACK_BYTES)):
+        for number, cells in _lines(read_text(file, MAX_TRACK_BYTES)):
             with located(f"{file}:{number}"):
                 rows += filter(None, [_kitti_object(cells)])
     return tuple(_track(frames) for frames in streams.values())
 
 
 def parse_track(text: str, name: str) -> Track:
-    """A file with a frame number on each row. Titles and a header may stand above the rows."""
+    """Parse a file with a frame number on each row. Titles and a header may come before the rows."""
     frames: defaultdict[int, list[Row]] = defaultdict(list)
     order, first_frame, titles, columns = list(range(6)), 0, 0, 0
     for number, cells in _lines(text):
@@ -118,7 +118,7 @@ def parse_track(text: str, name: str) -> Track:
                 order, titles = _column_order(cells) or order, titles + 1
                 continue
             if len(cells) >= _KITTI_VALUES and not _is_number(cells[2]):
-                frame, row = _whole(cells[0]), _kitti_tracked(cells)
+                frame, row = _integer(cells[0]), _kitti_tracked(cells)
             else:
                 first_frame = 1
                 frame, row = _mot(cells, order)
@@ -153,15 +153,16 @@ def _names_a_frame(cell: str) -> bool:
 
 
 def _check_layout(rows: list[Row]) -> None:
-    """Other layouts have as many numbers as MOT's, and only the boxes that they would give can tell."""
+    """Refuse boxes that look normalised, or given by their corners. Such files have the same columns as MOT."""
     if rows and all(max(row.width, row.height) <= 1 for row in rows):
-        cause = "no box is larger than a pixel, so the layout is not known: are these shares of the frame?"
+        cause = "no box is larger than a pixel, so the layout is not known: are these fractions of the frame?"
         raise InputError(cause, f"Give pixels. {_FORMATS}")
     moves = [
-        (b.left - a.left, b.width - a.width, b.top - a.top, b.height - a.height) for a, b in _steps(rows)
+        (b.left - a.left, b.width - a.width, b.top - a.top, b.height - a.height)
+        for a, b in _consecutive_boxes(rows)
     ]
     moves = [each for each in moves if each[0] or each[2]]
-    if len(moves) >= _ENOUGH_MOVES and all(row.width > row.left and row.height > row.top for row in rows):
+    if len(moves) >= _MIN_MOVES and all(row.width > row.left and row.height > row.top for row in rows):
         unexplained = sum(abs(left - width) + abs(top - height) for left, width, top, height in moves)
         if unexplained < 0.5 * sum(abs(left) + abs(top) for left, _, top, _ in moves):
             cause = (
@@ -170,8 +171,8 @@ def _check_layout(rows: list[Row]) -> None:
             raise InputError(cause, f"Give widths and heights. {_FORMATS}")
 
 
-def _steps(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
-    """Each box with the one before it that has its id."""
+def _consecutive_boxes(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
+    """Yield each box after the previous box that has its id."""
     last: dict[int | None, Row] = {}
     for row in rows:
         if row.id in last:
@@ -232,7 +233,7 @@ def _number(cell: str) -> float:
     return float(cell)
 
 
-def _whole(cell: str) -> int:
+def _integer(cell: str) -> int:
     if cell.isascii() and cell.isdecimal() and len(cell) <= 20:
         return int(cell)  # an id may have more digits than a float holds
     if (number := _number(cell)) % 1 or abs(number) > UNTRACKED_ID:
@@ -245,18 +246,21 @@ def _row(id_cell: str, kind: str | int, left: float, top: float, width: float, h
         raise InputError(
             f"the box is {width:g}x{height:g} at ({left:g}, {top:g})", "Check the order of the columns"
         )
-    id = _whole(id_cell)
+    id = _integer(id_cell)
     return Row(id if 0 <= id < UNTRACKED_ID else None, kind, left, top, width, height)
 
 
 def _mot(cells: list[str], order: list[int]) -> tuple[int, Row | None]:
-    """Ground truth has nine columns: a flag for boxes to ignore, a class from 1, and the visibility come last."""
+    """Parse a MOT row.
+
+    Ground truth has nine columns, ending in a flag (0 to ignore), a class from 1, and visibility.
+    """
     if len(cells) <= max(order):
         raise InputError(f"the row has only {len(cells)} values", _FORMATS)
     frame, id, *box = (cells[column] for column in order)
     is_truth = len(cells) == 9 and max(order) == 5
-    row = _row(id, max(_whole(cells[7]) - 1, 0) if is_truth else 0, *map(_number, box))
-    return _whole(frame), None if is_truth and not _number(cells[6]) else row
+    row = _row(id, max(_integer(cells[7]) - 1, 0) if is_truth else 0, *map(_number, box))
+    return _integer(frame), None if is_truth and not _number(cells[6]) else row
 
 
 def _kitti_tracked(cells: list[str]) -> Row | None:
@@ -264,12 +268,12 @@ def _kitti_tracked(cells: list[str]) -> Row | None:
 
 
 def _kitti_object(cells: list[str]) -> Row | None:
-    """The label, which may be several words or none, then an id if the tracker wrote it."""
+    """Parse a KITTI object. It starts with a label of any number of words, and an id if a tracker wrote it."""
     words = next((index for index, cell in enumerate(cells) if _is_number(cell)), len(cells))
     label, values = " ".join(cells[:words]), cells[words:]
     if len(values) < 14:
         raise InputError(f"the row has only {len(cells)} values", _FORMATS)
-    # Fifteen are an id and no confidence, or the reverse. Without an id, the second is a whole number.
+    # Fifteen values include either an id or a confidence. Without an id, the second is a whole number.
     has_id = len(values) > 15 or (len(values) == 15 and "." in values[1])
     return _kitti(values[0] if has_id else "-1", label or 0, values[3 + has_id : 7 + has_id])
 

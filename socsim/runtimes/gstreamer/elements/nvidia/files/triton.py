@@ -1,4 +1,4 @@
-"""The configuration of nvinferserver, which is protobuf text, under the keys that nvinfer has for the same things."""
+"""Read the protobuf text that configures nvinferserver, and translate its fields to nvinfer's keys."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from socsim.data.validation import brief
 from socsim.errors import InputError, located
 
 _TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|[{}\[\]:]|[^\s{}\[\]:,;#"']+""")
-# By the end of a field's path.
+# The nvinfer key for each field, by the end of the field's path.
 _KEYS = {
     "infer_config.unique_id": "gie-unique-id",
     "infer_config.max_batch_size": "batch-size",
@@ -57,7 +57,7 @@ def is_triton(text: str) -> bool:
 
 
 def triton_entries(text: str, name: str) -> dict[str, tuple[str, str]]:
-    """Each key's value and place. A field that nvinfer lacks keeps its own name."""
+    """Return each key's value and place. A field that nvinfer lacks keeps its own name."""
     entries = {"plugin-type": ("1", name)}
     for path, value, line in _fields(text, name):
         dotted, place = ".".join(path), f"{name}:{line}"
@@ -77,7 +77,7 @@ def triton_entries(text: str, name: str) -> dict[str, tuple[str, str]]:
 
 
 def _fields(text: str, name: str) -> Iterator[tuple[list[str], str | None, int]]:
-    """Each value with its path and line. The start of a message has no value."""
+    """Yield each value with its path and line. The start of a message has the value None."""
     opened: list[tuple[str, str]] = []  # each open bracket, and the field that it belongs to
     field, wants_value = "", False
     for line, words in enumerate(text.split("\n"), 1):

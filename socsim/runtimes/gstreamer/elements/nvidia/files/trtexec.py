@@ -1,4 +1,4 @@
-"""Logs of TensorRT's `trtexec`, from release 5 to 10."""
+"""Read the logs of TensorRT's `trtexec`, releases 5 to 10."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from socsim.data.files import read_text
 from socsim.data.units import NS_PER_MS
 from socsim.errors import InputError, located
 from socsim.runtimes.console import visible_text
-from socsim.runtimes.gstreamer.elements.nvidia.files.models import guess_network, telling_words
+from socsim.runtimes.gstreamer.elements.nvidia.files.models import distinctive_words, guess_network
 from socsim.runtimes.gstreamer.elements.nvidia.properties import MAX_BATCH
 
-LOG_BYTES = 100_000_000  # verbose logs are long
+MAX_LOG_BYTES = 100_000_000  # verbose logs are long
 
 _MS = r"([0-9]{1,9}(?:[.,][0-9]{1,20})?(?:e[-+]?[0-9]{1,2})?) *ms"
 _DIMS = r"([0-9]{1,6}(?:x[0-9]{1,6}){1,5})"
-# In each of these lists, the first pattern that matches is the surest.
+# In each of these lists, the most reliable pattern comes first.
 _TIMES = (
     rf"GPU Compute Time:[^\n]{{0,200}}?mean *=? *{_MS}",
     rf"GPU Compute *\n(?:[^\n]*\n){{0,6}}?[^\n]{{0,80}}mean: *{_MS}",
@@ -43,7 +43,7 @@ class Device(NamedTuple):
     memory_bytes: int = 0
 
 
-class Timed(NamedTuple):
+class TimedRun(NamedTuple):
     """One run of trtexec."""
 
     batch: int | None  # None if the log does not say
@@ -51,12 +51,12 @@ class Timed(NamedTuple):
     size: tuple[int, int] | None
     model: str
     on_dla: bool
-    precision: str | None = None  # the lowest that it allowed; None if it loaded an engine that does not say
+    precision: str | None = None  # the lowest that was allowed; None if the log does not say
     device: Device = Device()
 
 
-class Wanted(NamedTuple):
-    """What a run must have timed, for its time to be a network's."""
+class Requirements(NamedTuple):
+    """What a run must match, so that its time can be used for a network."""
 
     model: str
     size: tuple[int, int] | None
@@ -66,15 +66,15 @@ class Wanted(NamedTuple):
     device: Device
 
 
-def misfit(run: Timed, wanted: Wanted) -> str:
-    """Why the run is not the one that is wanted, or nothing. What either side leaves unsaid fits."""
+def mismatch(run: TimedRun, wanted: Requirements) -> str:
+    """Say why the run does not match, or return an empty string. A value that either side lacks matches."""
     theirs, ours = run.device, wanted.device
     if theirs.name and ours.name and ours.name.lower() not in theirs.name.lower():
         return f"was timed on {theirs.name}, and not on {wanted.soc}"
     if theirs.units and ours.units and theirs.units != ours.units:
         return f"was timed on a GPU of {theirs.units} SMs, and {wanted.soc} has {ours.units}"
     if not is_same_model(run.model, wanted.model):
-        return f"times {_file_name(run.model)}, and not {_file_name(wanted.model)}"
+        return f"is for {_file_name(run.model)}, and not for {_file_name(wanted.model)}"
     if run.precision and wanted.precision and run.precision != wanted.precision:
         return f"was timed in {run.precision.upper()}, and not in {wanted.precision.upper()}"
     if run.on_dla != wanted.on_dla:
@@ -89,27 +89,27 @@ def misfit(run: Timed, wanted: Wanted) -> str:
 
 
 def is_same_model(one: str, other: str) -> bool:
-    """Names differ if the library knows them as two networks, or if each has words and they share none."""
+    """Names differ if the library knows them as two networks, or if they share none of their distinctive words."""
     guesses = [guess_network(each.split()) for each in (one, other)]
     if guesses[0] and guesses[1] and guesses[0].is_certain and guesses[1].is_certain:
         return guesses[0].name == guesses[1].name
-    words, others = (telling_words(" ".join(map(_file_name, each.split()))) for each in (one, other))
-    return not (words and others) or bool(words & telling_words(other) or others & telling_words(one))
+    words, others = (distinctive_words(" ".join(map(_file_name, each.split()))) for each in (one, other))
+    return not (words and others) or bool(words & distinctive_words(other) or others & distinctive_words(one))
 
 
 def _file_name(paths: str) -> str:
     return paths.partition(" ")[0].rpartition("/")[2]
 
 
-def read_log(path: Path) -> list[Timed]:
-    return parse_log(read_text(path, LOG_BYTES), str(path))
+def read_log(path: Path) -> list[TimedRun]:
+    return parse_log(read_text(path, MAX_LOG_BYTES), str(path))
 
 
 def looks_like_log(text: str) -> bool:
     return "TensorRT.trtexec" in text or any(re.search(pattern, text) for pattern in _TIMES)
 
 
-def parse_log(text: str, name: str) -> list[Timed]:
+def parse_log(text: str, name: str) -> list[TimedRun]:
     """A file may hold several runs, one after another."""
     text = visible_text(text).replace("\t", " ")
     with located(name):
@@ -124,7 +124,7 @@ def parse_log(text: str, name: str) -> list[Timed]:
     return runs
 
 
-def _timed(text: str) -> Timed | None:
+def _timed(text: str) -> TimedRun | None:
     if not (times := _first(_TIMES, text)):
         return None
     time_ns = round(sum(float(each.replace(",", ".")) for each in times) / len(times) * NS_PER_MS)
@@ -138,14 +138,14 @@ def _timed(text: str) -> Timed | None:
         raise InputError(f"the batch size is {batch}", f"nvinfer takes 1 to {MAX_BATCH}")
     model = " ".join(re.findall(r"--(?:onnx|loadEngine|saveEngine|deploy|model|uff)[= ](\S+)", text))
     on_dla = bool(re.search(r"--useDLACore[= ][0-9]", text))
-    return Timed(batch, time_ns, _picture_size(dims), model, on_dla, _precision(text), _device(text))
+    return TimedRun(batch, time_ns, _picture_size(dims), model, on_dla, _precision(text), _device(text))
 
 
 def _precision(text: str) -> str | None:
-    """With --loadEngine the log's own line means nothing, and only the engine's name may tell."""
+    """Find the precision. With --loadEngine the log's Precision line is not valid, so use the engine's name."""
     if loaded := re.search(r"--loadEngine[= ](\S+)", text):
-        said = [*re.findall("fp32|fp16|int8", loaded[1].lower()), None][0]
-        return said or next((each for each in ("int8", "fp16") if f"--{each}" in text), None)
+        named = [*re.findall("fp32|fp16|int8", loaded[1].lower()), None][0]
+        return named or next((each for each in ("int8", "fp16") if f"--{each}" in text), None)
     allowed = " ".join(
         re.findall(r"(?:\] |^)Precision: *(\S+)", text, re.M) + re.findall(r" --(\w+)", text)
     ).lower()

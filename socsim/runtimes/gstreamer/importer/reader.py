@@ -1,4 +1,4 @@
-"""What each reader makes of its kind of file."""
+"""The interface of a reader: it makes a pipeline from one kind of file."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from socsim.runtimes.gstreamer.launch.description import Description, Text
 
 
 @dataclass
-class Found:
+class ImportedPipeline:
     description: Description  # its positions are in the user's file, so that errors point there
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # for the workload's `elements`
     notes: list[str] = field(default_factory=list)
@@ -21,4 +21,4 @@ class Reader(NamedTuple):
     kind: str
     recognises: Callable[[str], bool]
     # Parses all the files of its kind, and returns a function that gives their pipeline on a chip.
-    read: Callable[[Sequence[Text]], Callable[[Chip], Found]]
+    read: Callable[[Sequence[Text]], Callable[[Chip], ImportedPipeline]]

@@ -1,4 +1,4 @@
-"""The keys that an import did not use: first those that may change the load, and apart from them the harmless."""
+"""Notes on the keys that an import did not use: those that may change the load, and the harmless ones."""
 
 from __future__ import annotations
 
@@ -36,14 +36,14 @@ def unmodelled_notes(configs: Iterable[Config]) -> list[str]:
 
 def harmless_notes(configs: Iterable[Config]) -> list[str]:
     return [
-        f"Ignored in {config.path.name}, as they change no time: {keys}."
+        f"Ignored in {config.path.name}, as they do not affect timing: {keys}."
         for config in configs
         if (keys := _listed(config, harmless=True))
     ]
 
 
 def _listed(config: Config, harmless: bool) -> str:
-    """A tracker's file has a hundred thresholds, and the preset that it is nearest to stands for them."""
+    """List a file's unused keys. A tracker's file is left out: the nearest preset replaces its many thresholds."""
     if config.role == "tracker":
         return ""
     parts = []

@@ -1,4 +1,4 @@
-"""The files that the user gave, sorted by what they hold. Their names play no part."""
+"""Sort the user's files by their content. Their names are not used."""
 
 from __future__ import annotations
 
@@ -13,18 +13,24 @@ from socsim.errors import InputError, listed
 from socsim.runtimes.console import visible_text
 from socsim.runtimes.gstreamer.elements.nvidia.files.board import BoardLog, looks_like_board_log
 from socsim.runtimes.gstreamer.elements.nvidia.files.config import Config, looks_like_config, read_config
-from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import FRAME_FILE, TRACK_BYTES, looks_like_tracks
-from socsim.runtimes.gstreamer.elements.nvidia.files.trtexec import Timed, looks_like_log, parse_log
+from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import (
+    FRAME_FILE,
+    MAX_TRACK_BYTES,
+    looks_like_tracks,
+)
+from socsim.runtimes.gstreamer.elements.nvidia.files.trtexec import TimedRun, looks_like_log, parse_log
 
 
 @dataclass
-class Given:
+class InputFiles:
     application: Config | None = None
-    configs: list[Config] = field(default_factory=list)  # of single elements
-    logs: dict[Path, list[Timed]] = field(default_factory=dict)
+    configs: list[Config] = field(default_factory=list)  # the files of single elements
+    logs: dict[Path, list[TimedRun]] = field(default_factory=dict)
     tracks: list[Path] = field(default_factory=list)
     board: BoardLog = field(default_factory=BoardLog)
-    unused: list[Path] = field(default_factory=list)  # only a configuration could give them a meaning
+    unused: list[Path] = field(
+        default_factory=list
+    )  # such as labels, which are read only if a key names them
     documents: list[Path] = field(default_factory=list)  # they only quote a configuration, as a README does
 
 
@@ -39,7 +45,7 @@ def recognises(text: str) -> bool:
 
 
 def track_folder(path: Path) -> Path | None:
-    """The folder of KITTI files, one for each frame, that the path is or is one of. Such a folder is one input."""
+    """Return the folder of KITTI files, one for each frame, if the path is that folder or a file in it."""
     if (name := FRAME_FILE.fullmatch(path.name)) and name[1] and path.is_file():
         return path.parent
     with suppress(OSError, ValueError):
@@ -48,17 +54,17 @@ def track_folder(path: Path) -> Path | None:
     return None
 
 
-def sort_files(paths: list[Path]) -> Given:
-    given = Given()
+def sort_files(paths: list[Path]) -> InputFiles:
+    given = InputFiles()
     for path in dict.fromkeys(paths):
         if (folder := track_folder(path)) or path.is_dir():
             given.tracks.append(folder or path)
-        elif looks_like_board_log(text := visible_text(read_text(path, TRACK_BYTES))) and not _is_document(
-            text
-        ):
+        elif looks_like_board_log(
+            text := visible_text(read_text(path, MAX_TRACK_BYTES))
+        ) and not _is_markdown(text):
             given.board.add(text)
         elif looks_like_config(text):
-            if _only_quotes_one(text):
+            if _has_text_before_groups(text):
                 given.documents.append(path)
             else:
                 given.configs.append(read_config(path))
@@ -77,7 +83,7 @@ def sort_files(paths: list[Path]) -> Given:
         raise InputError("a board's log does not say what the pipeline is", fix, str(paths[0]))
     if not (given.configs or given.logs or given.tracks):
         fix = "Give a deepstream-app or nvinfer configuration, a trtexec log, or a MOT or KITTI track file"
-        raise InputError("this is none of DeepStream's files", fix, str(paths[0]) if paths else "")
+        raise InputError("this is not a DeepStream file", fix, str(paths[0]) if paths else "")
     applications = [config for config in given.configs if config.role == "application"]
     if applications[1:]:
         cause = f"there are several applications: {listed([config.path.name for config in applications])}"
@@ -89,8 +95,8 @@ def sort_files(paths: list[Path]) -> Given:
     return given
 
 
-def _is_document(text: str) -> bool:
-    """What a README shows of a log is not this board's."""
+def _is_markdown(text: str) -> bool:
+    """A log that a README quotes is not from the user's board."""
     return bool(re.search(r"(?m)^#+ \w", text)) and "```" in text
 
 
@@ -100,8 +106,8 @@ def has_application(paths: Sequence[Path]) -> bool:
     return False
 
 
-def _only_quotes_one(text: str) -> bool:
-    """A README or a program has words of its own before the first group."""
+def _has_text_before_groups(text: str) -> bool:
+    """A README or a program may quote a configuration, but has other text before the first group."""
     unfenced = re.sub(r"\A\s*```.*", "", text)  # a file that was pasted from a forum or a chat
     for line in map(str.strip, unfenced.split("\n")):
         if line and not line.startswith(("#", ";", "%YAML", "---")):
