@@ -20,6 +20,7 @@ from socsim.cli import (
     list_,
     new,
     run,
+    serve,
     streams,
     sweep,
     tune,
@@ -30,6 +31,7 @@ from socsim.errors import InputError, SocsimError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.command,
+    "serve": serve.command,
     "check": check.command,
     "sweep": sweep.command,
     "tune": tune.command,

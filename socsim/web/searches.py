@@ -1,0 +1,116 @@
+"""A tune or a sweep from the page: the jobs, and what they have found so far."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from socsim.data import limits
+from socsim.explore.goal import shortfall_of
+from socsim.explore.grid import check_paths, grid
+from socsim.explore.pareto import on_front
+from socsim.explore.points import Row, measure
+from socsim.explore.trials import Trial
+from socsim.explore.tune import tune_to
+from socsim.explore.tune_report import tune_report, verdict_sentences
+from socsim.explore.values import checked
+from socsim.runtimes.tuning import Goal
+from socsim.views.commands import broad_first
+from socsim.web.scenario import Scenario
+from socsim.web.workers import Send
+
+MAX_POINTS = 1_000  # that the page lists
+
+
+class Point(NamedTuple):
+    settings: dict[str, Any]
+    row: Row
+    meets_goal: bool = False
+    is_exact: bool = True  # or else a tune tried it, perhaps on a short run
+
+
+class Total(NamedTuple):
+    points: int
+
+
+class Answer(NamedTuple):
+    point: Point
+    sentence: str
+
+
+@dataclass
+class Search:
+    kind: Literal["tune", "sweep"]
+    start: dict[str, Any]  # the page's settings when it began
+    state: Literal["running", "done", "cancelled", "failed"] = "running"
+    simulations: int = 0
+    total: int | None = None
+    points: list[Point] = field(default_factory=list)
+    answer: int | None = None  # an index into the points
+    sentence: str = ""
+
+    def add(self, result: Point | Total | Answer) -> None:
+        match result:
+            case Total():
+                self.total = result.points
+            case Answer():
+                self.answer, self.sentence = len(self.points), result.sentence
+                self.points.append(result.point)
+            case Point():
+                self.simulations += 1
+                is_new = all(point.settings != result.settings for point in self.points)
+                if is_new and len(self.points) < MAX_POINTS:
+                    self.points.append(result)
+
+    def settings_of(self, index: int) -> dict[str, Any]:
+        """Return the page's settings that give this point."""
+        own = self.points[index].settings
+        kept = {name: value for name, value in self.start.items() if name not in own}
+        return kept | {name: own[name] for name in broad_first(own)}
+
+    def listed(self) -> list[tuple[int, Point, bool]]:
+        """Return each point with its index, and whether it is marked as one of the best."""
+        if self.kind == "tune":
+            order = sorted(enumerate(self.points), key=lambda each: _rank(each[1]))
+            answer = None if self.answer is None else self.points[self.answer].settings
+            return [
+                (index, point, index == self.answer)
+                for index, point in order
+                if index == self.answer or point.settings != answer
+            ]
+        columns = ("fps", "latency_ms", "memory_bytes")
+        front = on_front(*(np.array([each.row.get(name) for each in self.points], float) for name in columns))
+        return [(index, point, bool(front[index])) for index, point in enumerate(self.points)]
+
+
+def _rank(point: Point) -> tuple[bool, bool, float]:
+    """The answer comes first. Then come the points that meet the goal, by memory, and then the others, by fps."""
+    cost = point.row["memory_bytes"] if point.meets_goal else -point.row["fps"]
+    return not point.is_exact, not point.meets_goal, cost
+
+
+def sweep_job(scenario: Scenario, vary: dict[str, str], send: Send) -> None:
+    values = checked(vary)
+    count = math.prod(map(len, values.values()))
+    limits.check(count, MAX_POINTS, "the number of points", "Use fewer values, or run 'socsim sweep'")
+    with scenario.opened() as (_, workload):
+        check_paths(workload, values)
+        send(Total(count))
+        for settings in grid(values):
+            send(Point(dict(settings), measure(workload, settings, scenario.seed)))
+
+
+def tune_job(scenario: Scenario, goal: Goal, send: Send) -> None:
+    def send_trial(trial: Trial) -> None:
+        if trial.ran:
+            settings = {name: value for name, value in trial.settings.items() if name != "frames"}
+            send(Point(settings, trial.row, not shortfall_of(goal, trial), is_exact=False))
+
+    with scenario.opened() as (_, workload):
+        tuned = tune_to(workload, goal, (), scenario.seed, on_trial=send_trial)
+        report = tune_report(workload, tuned, goal, scenario.seed)
+    point = Point(tuned.settings, report["after"], meets_goal=True)
+    send(Answer(point, " ".join(verdict_sentences(report, tuned, goal))))
