@@ -18,6 +18,7 @@ class Control(NamedTuple):
     value: Any = None  # in the plan. With None, the page shows what the file has
     choices: tuple[Any, ...] = ()  # empty if any value may be typed
     node: tuple[str, str] | None = None  # the graph and the name of the node whose time it is
+    default_ns: int | None = None  # the time that holds if the file gives none
 
 
 def count_controls(counts: Iterable[Count]) -> Iterator[Control]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from socsim.analysis.figures import Summary
 from socsim.data.documents import bundled_names
+from socsim.data.units import NS_PER_MS
 from socsim.explore.points import present_value
 from socsim.hardware.loading import load_chip
 from socsim.plan.model import Plan
@@ -62,7 +63,7 @@ def _hint(control: Control, summary: Summary) -> str:
     graph, name = control.node or ("", "")
     if graph in summary["graphs"] and (node := summary["graphs"][graph]["nodes"].get(name)):
         return f"{node['mean_ms']:.3g}ms"
-    return "default"
+    return "default" if control.default_ns is None else f"{control.default_ns / NS_PER_MS:.4g}ms"
 
 
 def _soc_controls(plan: Plan, summary: Summary, own_soc: str | None) -> Iterator[Control]:

@@ -19,10 +19,12 @@ def controls(plan: IvePlan) -> Iterator[Control]:
     for name, node in spec.nodes.items():
         if node.kernel == "capture":
             yield Control(TIMES, f"{name}, period", f"nodes.{name}.period")
+        if node.kernel == "capture" or node.flush:
             continue
         yield Control(TIMES, name, f"nodes.{name}.time", node=(GRAPH, name))
-        # The CPU can do any operator's job, but the engine runs only operators.
-        if node.kernel and node.kernel.startswith("ive.") and node.kernel not in CPU_KERNELS:
+        # With a measured time, the CPU can do an operator's job. It has no `query` and no `instant`.
+        is_operator = (node.kernel or "").startswith("ive.") and node.kernel not in CPU_KERNELS
+        if is_operator and node.query is None and node.instant is None:
             target = soc.target_name(node.target or engine)
             yield Control(TARGETS, name, f"nodes.{name}.target", target, (engine, cpu))
     yield Control(OPTIONS, "channels", "channels", spec.channels)

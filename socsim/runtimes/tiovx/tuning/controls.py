@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from socsim.runtimes.controls import OPTIONS, TARGETS, TIMES, Control, count_controls
+from socsim.runtimes.controls import TARGETS, TIMES, Control, count_controls
 from socsim.runtimes.tiovx.plan.model import TiovxPlan
 from socsim.runtimes.tiovx.tuning.knobs import counts
 from socsim.runtimes.tiovx.tuning.moves import legal_targets, target_values
 
-_LOOPS = ("process", "lockstep", "eager", "stream")
 
 
 def controls(plan: TiovxPlan) -> Iterator[Control]:
@@ -26,10 +25,9 @@ def controls(plan: TiovxPlan) -> Iterator[Control]:
             )
             if len(choices := tuple(dict.fromkeys(targets))) > 1:
                 yield Control(TARGETS, label, f"{path}.target", choices[0], choices)
-            if tasks[0].pace:
-                yield Control(TIMES, f"{label}, period", f"{path}.period")
+            if pace := tasks[0].pace:
+                yield Control(TIMES, f"{label}, period", f"{path}.period", default_ns=pace.period_ns)
             else:
                 yield Control(TIMES, label, f"{path}.time", node=(graph.name, name))
         host = plan.spec.setting(graph.name, "host")
         yield Control(TIMES, f"{prefix}host work", f"{host}.work")
-        yield Control(OPTIONS, f"{prefix}host loop", f"{host}.loop", graph.host.loop, _LOOPS)

@@ -5,6 +5,7 @@ const socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
 const connected = new Promise((resolve) => socket.addEventListener("open", resolve));
 const isPhone = matchMedia("(max-width: 900px)");
 let unanswered = 0; // messages that the server has not yet handled
+let awaitsSearch = false; // whose progress is then scrolled into view
 let typingIn = null; // the field that holds text which has not been sent
 
 async function send(message) {
@@ -32,6 +33,8 @@ socket.onmessage = (event) => {
 function showParts({ run_json, baseline_json, ...html }) {
   if (html.report) holdVerdictHeight(html.report);
   for (const [id, text] of Object.entries(html)) patchPart(byId(id), text);
+  if (html.found && awaitsSearch) byId("search-tab").scrollTop = byId("found").offsetTop - byId("search-tab").offsetTop - 40;
+  awaitsSearch &&= unanswered > 0;
   if (run_json) showRun(JSON.parse(run_json));
   if (baseline_json) showBaseline(JSON.parse(baseline_json));
   if (run_json || baseline_json) fitTimeAxis();
@@ -93,6 +96,7 @@ document.addEventListener("submit", (event) => {
   for (const input of event.target.querySelectorAll("input")) {
     message[input.name] = "list" in input.dataset ? [...(message[input.name] ?? []), input.value] : input.value;
   }
+  awaitsSearch = byId("search-tab").contains(event.target);
   send(message);
 });
 document.addEventListener("keydown", (event) => {
