@@ -170,7 +170,7 @@ def test_the_page_follows_the_file_and_keeps_the_last_good_run(live, case, file)
         expect(live.page.locator("#problem .wrong")).to_have_text(f"{line}colour: <b>blue</b>")
         assert (live.headline, live.bars) == before
 
-        socsim.load(case.workload).with_settings(dict([case.slower])).save(file)
+        file.write_text(json.dumps(socsim.load(case.workload).with_settings(dict([case.slower])).to_dict()))
         expect(live.page.locator("#headline b")).to_have_text(headline_of(simulated(file)))
         expect(live.page.locator("#problem")).to_have_count(0)
         assert live.headline != before[0]

@@ -64,10 +64,10 @@ def test_a_setting_cannot_read_a_file_that_the_workload_does_not_name(live, fold
 
 
 def test_another_soc_drops_the_clocks_and_moves_nodes_off_targets_that_it_lacks(live):
-    live.set("nodes.visualize.target", "DSP2").set("soc.engines.dof.clock", "100MHz").set("soc", "j721s2")
-    assert live.changes == ["soc=j721s2", "nodes.visualize.target=DSP1"]
-    live.press("Undo")
-    assert live.changes == ["nodes.visualize.target=DSP2", "soc.engines.dof.clock=100MHz"]
+    live.set("soc", "j784s4").set("nodes.pyramid.target", "VPAC2_MSC1").set("soc.engines.dof.clock", "100MHz")
+    before = live.changes
+    assert live.set("soc", "j721s2").changes == ["soc=j721s2", "nodes.pyramid.target=VPAC_MSC1"]
+    assert live.press("Undo").changes == before
 
 
 def test_an_edit_in_the_file_wins_over_the_page_and_the_soc_file_is_followed_too(live, folder):
@@ -148,8 +148,8 @@ def test_the_keyboard_reaches_every_control_and_keeps_its_place(live):
                 tab != "Settings" and page.evaluate("byId('report').contains(document.activeElement)")
             ):
                 break
-        missed = f"{controls}.filter((each) => each.checkVisibility() && !each.wasFocused).map((each) => each.outerHTML)"
-        assert page.evaluate(missed) == []
+        missed = f"{controls}.filter((each) => each.checkVisibility() && !each.wasFocused)"
+        assert page.evaluate(f"{missed}.map((each) => each.outerHTML)") == []
 
 
 def test_a_second_tab_shows_the_same_session_and_fits_a_phone(live, address, open_live):
