@@ -29,6 +29,7 @@ generated: .venv/base.installed
 	$(BIN)/python -m socsim.views.kernel_reference > docs/kernels.md
 	$(BIN)/python -m socsim.runtimes.gstreamer.views.reference > docs/elements.md
 	$(BIN)/python -m socsim.simulation.schemas
+	$(BIN)/python -m docs.generate
 
 # Records the summaries that the tests hold the figures to. Read the difference before you commit it.
 figures: .venv/base.installed
