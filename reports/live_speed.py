@@ -69,9 +69,9 @@ def main():
     lines = [
         "# Speed of the live page",
         "",
-        f"`python -m reports.live_speed` writes this file. It changes a node's time {CHANGES} times, and takes the time by",
-        "the clock from the field's change to the end of the chart's repaint. Before each change it times `socsim.simulate`",
-        "alone, with the same setting. The advice comes after the chart, and is not counted.",
+        f"`python -m reports.live_speed` writes this file. It changes a node's time {CHANGES} times, and takes",
+        "the time by the clock from the field's change to the end of the chart's repaint. Before each change it times",
+        "`socsim.simulate` alone, with the same setting. The advice comes after the chart, and is not counted.",
         f"Measured on {os.cpu_count()} {platform.machine()} cores, in headless Chromium {version} without a GPU,",
         f"at a load average of {os.getloadavg()[0]:.1f}. Times are medians in ms, apart from the last column.",
         "",

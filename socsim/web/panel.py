@@ -50,7 +50,7 @@ def panel_fields(plan: Plan, summary: Summary, own_soc: str | None) -> dict[str,
             texts = tuple(map(_text, choices))
             hint, is_count = _hint(control, summary), type(value) is int
             groups[control.group].append(
-                Field(control.label, control.setting, _text(value), hint, texts, type(value) is int)
+                Field(control.label, control.setting, _text(value), hint, texts, is_count)
             )
     return {group: fields for group, fields in groups.items() if fields}
 

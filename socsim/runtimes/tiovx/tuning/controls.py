@@ -10,7 +10,6 @@ from socsim.runtimes.tiovx.tuning.knobs import counts
 from socsim.runtimes.tiovx.tuning.moves import legal_targets, target_values
 
 
-
 def controls(plan: TiovxPlan) -> Iterator[Control]:
     yield from count_controls(counts(plan))
     for graph, (_, _, declared) in zip(plan.graphs, plan.spec.each_graph(), strict=True):
