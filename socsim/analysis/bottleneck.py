@@ -13,11 +13,11 @@ from socsim.data.units import NS_PER_MS, NS_PER_S
 from socsim.engine.trace import Reason
 from socsim.errors import listed
 
-FULL = 0.97  # the load from which something counts as full
-_NEARLY_FULL = 0.9  # enough where users wait for each other, which always leaves gaps
-_SLOWED = 0.1  # the share of the chain's time from which DDR is the first thing to mend
+FULL = 0.97  # a resource with at least this load counts as full
+_NEARLY_FULL = 0.9  # enough if its tasks wait for each other, which always leaves gaps
+_SLOWED = 0.1  # DDR is the bottleneck if it adds more than this share of the critical chain's time
 _OVERLOADED = 0.9999
-_DELAYED = 0.25  # as _SLOWED, where DDR is never full and only delays
+_DELAYED = 0.25  # the same share, for a DDR that is never full and only delays
 _MAX_NAMES = 5
 
 
@@ -28,7 +28,7 @@ class Bottleneck(NamedTuple):
 
 
 def limiting_stream(run: Run, graph: str) -> int:
-    """The slowest of those that fall behind, or else the slowest."""
+    """Return the slowest stream that falls behind its source, or else the slowest stream."""
     own = run.streams_of[graph]
     return next((stream for stream in own if not run.keeps_up(stream)), own[0])
 
@@ -111,7 +111,7 @@ def _ddr(run: Run, chain: Chain) -> Bottleneck | None:
 
 
 def _full_engine(run: Run, graph: str, on_chain: list[int]) -> Bottleneck | None:
-    """One that several targets share, or that threads use. Any other is named by its target."""
+    """Find a full engine that several targets share, or that threads use. Any other is reported as its target."""
     soc, tasks = run.plan.chip.soc, run.plan.tasks
     for engine, load in sorted(run.engine_loads.items(), key=lambda each: -each[1]):
         if load < _NEARLY_FULL:
@@ -156,7 +156,7 @@ def _busy(run: Run, load: float, shares: list[float]) -> str:
 
 
 def _own_waits(run: Run, stream: int) -> Counter[Reason]:
-    """For a chain that other graphs' cameras cut short: what the graph's executions waited for at all."""
+    """Count all that the graph's executions waited for. This is for a chain that ends at another graph's camera."""
     graph = run.plan.streams[stream].graph
     if len(run.frames) == 1:
         return Counter()
@@ -189,7 +189,7 @@ def _wait(run: Run, graph: str, reason: Reason, on_chain: list[int]) -> Bottlene
 
 
 def _in_turn(run: Run, chain: Chain) -> Bottleneck:
-    """No buffer and no depth is short, and nothing is full: a thread waits for each step before the next."""
+    """Describe a run in which nothing is short or full, because a thread waits for each step before the next."""
     spent_ns: Counter[str] = Counter()
     for task, busy_ns in chain.busy_ns.items():
         spent_ns[run.plan.tasks[task].target] += busy_ns

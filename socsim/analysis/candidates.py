@@ -1,4 +1,4 @@
-"""What `choose` finds out about each chip, as a record, a row and a sentence."""
+"""What `choose` finds for each chip, as a record, a row and a sentence."""
 
 from __future__ import annotations
 
@@ -23,14 +23,14 @@ class Candidate:
     verdict: str
     fits: bool  # a run with `settings` meets the goal, with every figure at its best estimate
     reason: str
-    limit: str  # what holds it back, or on a chip that fits, what is nearest to full
+    limit: str  # its bottleneck, or on a chip that fits, the resource with the highest load
     settings: dict[str, Any] = field(default_factory=dict)
     figures: dict[str, Any] = field(default_factory=dict)  # empty if nothing runs
     goal_fps: float = 0  # of the graph whose rate `figures` has
     headroom: dict[str, float] = field(
         default_factory=dict
     )  # the free share of DDR, and of each engine at work
-    engines: tuple[str, ...] = ()  # all that the chip has
+    engines: tuple[str, ...] = ()  # all the engines of the chip
     mapping: str = ""  # the choices among `settings`, in words
     rests_on: str = ""
     notes: tuple[str, ...] = ()
@@ -48,12 +48,12 @@ class Candidate:
         return file_stem(self.soc)
 
     def free_share(self, name: str) -> float | None:
-        """None for an engine that the chip lacks, and if nothing runs."""
+        """Return the free share of a resource. None if the chip lacks the engine, or if nothing runs."""
         return self.headroom.get(name, 1.0 if self.headroom and name in self.engines else None)
 
 
 def resources_of(candidates: Sequence[Candidate]) -> list[str]:
-    """DDR, and each engine that has work on any of the chips."""
+    """Return DDR, and each engine that has work on any of the chips."""
     return sorted(
         {name for each in candidates for name in each.headroom}, key=lambda name: (name != "ddr", name)
     )
@@ -80,7 +80,7 @@ def table_of(candidates: Sequence[Candidate]) -> pd.DataFrame:
 
 
 def headline(candidates: Sequence[Candidate], workload: str, goal: str) -> str:
-    """The candidates come from the smallest up."""
+    """Sum up the candidates, which are in order from the smallest chip up."""
     sure = next((index for index, each in enumerate(candidates) if each.verdict == FITS), len(candidates))
     doubtful = " and ".join(each.soc for each in candidates[:sure] if each.verdict == IN_DOUBT)
     if sure < len(candidates):

@@ -1,4 +1,4 @@
-"""The critical chain: from a late picture back through the executions that each let the next one start."""
+"""The critical path, here called chain: from a late picture back through the executions that caused each other."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from socsim.data import limits
 from socsim.engine.trace import INPUT, NO_ROW, Reason
 
 _MAX_ROWS = 4000  # of a run that does not repeat
-_ONWARD = ("input", "target")  # waits that only pass a frame, or a turn, on
+_ONWARD = ("input", "target")  # waits that only pass on a frame or a target, so they are not limits
 
 
 class Chain(NamedTuple):
@@ -23,7 +23,7 @@ class Chain(NamedTuple):
 
 
 def critical_chain(run: Run, stream: int) -> Chain:
-    """Where it goes round, that is the critical cycle. Where a clock ends it, it starts again further back."""
+    """Walk back along the causes. A loop is the critical cycle. If a clock ends the walk, it restarts earlier."""
     graph, cycle = run.plan.streams[stream].graph, run.trace.cycle
     delivered = run.trace.streams[stream].pictures()["row"]
     low, high = (cycle.rows.start, cycle.rows.stop) if cycle else _steady_rows(run, stream)
@@ -51,11 +51,11 @@ def critical_chain(run: Run, stream: int) -> Chain:
                 starts.pop()
             at, unbroken = starts.pop() if starts else -1, len(path)
         else:
-            # A cause before the cycle has its twin in it.
+            # A cause before the cycle has an equivalent row inside the cycle.
             at = (causes[at] - low) % len(tasks) if cycle else causes[at] - low
     steps = list(path)
     if at in steps[unbroken:]:
-        steps = steps[steps.index(at) :]  # what came before was only the way out of the cycle
+        steps = steps[steps.index(at) :]  # the earlier steps only led to the critical cycle
     elif not unbroken and (first := next((place for place, each in enumerate(steps) if path[each]), 0)):
         steps = steps[first:]
     chain = Chain(Counter(filter(None, map(path.__getitem__, steps))), Counter())
@@ -65,7 +65,7 @@ def critical_chain(run: Run, stream: int) -> Chain:
 
 
 def _steady_rows(run: Run, stream: int) -> tuple[int, int]:
-    """Among those that every run keeps, so that a sweep finds what a full run finds."""
+    """Return a range of steady rows that every run keeps, so that a sweep and a full run find the same chain."""
     begin_ns, end_ns = run.streams[stream].window_ns
     kept_ns = run.rows["end_ns"][: limits.MAX_DETAILED_EXECUTIONS]
     low, high = kept_ns.searchsorted([begin_ns, end_ns], "right").tolist()
@@ -78,7 +78,7 @@ def _steady_rows(run: Run, stream: int) -> tuple[int, int]:
 
 
 def _sources_kept_up_with(run: Run) -> dict[int, Reason]:
-    """By task. One that loses frames was held up, so the chain goes on through it."""
+    """Return the sources by task. One that loses frames was delayed by something else, so it is left out."""
     return {
         index: Reason("source", run.plan.streams[task.pace.stream].name)
         for index, task in enumerate(run.plan.tasks)

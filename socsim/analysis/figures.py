@@ -44,7 +44,7 @@ class Verdict(TypedDict):
     kind: str
     name: str
     sentence: str
-    ties: list[str]  # what may have to be eased with it, each as its kind and name
+    ties: list[str]  # other limits that are just as tight, each as its kind and name
 
 
 class Deadline(TypedDict):
@@ -79,7 +79,7 @@ class DdrFigures(TypedDict):
 
 
 class Summary(TypedDict):
-    """A runtime's own figures stand under its name as well."""
+    """A runtime adds its own figures under its name."""
 
     workload: str
     runtime: str
@@ -98,24 +98,24 @@ class Summary(TypedDict):
 class Figures:
     """What a runtime adds to the summary."""
 
-    keys: dict[str, Any] = field(default_factory=dict)  # laid over the summary; all must be new
+    keys: dict[str, Any] = field(default_factory=dict)  # merged into the summary. All must be new
     warnings: list[str] = field(default_factory=list)  # notes that come before the others
     notes: list[str] = field(default_factory=list)
 
 
 def own_figures(summary: Summary) -> dict[str, Any]:
-    """Those under the runtime's name."""
+    """Return the figures under the runtime's name."""
     whole: dict[str, Any] = dict(summary)
     return whole.get(summary["runtime"], {})
 
 
 def tidy(number: float) -> float:
-    """Without the digits that are only rounding noise."""
+    """Round to nine significant digits, as the others are only rounding noise."""
     return float(f"{number:.9g}")
 
 
 def spread_ms(times_ns: Array, weights: Array | None = None) -> Spread:
-    """`weights` says how much each time counts: by default all the same."""
+    """Return the mean, percentiles and maximum. By default all times have the same weight."""
     order = times_ns.argsort()
     ordered_ms = times_ns[order] / NS_PER_MS
     weights = np.ones(len(order), np.int64) if weights is None else weights[order]

@@ -14,7 +14,7 @@ PARTS = ("running", "wait_target", "wait_buffer", "messages", "other")
 
 
 def latency_parts(run: Run, graph: str) -> dict[str, float]:
-    """Milliseconds that add up to the mean latency.
+    """Split the mean latency into parts, in milliseconds.
 
     `other` is time in which the frame was in no queue, as when it waits for a batch, or in a camera's driver.
     """
@@ -35,7 +35,7 @@ def stream_latency_ms(run: Run, stream: int) -> Spread:
 
 
 def glass_to_glass_ms(run: Run, graph: str) -> dict[str, float] | None:
-    """For the middle line of the picture: from the start of its exposure to when the display draws it."""
+    """Return the time from the start of the middle line's exposure until the display draws that line."""
     paces = [pace for owner, pace in run.trace.clocks.paces if owner == graph and pace.lines_ns]
     cameras, displays = ([pace for pace in paces if pace.kind == kind] for kind in ("source", "display"))
     if not (cameras and displays):
@@ -46,7 +46,7 @@ def glass_to_glass_ms(run: Run, graph: str) -> dict[str, float] | None:
 
 
 def startup_latency_ms(run: Run, graph: str) -> float:
-    """The worst of the pictures before the steady ones."""
+    """Return the worst latency among the pictures before the steady state."""
     own = (run.streams[index] for index in run.streams_of[graph])
     return tidy(
         max((each.end_ns - each.start_ns)[: max(each.first, 0) + 1].max() for each in own) / NS_PER_MS
@@ -54,7 +54,7 @@ def startup_latency_ms(run: Run, graph: str) -> float:
 
 
 def _shown_ns(run: Run, graph: str) -> Array:
-    """Each steady picture's age at the vertical sync that shows it. Another node may end later."""
+    """Return each steady picture's age at the vertical sync that shows it. Another node may end later."""
     frames = run.frames[graph]
     paces = (task.pace if task.graph == graph else None for task in run.plan.tasks)
     shown = np.array([bool(pace and pace.kind == "display") for pace in paces])
@@ -70,7 +70,7 @@ def _shown_ns(run: Run, graph: str) -> Array:
 
 
 def _over_phases(run: Run, times_ns: list[Array]) -> Spread:
-    """Each phase counts the same. Between two of them, a wait for a clock can grow by their distance."""
+    """All phases have the same weight. Between two phases, a wait for a clock can grow by the gap between them."""
     weights = np.concatenate([np.full(len(each), 1 / len(each)) for each in times_ns])
     spread, worst_ns = spread_ms(np.concatenate(times_ns), weights), [each.max() for each in times_ns]
     between_ns = min(run.trace.clocks.step_ns() if run.other_phases else 0, max(worst_ns) - min(worst_ns))
@@ -82,7 +82,7 @@ def _parts_ns(run: Run, graph: str) -> list[float]:
     pictures = _kept_pictures(run, graph)
     chain, born_ns = _chains(run.rows, pictures["row"], pictures["born_ns"])
     rows = run.rows[chain]
-    # Back from each execution's end, and no further than its picture's birth.
+    # Go back from each execution's end, but no further than its picture's start.
     queued_ns = rows["start_ns"] - run.wait_for_target_ns[chain]
     marks_ns = [rows["end_ns"], rows["start_ns"], queued_ns, queued_ns - rows["blocked_ns"], rows["ready_ns"]]
     totals_ns = -np.diff(np.maximum(np.minimum.accumulate(marks_ns) - born_ns, 0).sum(axis=1))
@@ -93,7 +93,7 @@ def _parts_ns(run: Run, graph: str) -> list[float]:
 
 
 def _kept_pictures(run: Run, graph: str) -> Array:
-    """The steady ones, or if a long run has kept none of their executions, the latest that it has."""
+    """Return the steady pictures. If a long run has kept none of their executions, return the latest with any."""
     found = []
     for stream in run.telling_streams(graph):
         pictures, steady = run.trace.streams[stream].pictures(), run.streams[stream].steady
@@ -105,7 +105,7 @@ def _kept_pictures(run: Run, graph: str) -> Array:
 
 
 def _chains(rows: Array, last: Array, born_ns: Array) -> tuple[Array, Array]:
-    """The rows that each picture went through, each with its birth. All pictures are walked back together."""
+    """Return the rows that each picture went through, each with the picture's start. All are walked back together."""
     chain, births_ns = [last[:0]], [born_ns[:0]]
     while len(last):
         going = (last != NO_ROW) & (rows["end_ns"][last] > born_ns)

@@ -33,9 +33,9 @@ class Run:
     """Loads and traffic are those of the steady state."""
 
     def __init__(self, plan: Plan, trace: Trace, seed: int | None = None) -> None:
-        """A run that a user's program drove has no seed: it cannot be played again."""
+        """A run that a user's program drove has no seed, because it cannot be repeated."""
         self.plan, self.trace, self.seed = plan, trace, seed
-        # In executions. A step that competes for an engine or for DDR costs about as much again as one.
+        # The cost of the run, in executions. A step that competes for an engine costs about as much as one.
         self.spent = trace.rows + len(trace.span_log) // SPAN.itemsize
         self.other_phases: list[Run] = []  # the same plan, with its clocks at other phases
         self.rows = trace.executions()
@@ -54,14 +54,14 @@ class Run:
         return self.trace.spans()
 
     def detailed(self, window_ns: Window) -> Window:
-        """The nearest stretch for which the trace still has every execution."""
+        """Return the nearest window for which the trace still has every execution."""
         if not self.trace.slices or (cut_ns := self.trace.slices[0].window_ns[0]) >= window_ns[1]:
             return window_ns
         return min(window_ns[0], cut_ns // 2), cut_ns
 
     @cached_property
     def loads(self) -> Loads:
-        """For each nanosecond."""
+        """The loads in the steady state, per nanosecond."""
         begin_ns, end_ns = self.window_ns
         loads = loads_in(self.trace, len(self.plan.tasks), self.rows, self.spans, self.window_ns)
         for (since_ns, until_ns), more in self.trace.slices:
@@ -87,13 +87,13 @@ class Run:
         return {name: load / engine.cores for (name, engine), load in busy if load}
 
     def engine_shares(self, engine: str) -> list[float]:
-        """Each task's part of an engine's load."""
+        """Return each task's part of an engine's load."""
         line = self.loads.engine_ns[self.trace.engines.index(engine)]
         return (line / self.plan.chip.soc.engines[engine].cores).tolist()
 
     @cached_property
     def ddr_mb_s(self) -> tuple[float, float]:
-        """Read and written."""
+        """The rates of reading and of writing."""
         read_mb_s, write_mb_s = (1e3 * self.loads.moved_bytes).tolist()
         return read_mb_s + self.plan.constant_read_mb_s, write_mb_s + self.plan.constant_write_mb_s
 
@@ -106,11 +106,11 @@ class Run:
         return wait_for_target_ns(self.rows)
 
     def latency_ns(self, graph: str) -> Array:
-        """Of the steady pictures."""
+        """Return the latencies of the steady pictures."""
         return np.concatenate([self.streams[index].latency_ns for index in self.telling_streams(graph)])
 
     def telling_streams(self, graph: str) -> list[int]:
-        """Those that the graph's latency and losses describe. Of branches that are as slow, it is the latest."""
+        """Return the streams that give the graph's latency and losses. Of equally slow branches, that is the latest."""
         own = self.streams_of[graph]
         if not self.plan.has_branches:
             return own
@@ -118,7 +118,7 @@ class Run:
         return [max(slowest, key=lambda each: self.streams[each].latency_ns.mean())]
 
     def deadline_misses(self, graph: str) -> int:
-        """In the whole run: the pictures that were delivered late."""
+        """Count the pictures of the whole run that were delivered late."""
         deadline_ns = self.plan.workload.spec.deadline_of(graph) or math.inf
         own = (self.streams[index] for index in self.streams_of[graph])
         return sum(int((each.end_ns - each.start_ns > deadline_ns).sum()) for each in own)
@@ -129,7 +129,7 @@ class Run:
         return self.trace.streams[stream].delivered
 
     def lost(self, stream: int) -> int:
-        """In the whole run. One that stopped early would have lost as many in each turn of its cycle."""
+        """Count the losses of the whole run. A run that stopped early would lose the same number in each cycle."""
         log, cycle = self.trace.streams[stream], self.trace.cycle
         if not (self.trace.stopped_early and cycle):
             return int(log.losses()[:, 1].sum())
@@ -139,12 +139,12 @@ class Run:
         return last - numbers[0] + 1 - self.plan.frames
 
     def keeps_up(self, stream: int) -> bool:
-        """With its source, in the steady state."""
+        """Whether the stream keeps up with its source in the steady state."""
         source_ns = self.plan.streams[stream].period_ns
         return self.streams[stream].period_ns < source_ns * (1 + _SAME_RATE) and not self.loses_frames(stream)
 
     def display_at_full_rate(self, graph: str) -> Pace | None:
-        """The graph's display, if it gets a picture for each vertical sync."""
+        """Return the graph's display, if it gets a picture for each vertical sync."""
         displays = (
             pace for owner, pace in self.trace.clocks.paces if owner == graph and pace.kind == "display"
         )
@@ -156,7 +156,7 @@ class Run:
         return self.keeps_up(self.streams_of[graph][0]) or self.display_at_full_rate(graph) is not None
 
     def loses_frames(self, stream: int) -> bool:
-        """In the steady state."""
+        """Whether the stream loses frames in the steady state."""
         frames, log = self.streams[stream], self.trace.streams[stream]
         if self.trace.cycle:
             numbers = log.pictures()["number"][max(frames.first, 0) : frames.last + 1]

@@ -14,7 +14,7 @@ from socsim.engine.trace import PoolLog, Window
 
 
 class Steps(NamedTuple):
-    """A value that holds from each time to the next. There is one time more than values."""
+    """A value that holds from each time to the next. There is one more time than there are values."""
 
     time_ns: Array
     value: Array
@@ -32,7 +32,7 @@ class Steps(NamedTuple):
 
 
 def running_total(rises_ns: Array, falls_ns: Array, window: Window, *amounts: Array) -> list[Steps]:
-    """Sums that go up and down at those times, by each of `amounts`, or else by one."""
+    """Return sums that rise and fall at those times: one for each of `amounts`, or else a count."""
     time_ns = np.concatenate([[window[0]], rises_ns, falls_ns, [window[1]]])
     order = time_ns.argsort(kind="stable")
     time_ns = np.minimum(np.maximum(time_ns[order], window[0]), window[1])
@@ -41,7 +41,7 @@ def running_total(rises_ns: Array, falls_ns: Array, window: Window, *amounts: Ar
 
 
 def ddr_traffic(run: Run, window: Window) -> tuple[Steps, Steps]:
-    """In MB/s: what is read, and what is written."""
+    """Return the rates of reading and of writing, in MB/s."""
     spans, (changed_ns, speed) = run.spans, run.trace.ddr_speeds().T
     spans = spans[
         (spans["end_ns"] > np.maximum(spans["start_ns"], window[0])) & (spans["start_ns"] < window[1])
@@ -72,7 +72,7 @@ def loss_times_ns(run: Run, window: Window, max_count: int) -> dict[int, list[in
 
 
 def buffers_in_use(pool: PoolLog, window: Window) -> Steps:
-    """The buffers that are not free for the next frame: a node, the host or a device has them.
+    """Count the buffers that are not free for the next frame, because a node, the host or a device has them.
 
     A delay's older slots bring one buffer each, which are not counted.
     """

@@ -14,24 +14,24 @@ from socsim.analysis.steady import Frames
 from socsim.data.shapes import Array
 from socsim.plan.model import Jitter
 
-_FEWEST_FRAMES = 32  # steady ones, of each stream
+_FEWEST_FRAMES = 32  # in the steady window of each stream
 _BATCHES = 16  # for the method of batch means
-# Standard errors. Each is between a third and a quarter of what is promised.
+# The allowed standard errors. Each is between a quarter and a third of the promised tolerance.
 _RATE_ERROR, _LATENCY_ERROR = 0.0027, 0.012
 _LONG_RUN = 15  # a run thirty times as long has its middle this many runs away
-_TREND = 0.02  # of the latency, by then
-_SIGMAS = 4.5  # by which a load must be under 100%
+_TREND = 0.02  # the share by which the latency may have changed by then
+_SIGMAS = 4.5  # a load must be this many standard errors below 100%
 _FULL = 0.9999
 
 
 class Doubt(NamedTuple):
-    growth: float  # how many times the frames may be enough
+    growth: float  # the factor on the number of frames that may be enough
     cause: str
-    at_every_phase: bool = True  # or else only the rate is in doubt, which is that of one phase
+    at_every_phase: bool = True  # false if only the rate is unsettled, which comes from one phase
 
 
 def doubt_of(run: Run) -> Doubt | None:
-    """Graphs share engines and DDR, so a doubt about one is a doubt about all. A run that repeats has none."""
+    """Return None if the run has settled or repeats. Graphs share engines and DDR, so they only settle together."""
     phases = [run, *run.other_phases]
     doubts = [doubt for each in phases if not each.trace.cycle for doubt in _of_transients(each)]
     return max(doubts or list(_of_latencies(phases)) or list(_of_rates(run)), default=None)
@@ -51,7 +51,7 @@ def _of_transients(run: Run) -> Iterator[Doubt]:
 
 
 def _trend(run: Run, frames: Frames) -> str:
-    """Noise leaves the two halves overlapping. A trend that it hides shows in the batch means."""
+    """Compare the two halves of the window. A trend that noise hides here shows in the batch means."""
     early_ns, late_ns = np.array_split(frames.latency_ns, 2)
     low_ns, high_ns = np.quantile(early_ns, [0.25, 0.75])
     # The halves are three tenths of the run apart.
@@ -62,7 +62,7 @@ def _trend(run: Run, frames: Frames) -> str:
 
 
 def _of_hidden_queues(run: Run) -> Iterator[Doubt]:
-    """A display hides a slowly growing wait until it misses a sync. So what feeds a clock must have time to spare."""
+    """A display hides a slowly growing wait until it misses a sync. So the targets before it need spare time."""
     plan, loads, variances = run.plan, defaultdict[str, float](float), defaultdict[str, float](float)
     paced = {graph for graph in run.frames if run.is_paced(graph)}
     for task, load in zip(plan.tasks, run.loads.task_ns.tolist(), strict=True):
@@ -113,7 +113,7 @@ def _of_rates(run: Run) -> Iterator[Doubt]:
 
 
 def rate_error(run: Run) -> float:
-    """The largest standard error of a stream's rate, as a share of it."""
+    """Return the largest relative standard error of a stream's rate."""
     errors = [0.0]
     for index, frames in () if run.trace.cycle else run.streams.items():
         if frames.period_ns != run.plan.streams[index].period_ns and frames.last - frames.first > _BATCHES:
@@ -129,7 +129,7 @@ def _edges(count: int) -> Array:
 
 
 def _relative_error(means: Array) -> float:
-    """The standard error of their mean. Batches that are too short to be independent differ less than longer ones."""
+    """Return the relative standard error of their mean. Short batches may be correlated, so also try longer ones."""
     longer = means.reshape(4, -1).mean(axis=1)
     errors = (each.std(ddof=1) / math.sqrt(len(each)) for each in (means, longer))
     return float(max(errors) / max(means.mean(), 1))

@@ -1,4 +1,4 @@
-"""The steady state of a run: the pictures, and the stretch of time, that figures describe."""
+"""The steady state of a run: the pictures and the window of time that the figures describe."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from socsim.data.shapes import Array
 from socsim.engine.trace import StreamLog, Trace, Window
 from socsim.plan.model import Pace, Plan
 
-_FEWEST_FRAMES = 8  # for a stream's own middle to mean something
+_FEWEST_FRAMES = 8  # with fewer, the middle of a stream is not representative
 _MAX_TRIES = 32
 _SAME_RATE = 1e-4
-_FEWEST_TRIPS = 2  # through the pipeline, in the middle of a run that loses frames
-_BURST = 0.7  # of the source's period
+_FEWEST_TRIPS = 2  # the window of a run that loses frames must last this many latencies
+_BURST = 0.7  # pictures that come faster than this share of the source's period are a burst
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Frames:
 
 
 def steady_frames(plan: Plan, trace: Trace) -> tuple[dict[int, Frames], Window]:
-    """By stream, for those that delivered anything; and the time in which all of them are running."""
+    """Return the steady pictures of each stream that delivered any, and the window in which all streams run."""
     pictures = {index: log.pictures() for index, log in enumerate(trace.streams) if log.delivered}
     if cycle := trace.cycle:
         length_ns = cycle.window_ns[1] - cycle.window_ns[0]
@@ -76,12 +76,12 @@ def steady_frames(plan: Plan, trace: Trace) -> tuple[dict[int, Frames], Window]:
 
 
 def middle_frames(times_ns: Sequence[tuple[Array, Array]]) -> tuple[list[Frames], Window]:
-    """From each stream's starts and ends, without the first and the last fifth.
+    """Find the steady pictures from each stream's starts and ends, by leaving out the first and the last fifth.
 
     Streams slow each other, so the first to finish closes the window for all.
     """
     streams = [_middle(*each) for each in times_ns]
-    # A stream that got only a few pictures through says little of when the run is over.
+    # A stream that delivered only a few pictures does not show when the run is over.
     telling = [each for each in streams if each.last - each.first >= _FEWEST_FRAMES] or streams
     common_ns = min((each.window_ns for each in telling), key=lambda window_ns: window_ns[1])
     for index, each in enumerate(streams):
@@ -102,7 +102,7 @@ def _middle(start_ns: Array, end_ns: Array) -> Frames:
 
 
 def _source_middle(pictures: Array, made: int) -> Frames | None:
-    """Those that were delivered of the middle three fifths of what the source made."""
+    """Return the delivered pictures among the middle three fifths of those that the source made."""
     inside = np.flatnonzero(np.abs(pictures["number"] - (made - 1) / 2) <= 0.3 * (made - 1))
     if len(inside) < 2:
         return None
@@ -110,7 +110,7 @@ def _source_middle(pictures: Array, made: int) -> Frames | None:
 
 
 def _between(start_ns: Array, end_ns: Array, first: int, last: int) -> Frames:
-    """If pictures come in batches or in a repeating pattern, a part of one would bias the means."""
+    """Cut the range to whole batches or whole repeats of a pattern, because a part of one would bias the means."""
     if first < 0:
         return Frames(start_ns, end_ns, -1, last, max(int(end_ns[last]), 1) / (last + 1))
     first, last = (end_ns.searchsorted(end_ns[[first, last]], "right") - 1).tolist()
@@ -129,14 +129,14 @@ def _whole(start_ns: Array, end_ns: Array) -> Frames:
 
 
 def _after_first_readout(frames: Frames, pace: Pace | None) -> Frames:
-    """A rate over the whole run does not count the wait for the sensor's first frame."""
+    """Leave the wait for the sensor's first frame out of a rate that covers the whole run."""
     if frames.first >= 0 or pace is None:
         return frames
     return replace(frames, period_ns=max(frames.period_ns - pace.lines_ns / (frames.last + 1), 1))
 
 
 def _is_a_backlog(frames: Frames, source_ns: int, log: StreamLog) -> bool:
-    """The middle of a short overloaded run may be only waiting pictures that leave in a burst."""
+    """Whether the middle of a short overloaded run holds only queued pictures that leave in a burst."""
     begin_ns, end_ns = frames.window_ns
     if len(log.losses()) and end_ns - begin_ns < _FEWEST_TRIPS * frames.latency_ns.mean():
         return True

@@ -29,7 +29,7 @@ from socsim.errors import listed
 
 
 def summarise(run: Run, own: Figures) -> Summary:
-    """`own` is what the runtime adds."""
+    """Build the summary. `own` is what the runtime adds."""
     plan, soc = run.plan, run.plan.chip.soc
     nodes, doubt = _node_figures(run), doubt_of(run)
     # A thread that only waits for its camera is no target.
@@ -141,7 +141,7 @@ def _verdict(run: Run, graph: str, pools: dict[str, PoolFigures], doubt: Doubt |
 
 
 def _window_ns(run: Run, graph: str) -> Window:
-    """For the figures that need every execution."""
+    """Return the window for the figures that need every execution."""
     is_common = run.trace.cycle or graph not in run.frames
     return run.detailed(run.window_ns if is_common else run.frames[graph].window_ns)
 
@@ -160,7 +160,7 @@ def _pool_figures(pool: PoolLog, window_ns: Window, period_ns: float) -> PoolFig
 
 
 def _node_figures(run: Run) -> dict[str, dict[str, NodeFigures]]:
-    """Over each node's executions that end in its graph's steady window, or over all if none does."""
+    """Use each node's executions that end in its graph's steady window, or all of them if none does."""
     rows, tasks = run.rows, run.plan.tasks
     by_graph = {graph: _window_ns(run, graph) for graph in {task.graph for task in tasks}}
     windows_ns = np.array([by_graph[task.graph] for task in tasks])

@@ -1,4 +1,4 @@
-"""What holds a graph back as tightly as its bottleneck does, so that easing that alone may not help."""
+"""Ties: limits that are as tight as the bottleneck, so that removing the bottleneck alone may not help."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Tie = tuple[str, str]  # a kind and a name, as a bottleneck has them
 
 
 def ties_of(run: Run, graph: str, found: Bottleneck, pools: dict[str, PoolFigures]) -> tuple[list[str], str]:
-    """Each as its kind and name, and a sentence that names them."""
+    """Return each tie as its kind and name, and a sentence that names them."""
     if found.kind == "source":
         return [], ""
     ties = list(_full_parts(run, graph))
@@ -49,7 +49,7 @@ def _full_parts(run: Run, graph: str) -> Iterator[Tie]:
 
 
 def _used_up(run: Run, graph: str, pools: dict[str, PoolFigures]) -> Iterator[Tie]:
-    """Depth and pools that are taken again as soon as they come free."""
+    """Yield the depth and the pools that are used again as soon as they are free."""
     frames, window_ns = run.frames[graph], run.detailed(run.window_ns)
     least_ns = _NO_SLACK * frames.period_ns
     if depth := run.plan.capacities().get(Capacity(graph, "depth")):
@@ -64,7 +64,7 @@ def _used_up(run: Run, graph: str, pools: dict[str, PoolFigures]) -> Iterator[Ti
 
 
 def _least_rest_ns(log: PoolLog, begin_ns: int, end_ns: int) -> float:
-    """The shortest time for which a buffer lay free before it was taken."""
+    """Return the shortest time for which a buffer was free before it was taken."""
     taken_ns = np.frombuffer(log.taken_ns, np.int64)[log.buffers - log.out_at_start :]
     returned_ns = np.frombuffer(log.returned_ns, np.int64)[: len(taken_ns)]
     rests_ns = (taken_ns - returned_ns)[(taken_ns > begin_ns) & (taken_ns <= end_ns)]

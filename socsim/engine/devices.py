@@ -1,4 +1,4 @@
-"""Cameras and displays: things that happen on a clock of their own."""
+"""Cameras and displays, which have clocks of their own."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ from socsim.engine.moment import Moment
 from socsim.engine.trace import StreamLog
 from socsim.plan.model import Pace
 
-_DRAWS = 9973  # of jitter, which then come round again
+_DRAWS = 9973  # the number of jitter values. After that many ticks, they repeat
 
 
 class Device:
     """Ticks are counted when they are next asked for, so an idle device costs no events."""
 
     def __init__(self, pace: Pace, period_ns: Fraction, seed: list[int]) -> None:
-        """`period_ns` is the pace's, but for a rounding."""
+        """`period_ns` is the pace's period as an exact fraction."""
         self.pace, self.span_ns, self.span_ticks = pace, period_ns.numerator, period_ns.denominator
         self.next_tick = 0  # the first that is not yet accounted for
         self.errors_ns = [0]
@@ -37,13 +37,13 @@ class Device:
         )
 
     def coming_tick(self, now_ns: int) -> int:
-        """The first one from now on that is still unused."""
+        """Return the first unused tick from now on."""
         since_ns = now_ns - self.pace.phase_ns - self.pace.jitter_ns
         tick = max(-(-since_ns * self.span_ticks // self.span_ns), self.next_tick)
         return tick + 1 if self.pace.jitter_ns and self.tick_ns(tick) < now_ns else tick
 
     def wait_ns(self, now_ns: int) -> int:
-        """How long work that is ready now has to wait. That uses the tick up."""
+        """Return how long work that is ready now must wait for its tick. The tick then counts as used."""
         raise NotImplementedError
 
     def state(self, now: Moment) -> Hashable:
@@ -51,7 +51,7 @@ class Device:
 
 
 class Display(Device):
-    """Shows one picture at each vertical sync."""
+    """A display shows one picture at each vertical sync."""
 
     def wait_ns(self, now_ns: int) -> int:
         tick = self.coming_tick(now_ns)
@@ -60,12 +60,12 @@ class Display(Device):
 
 
 class Camera(Device):
-    """Completes a frame at each tick. One that finds nobody waiting, and no spare buffer, is lost."""
+    """A camera completes a frame at each tick. The frame is lost if no job waits and no spare buffer is free."""
 
     def __init__(
         self, pace: Pace, period_ns: Fraction, seed: list[int], log: StreamLog, reason: int, frames: float
     ) -> None:
-        """It stops after `frames` ticks."""
+        """The camera stops after `frames` ticks."""
         super().__init__(pace, period_ns, seed)
         if pace.lines_ns > pace.phase_ns:  # its first frame begins in the run, and not before it
             self.pace = replace(pace, phase_ns=pace.phase_ns + pace.period_ns)
@@ -75,16 +75,16 @@ class Camera(Device):
 
     @property
     def has_ended(self) -> bool:
-        """The last `wait_ns` gave no frame."""
+        """Whether the last call of `wait_ns` found no more frames."""
         return self.taken is not None and self.taken >= self.frames
 
     def born_ns(self, tick: int) -> int:
-        """When the sensor began to read that frame out."""
+        """Return the time at which the sensor began to read that frame out."""
         return self.tick_ns(tick) - self.pace.lines_ns
 
     def wait_ns(self, now_ns: int) -> int:
         coming = self.coming_tick(now_ns)
-        if self.taken is not None:  # it starts when it is first asked
+        if self.taken is not None:  # the camera starts at the first call
             room = self.pace.spare_buffers - len(self.filled)
             self.filled.extend(range(self.next_tick, min(coming, self.next_tick + room)))
         self.next_tick = coming if self.filled else coming + 1

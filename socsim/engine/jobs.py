@@ -71,7 +71,7 @@ class Work:
 
 
 class Job(Command):
-    """A runtime subclasses this, and may post the same job again once it has finished."""
+    """A runtime may subclass this, and may post the same job again after it has finished."""
 
     __slots__ = (
         "after", "blocked_ns", "dispatcher", "due_ns", "frame", "next_stage", "on_timer", "ready_ns", "running",

@@ -11,9 +11,9 @@ from socsim.engine.trace import Trace, Window
 
 
 class Loads(NamedTuple):
-    task_ns: Array  # for which each task held its target
-    engine_ns: Array  # by engine and task; the last line is for work on no engine
-    stall_ns: Array  # by task: what DDR added to its work
+    task_ns: Array  # by task: the time for which it held its target
+    engine_ns: Array  # by engine and task. The last row is for work on no engine
+    stall_ns: Array  # by task: the time that DDR added to its work
     moved_bytes: Array  # read and written
 
     def plus(self, other: Loads, share: float) -> Loads:
@@ -42,7 +42,7 @@ def loads_in(trace: Trace, tasks: int, rows: Array, spans: Array, window: Window
 
 
 def progress_ns(trace: Trace, start_ns: Array, end_ns: Array) -> Array:
-    """How far work that uses DDR got between those times, in nanoseconds at full speed."""
+    """Return how far work that uses DDR got between those times, in nanoseconds at full speed."""
     changed_ns, speed = trace.ddr_speeds().T
     if len(speed) == 1:
         return end_ns - start_ns

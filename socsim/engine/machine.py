@@ -1,4 +1,4 @@
-"""A SoC made ready to play one plan."""
+"""A SoC, made ready to run one plan."""
 
 from __future__ import annotations
 
@@ -23,29 +23,29 @@ from socsim.engine.targets import UNLIMITED, Dispatcher, Target
 from socsim.engine.trace import PlainStep, PoolLog, Trace
 from socsim.plan.model import Jitter, Pace, Plan, Task
 
-_SEEDS_APART = 2**32  # each phase draws times of its own, so that together they say more
+_SEEDS_APART = 2**32  # each phase draws its own random times, so the phases are independent samples
 
 
 class Guest:
-    """What a runtime has put on a machine."""
+    """The part of a run that belongs to its runtime."""
 
     def state(self, now: Moment) -> Hashable | None:
-        """All of its own that shapes the rest of the run. None if it cannot tell, or if the end is near."""
+        """Return all of its state that affects the rest of the run. None if that is unknown, or if the end is near."""
         return None
 
     def finish(self) -> None:
-        """The clock has stopped. Raises DeadlockError if that was too soon."""
+        """Called when no event is left. Raises DeadlockError if some frames are unfinished."""
 
 
 class Machine:
-    """What every runtime stands on. The runtime decides when each task is ready, and posts a job for it."""
+    """The hardware that all runtimes use. The runtime decides when each task is ready, and posts a job for it."""
 
     def __init__(
         self, plan: Plan, seed: int, pixel_frames: int = 0, phase: int = 0, is_trial: bool = False
     ) -> None:
         self.plan, self.soc, self.seed = plan, plan.chip.soc, seed + plan.workload.spec.seed
         self.pixel_frames = pixel_frames  # the first frames carry real pictures
-        self.is_trial = is_trial  # only its figures are wanted
+        self.is_trial = is_trial  # so no log messages are printed
         self.env = simpy.Environment()
         self.trace = trace = Trace(plan, Clocks(plan, phase))
         self.dispatcher = dispatcher = Dispatcher(self.env)
@@ -72,13 +72,13 @@ class Machine:
         return now_ns
 
     def add(self, task: Task) -> int:
-        """For a program that makes its tasks as it goes. A task without steps must be in the plan, to watch DDR."""
+        """Add a task during the run. The plan must hold a task without steps, so that DDR is modelled in full."""
         self.plan = replace(self.plan, tasks=(*self.plan.tasks, task))
         self.works.append(self._work(len(self.works), self._durations_ns(task), set(self.soc.engines)))
         return len(self.works) - 1
 
     def target(self, name: str) -> Target:
-        """One of the SoC's, or else a thread of the host's program."""
+        """Return a target of the SoC, or else one for a thread of the host program."""
         if name not in self.targets:
             like = self._beside.get(name, name)
             priority = self.soc.targets[like].priority if like in self.soc.targets else 0
@@ -91,7 +91,7 @@ class Machine:
         return self.targets[name]
 
     def pool(self, graph: str, name: str, buffers: int, buffer_bytes: int, free: int | None = None) -> Pool:
-        """`free` of the buffers are in it at the start: by default all."""
+        """Make a pool. `free` is the number of buffers in it at the start: by default all."""
         free = buffers if free is None else free
         self.trace.pools.append(log := PoolLog(graph, name, buffers, buffer_bytes, buffers - free))
         self.pools.append(pool := Pool(free, self.trace.reason("buffers", name), log))
@@ -112,7 +112,7 @@ class Machine:
         return display
 
     def reserve_pixels(self, size_bytes: int) -> None:
-        """Call it for the arrays that the trace is to keep."""
+        """Count arrays that the trace will keep, and refuse more than the limit."""
         self._pixel_bytes += size_bytes
         limits.check(
             self._pixel_bytes,
@@ -144,7 +144,7 @@ class Machine:
         return task.durations_ns or ((task.steps[0].duration_ns,) if len(task.steps) == 1 else ())
 
     def _ddr_for(self, durations_ns: list[Sequence[int]]) -> Ddr | None:
-        """The quickest that is exact, judged with every target at its hungriest. None if DDR slows nobody."""
+        """Return the cheapest DDR model that is exact with every target at its peak rate. None if DDR slows nothing."""
         if self.plan.shared_mb_s == math.inf:
             return None
         most_per_ns: defaultdict[tuple[str, str | None], float] = defaultdict(float)
@@ -168,7 +168,7 @@ class Machine:
         users: defaultdict[str, set[str]] = defaultdict(set)
         for task in self.plan.tasks:
             if not task.steps and task.role != "sleep":
-                return set(self.soc.engines)  # its steps may go anywhere
+                return set(self.soc.engines)  # its steps may use any engine
             for step in task.steps:
                 if step.engine:
                     users[step.engine].add(task.target)

@@ -1,4 +1,4 @@
-"""The point of view from which each part of the machine gives its `state()`."""
+"""The reference point against which each part of the machine gives its `state()`."""
 
 from __future__ import annotations
 
@@ -15,18 +15,18 @@ class Stateful(Protocol):
 
 @dataclass
 class Moment:
-    """A state holds times, frames and rows relative to now, so that it can come round again."""
+    """A state holds times, frames and rows relative to now, so that a later state can be equal to it."""
 
     now_ns: int
     rows: int  # executions so far
-    frames: Mapping[str, int]  # that each graph has delivered
+    frames: Mapping[str, int]  # by graph: the number delivered
     _timers: list[tuple[int, int]] = field(default_factory=list)
 
     def row(self, row: int) -> int | None:
         return None if row == NO_ROW else row - self.rows
 
     def timer(self, due_ns: int, ticket: int) -> int:
-        """A part tells of an event that it waits for. Tickets count up as events are set."""
+        """Record a timer that a part waits for, and return the time until it is due."""
         self._timers.append((due_ns, ticket))
         return due_ns - self.now_ns
 
@@ -34,5 +34,5 @@ class Moment:
         return tuple([part.state(self) for part in parts]) if parts else ()
 
     def order_of_timers(self) -> Hashable:
-        """Events that are due at the same time come in the order in which they were set."""
+        """Return the order in which the timers will fire. Those due at the same time fire in order of creation."""
         return tuple(sorted(range(len(self._timers)), key=self._timers.__getitem__))

@@ -1,6 +1,6 @@
-"""Where each camera's and display's clock stands against the others.
+"""The phase of each camera's and display's clock against the others.
 
-On a board they drift through every phase. So a run is played at several phases, each with locked clocks.
+On a board the clocks drift through every phase. So a plan is run at several phases, each with locked clocks.
 """
 
 from __future__ import annotations
@@ -13,24 +13,24 @@ import numpy as np
 
 from socsim.plan.model import Pace, Plan
 
-PHASES = 7  # a prime, so that they differ whatever the ratio of two periods
+PHASES = 7  # a prime, so that the phases differ whatever the ratio of two periods
 
-_CRYSTAL = 1e-4  # rates that are this close to a simple ratio count as in that ratio
-_MAX_TICKS = 12  # of a simple ratio
+_CRYSTAL = 1e-4  # rates that are this close to a simple ratio count as being in that ratio
+_MAX_TICKS = 12  # the largest denominator of a simple ratio
 _STEADY_SHARE = 0.6  # of a run's frames
 
 
 class Clocks:
-    """The cameras of one graph share a clock, and so do displays of one rate. The first clock stands still."""
+    """The cameras of one graph share a clock, and so do displays of one rate. The first clock is the reference."""
 
     def __init__(self, plan: Plan, phase: int) -> None:
         self.frames, self.phase = plan.frames, phase
         self.paces: list[tuple[str, Pace]] = []  # of each device, with its graph
-        self.periods_ns: dict[Hashable, Fraction] = {}  # of each clock whose phase is open
+        self.periods_ns: dict[Hashable, Fraction] = {}  # of each clock whose phase the workload does not give
         self._base_ns = next((stream.period_ns for stream in plan.streams if stream.period_ns), 0)
 
     def placed(self, pace: Pace, graph: str) -> tuple[Pace, Fraction]:
-        """The pace at this run's phase, and its exact period."""
+        """Return the pace at this run's phase, and its exact period."""
         period_ns = Fraction(pace.period_ns)
         if pace.lines_ns and not pace.has_drift and self._base_ns:
             locked_ns = self._base_ns * _simple_ratio(period_ns / self._base_ns)
@@ -44,7 +44,7 @@ class Clocks:
         return pace, period_ns
 
     def step_ns(self) -> int:
-        """The widest gap between the phases that all the runs together go through. 0 if one run is enough."""
+        """Return the widest gap between the phases that all the runs cover together. 0 if one run is enough."""
         first_ns, *others_ns = list(self.periods_ns.values()) or [Fraction(1)]
         gaps_ns = [0.0]
         for period_ns in others_ns:
@@ -55,7 +55,7 @@ class Clocks:
         return round(max(gaps_ns))
 
     def drift_ns(self) -> float:
-        """The most by which the wait for another clock can grow from frame to frame."""
+        """Return the most by which the wait for another clock can grow from one frame to the next."""
         ratios = [Fraction(pace.period_ns, self._base_ns or 1) for _, pace in self.paces if pace.lines_ns]
         drifts = [abs(_simple_ratio(ratio) / ratio - 1) for ratio in ratios]
         is_given = any(pace.has_drift for _, pace in self.paces)

@@ -19,7 +19,7 @@ class Buffer:
         self.items: list[Value] | None = None  # only with pixels on
 
 
-# Hands a buffer on. It is also given the target that lets go of it, the time, and the row that caused it.
+# Passes a buffer on. The other arguments are the target that releases it, the time, and the row that caused it.
 Put = Callable[[Buffer, Target | None, int, int], None]
 
 
@@ -32,7 +32,7 @@ class Waiter(Protocol):
 
 
 class Pool:
-    """Free buffers. `reason` is what the trace says of a wait for one."""
+    """A pool holds free buffers. `reason` is what the trace records for a wait for one."""
 
     __slots__ = ("free", "log", "ran_dry", "reason", "waiting")
 
@@ -43,7 +43,7 @@ class Pool:
         self.ran_dry = False
 
     def take(self, waiter: Waiter | None, now_ns: int) -> Buffer | None:
-        """If there is none, the waiter is told when one comes back."""
+        """Take a buffer. If there is none, the waiter's `retry` is called when one is returned."""
         if not self.free:
             if waiter:
                 self.waiting.append(waiter)

@@ -1,4 +1,4 @@
-"""Find the point from which a run without randomness repeats itself exactly."""
+"""Cycle detection: find the point from which a run without randomness repeats itself exactly."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from socsim.engine.moment import Moment
 from socsim.engine.trace import Cycle
 from socsim.plan.model import Jitter
 
-_MAX_FRAMES = 2000  # to watch
+_MAX_FRAMES = 2000  # the search for a cycle ends here
 
 
 class _Mark(NamedTuple):
@@ -21,7 +21,7 @@ class _Mark(NamedTuple):
 
 
 def whole_state(machine: Machine, guest: Guest) -> Hashable | None:
-    """When it comes round again, so does all that follows."""
+    """Return the state of the machine and its guest. If it repeats, everything after it repeats too."""
     streams = zip(machine.plan.streams, machine.trace.streams, strict=True)
     frames = {task.graph: 0 for task in machine.plan.tasks} | {
         stream.graph: log.delivered for stream, log in streams
@@ -33,7 +33,7 @@ def whole_state(machine: Machine, guest: Guest) -> Hashable | None:
 
 
 def find_cycle(machine: Machine, guest: Guest) -> Cycle | None:
-    """Play until a state comes round again. It must first appear before the usual steady window opens."""
+    """Run until a state repeats. The state must first appear before the usual steady window begins."""
     frames, logs, env = machine.plan.frames, machine.trace.streams, machine.env
     if any(isinstance(task.durations_ns, Jitter) for task in machine.plan.tasks):
         return None
@@ -51,7 +51,7 @@ def find_cycle(machine: Machine, guest: Guest) -> Cycle | None:
                 return None
             env.step()
         mark = _Mark(now_ns := machine.now_ns, machine.trace.rows, [log.delivered for log in logs])
-        # A whole state costs about as much as a frame, so wait until a cheap part of it has repeated.
+        # The whole state is slow to build, so wait until a cheap part of it has repeated.
         hint = now_ns - last_ns, *(now_ns % device.span_ns for device in machine.devices)
         last_ns, furthest = now_ns, max(mark.delivered)
         is_early = furthest <= frames // 5

@@ -15,7 +15,7 @@ from socsim.errors import DeadlockError
 
 UNLIMITED = 10**9  # as a count. Python compares a small integer faster than infinity
 
-Wake = Callable[[int, int], object]  # is given the time, and the row that caused it
+Wake = Callable[[int, int], object]  # its arguments are the time and the row that caused the call
 Callbacks = list[
     Callable[[Any], None]
 ]  # of a SimPy event. A part makes its list once, and gives it to each timer
@@ -33,7 +33,7 @@ class Command:
         self.reason, self.cause = INPUT, NO_ROW
 
     def post(self, reason: int, cause: int, delay_ns: int, now_ns: int) -> None:
-        """`reason` is what it was waiting for until `cause` ended. `delay_ns` is its message's time."""
+        """Queue it after a message time of `delay_ns`. It was waiting for `reason` until the row `cause` ended."""
         target = self.target
         self.reason, self.cause, self.arrived_ns = reason, cause, now_ns
         if delay_ns:
@@ -54,14 +54,14 @@ class Command:
         target.queue.append(self)
 
     def take(self, now_ns: int) -> bool:
-        """Its turn has come. True keeps the target until the command wakes it again."""
+        """Serve it. Return True to keep the target busy until the command wakes the target again."""
         raise NotImplementedError
 
     def state(self, now: Moment) -> Hashable:
         return self.arrived_ns - now.now_ns, self.message_ns, self.reason, now.row(self.cause)
 
     def progress(self, now: Moment) -> Hashable:
-        """What it adds to its state while it holds the target."""
+        """Return the extra state that it has while it holds the target."""
         return None
 
     def _arrive(self, _: simpy.Event) -> None:
@@ -96,15 +96,15 @@ class Notice(Command):
 
 
 class Dispatcher:
-    """Targets with new commands take their turns only when the running task has posted all that it has to.
+    """Targets serve new commands only after the running task has posted all of its commands.
 
-    The schedules that were recorded from a real runtime need this order for the host. Other targets are alike.
+    The schedules recorded from a real runtime need this order for the host. Other targets behave the same.
     """
 
     def __init__(self, env: simpy.Environment) -> None:
         self.env = env
         self.woken: deque[Target] = deque()
-        self.tickets = itertools.count()  # see Moment.timer
+        self.tickets = itertools.count()  # sequence numbers, which give the order in which timers were set
 
     def dispatch(self, now_ns: int) -> None:
         """Call this after posting from anywhere but a job's end or a notice."""
@@ -130,11 +130,11 @@ class Target:
         self.dispatcher, self.name, self.index, self.priority = dispatcher, name, index, priority
         self.capacity = UNLIMITED
         self.message_ns: list[int] = []  # from each target, by its index
-        self.incoming: list[Command] = []  # on their way from another core
+        self.incoming: list[Command] = []  # messages that are on their way from another core
         self.queue: deque[Command] = deque()
         self.busy = False
         self.serving: Command | None = None  # while it is busy
-        self.freed_by = NO_ROW  # its last execution
+        self.freed_by = NO_ROW  # the row of its last execution
 
     def state(self, now: Moment) -> Hashable:
         return (

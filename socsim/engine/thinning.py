@@ -1,4 +1,4 @@
-"""A long run in little memory: all detail of its first stretch, and then only totals. Pictures are always kept."""
+"""Keep a long run small: full detail for its first part, and only totals after that. Pictures are always kept."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ OnFold = Callable[[Array, Array], None]  # gets the executions and spans that a 
 
 
 class Slice(NamedTuple):
-    """The work that ended in a stretch of time."""
+    """The totals of the work that ended in one window of time."""
 
     window_ns: Window
     loads: Loads
 
 
 class Thinning:
-    """Keeps what the trace holds now. Each `fold` takes out what has come since."""
+    """The rows that the trace holds now are kept. Each call of `aggregate` replaces newer rows with their totals."""
 
     def __init__(self, machine: Machine, on_fold: OnFold | None = None) -> None:
         self.on_fold = on_fold

@@ -1,4 +1,4 @@
-"""The record of a run: every execution with its cause, every picture with its fate, and the bytes that moved."""
+"""The record of a run: each execution with its cause, each picture delivered or lost, and the bytes moved."""
 
 from __future__ import annotations
 
@@ -34,15 +34,15 @@ EXECUTION = np.dtype(
             "ready_ns",  # its inputs were complete, or its frame was started
             "start_ns",
             "end_ns",
-            "blocked_ns",  # of the wait, the part for a buffer
-            "message_ns",  # and the part that messages took; the rest was for the target
+            "blocked_ns",  # the part of the wait that was for a buffer
+            "message_ns",  # the part that messages took. The rest was for the target
             "reason",  # the last thing that it waited for: an index into `reasons`
             "cause",  # the row whose end ended that wait
             "after",  # the row that completed its inputs
         )
     ]
 )
-# An unbroken stretch of work on one engine. `work_ns` is how long it would have taken with DDR to itself.
+# A span is uninterrupted work on one engine. `work_ns` is how long it would have taken with DDR to itself.
 SPAN = np.dtype(
     [(name, np.int64) for name in ("engine", "task", "start_ns", "end_ns")]
     + [(name, np.float64) for name in ("work_ns", "read_bytes", "write_bytes")]
@@ -71,15 +71,15 @@ class PlainStep(NamedTuple):
 
 
 class Cycle(NamedTuple):
-    """A stretch that the run repeats exactly, until its end comes near."""
+    """A part of the run that repeats exactly, until the end of the run is near."""
 
     window_ns: Window
     rows: range
-    pictures: list[range]  # that each stream delivers in it
+    pictures: list[range]  # by stream: the pictures delivered in it
 
 
 class StreamLog:
-    """The fate of each picture of one stream: delivered, or lost."""
+    """The pictures of one stream that were delivered, and those that were lost."""
 
     def __init__(self) -> None:
         self.delivered = 0
@@ -91,7 +91,7 @@ class StreamLog:
         self._pictures += _pack_picture(born_ns, now_ns, number % 2**31, row)
 
     def lose(self, time_ns: int, count: int = 1) -> None:
-        """Several are one period of the source apart, from `time_ns` on."""
+        """Record lost pictures. They are one period of the source apart, and the first is at `time_ns`."""
         self._losses.append(time_ns)
         self._losses.append(count)
 
@@ -99,7 +99,7 @@ class StreamLog:
         return np.frombuffer(self._pictures, PICTURE)
 
     def losses(self) -> Array:
-        """Two columns: the time and the count."""
+        """Return two columns: the time and the count."""
         return np.frombuffer(self._losses, np.int64).reshape(-1, 2)
 
 
@@ -112,7 +112,7 @@ class PoolLog:
     buffers: int
     buffer_bytes: int
     out_at_start: int = 0
-    grown: int = 0  # of the buffers, those that were added during the run
+    grown: int = 0  # how many of the buffers were added during the run
     taken_ns: array[int] = field(default_factory=lambda: array("q"))
     returned_ns: array[int] = field(default_factory=lambda: array("q"))
     waits_ns: array[int] = field(
@@ -125,7 +125,7 @@ class Contents:
     """The arrays that one object held: for each frame, one value for each item."""
 
     shape: Shape
-    shown: bool  # an input or a result, not a step between
+    shown: bool  # it is an input or a result, not an intermediate object
     frames: dict[int, list[Value]] = field(default_factory=dict)
 
 
@@ -141,18 +141,18 @@ class Trace:
         self.rows = 0  # executions so far, kept or not
         self.execution_log = bytearray()
         self.span_log = bytearray()
-        # Tasks with one step on an engine of their own log no spans, as their executions say it all.
+        # Tasks with one step on an uncontended engine log no spans, as those follow from their executions.
         self.plain_steps: dict[int, PlainStep] = {}
         self.ddr_log = bytearray(
             pack_ddr_speed(0, 1)
         )  # pairs: a time, and the speed of work that uses DDR from then on
         self.streams = [StreamLog() for _ in plan.streams]
         self.pools: list[PoolLog] = []
-        # The least of each with which the run would have been the same. Infinite if it was short of it.
+        # The smallest value of each capacity that gives the same run. Infinite if the run needed more than it had.
         self.needs: dict[Capacity, float] = {}
         self.cycle: Cycle | None = None
-        self.stopped_early = False  # as the rest only repeats the cycle
-        self.slices: list[Slice] = []  # of a long run: the totals of what came after the logs above
+        self.stopped_early = False  # because the rest would only repeat the cycle
+        self.slices: list[Slice] = []  # in a long run: the totals of all that came after the logs above
         self.contents: dict[tuple[str, str], Contents] = {}  # by graph and object
         self.details: Any = None  # a runtime's own records, for its own figures
 

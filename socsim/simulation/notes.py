@@ -14,12 +14,12 @@ from socsim.workload.loading import Workload, history_of
 
 CARRIED = "A time is carried over"
 
-_MAX_SETTINGS = 12  # to try without
+_MAX_SETTINGS = 12  # with more settings than this, none is checked
 _FIRST_FRAMES = 12
 
 
 def carried_times(plan: Plan) -> list[str]:
-    """A given time is for the core that the file has it on. A setting may have put another one there."""
+    """Note the times that were given for one core, if a setting has moved their nodes to another."""
     written, settings = history_of(plan.workload)
     if not any(setting.partition(".")[0] == "soc" or setting.endswith(".target") for setting in settings):
         return []
@@ -42,7 +42,7 @@ def carried_times(plan: Plan) -> list[str]:
 
 
 def idle_settings(run: Run) -> list[str]:
-    """Those without which the run is the very same."""
+    """Note the settings without which the run is exactly the same."""
     written, settings = history_of(run.plan.workload)
     if run.seed is None or run.trace.contents or len(settings) > _MAX_SETTINGS:
         return []
@@ -69,7 +69,7 @@ def _times(task: Task) -> object:
 
 
 def _cores(task: Task, plan: Plan) -> object:
-    """What makes its engines fast or slow. A task that is priced as it runs may use any."""
+    """Return what sets the speed of its engines. A task that is priced as it runs may use any engine."""
     engines = plan.chip.soc.engines
     if not task.steps:
         return engines
@@ -77,7 +77,7 @@ def _cores(task: Task, plan: Plan) -> object:
 
 
 def _gives_the_same(plan: Plan, run: Run) -> bool:
-    """The cheapest test goes first."""
+    """Whether the plan gives the run's summary. The cheapest test comes first."""
     own, seed = run.plan, run.seed or 0
     if (plan.tasks, plan.memory_bytes, plan.capacities()) != (own.tasks, own.memory_bytes, own.capacities()):
         return False

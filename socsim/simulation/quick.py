@@ -1,4 +1,4 @@
-"""Summaries for those who need many: no frame is played whose outcome is already known."""
+"""Quick summaries for sweeps and searches: a frame is not simulated if its outcome is already known."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from socsim.simulation.running import summary_of
 from socsim.simulation.settling import run_until_settled
 from socsim.simulation.verify import verify
 
-_MAX_KEPT = 64  # summaries of one family of plans
+_MAX_KEPT = 64  # summaries, for plans that differ only in their capacities
 
 
 class _Known(NamedTuple):
@@ -23,16 +23,16 @@ class _Known(NamedTuple):
     summary: bytes  # pickled, which is the quickest way to copy it
 
     def holds_for(self, capacity: Capacity, given: int) -> bool:
-        """With just enough of it, the schedule is the same, but the verdict may name it as a tie."""
+        """With just enough of a capacity the schedule is the same, but the verdict may name it as a tie."""
         had = self.capacities[capacity]
         return given == had or min(given, had) > self.needs[capacity]
 
 
 def quick_summary(workload: WorkloadLike | Plan, seed: int = 0) -> Summary:
-    """The same summary as `simulate` gives, but that a long run has its node figures from its first stretch.
+    """Return the same summary as `simulate`, except that a long run takes its node figures from its first part.
 
-    A run stops once it repeats. And depth or buffers that a run never used up do not shape its schedule, so it
-    also answers for any plan that differs only in having enough of those.
+    A run stops once it repeats. Depth or buffers that a run never used up do not affect its schedule, so its
+    summary is reused for any plan that differs only in having enough of those.
     """
     plan = workload if isinstance(workload, Plan) else verify(workload)
     if (key := plan.all_but_capacities()) is None:

@@ -40,7 +40,7 @@ def simulate(
     *,
     startup: bool = False,
 ) -> Result:
-    """Play a workload. `soc` and `frames` replace its own, and the first `pixels` frames carry real pictures.
+    """Simulate a workload. `soc` and `frames` replace its own, and the first `pixels` frames carry real pictures.
 
     With `startup`, an OpenVX run begins with verify and the creation of its nodes, and ends with their deletion.
     """
@@ -54,7 +54,7 @@ def simulate(
 
 
 def _shapes_only_notes(plan: Plan) -> list[str]:
-    """Of the networks that a kernel runs."""
+    """Note the networks that give zeros because only their shapes are known."""
     return [
         f"Only the shapes of {task.network.network} are known, so '{task.name}' gives zeros. An ONNX file gives values."
         for task in plan.tasks
@@ -63,7 +63,7 @@ def _shapes_only_notes(plan: Plan) -> list[str]:
 
 
 class Result:
-    """One run. Its figures are worked out when they are first asked for."""
+    """One run. Its figures are computed when they are first needed."""
 
     def __init__(self, run: Run) -> None:
         self._run = run

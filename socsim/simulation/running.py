@@ -21,7 +21,7 @@ from socsim.engine.threads import Answer, Waiting
 from socsim.plan.model import Capacity, Plan
 from socsim.simulation.loading import runtime_of
 
-_DETAIL_PER_FOLD = 15  # a fold has this many times fewer events than the detail has executions
+_DETAIL_PER_FOLD = 15  # events between two aggregations: the detailed executions divided by this
 
 
 def run_plan(
@@ -32,7 +32,7 @@ def run_plan(
     phase: int = 0,
     on_fold: OnFold | None = None,
 ) -> Run:
-    """`summary_only` is for those who need only the summary: the run stops once it repeats, and keeps little."""
+    """Run a plan once. With `summary_only`, the run stops once it repeats, and keeps little detail."""
     machine = Machine(plan, seed, pixel_frames, phase, is_trial=summary_only)
     guest = runtime_of(plan.workload).start(plan, machine)
     machine.dispatcher.dispatch(0)
@@ -60,14 +60,14 @@ class Session:
         self.machine = Machine(plan, seed)
 
     def call(self, waiting: Waiting[Answer]) -> Answer:
-        """Play until a thread's call returns."""
+        """Run until a thread's call returns."""
         process = self.machine.env.process(waiting)
         process.defused = True  # its error is raised here, and must not be raised again by the next call
         answer: Any = self.machine.env.run(process)
         return answer
 
     def run_until(self, done: Callable[[], bool]) -> bool:
-        """False if nothing more can happen, and it is not done."""
+        """Run until `done`. Return False if no event is left before that."""
         env = self.machine.env
         while not done() and env.peek() < math.inf:
             env.step()
@@ -75,17 +75,17 @@ class Session:
 
 
 def _rest_is_known(machine: Machine) -> bool:
-    """Once one graph has finished, the others may lose fewer frames than in the cycle."""
+    """Whether the cycle gives all figures. After one graph has finished, the others may lose fewer frames."""
     if any(machine.plan.workload.spec.deadline_of(stream.graph) for stream in machine.plan.streams):
         return False  # misses are counted over the whole run
     if not all(stream.share for stream in machine.plan.streams):
-        return False  # nobody knows how many pictures it gets
+        return False  # the number of its pictures is not known in advance
     lost = any(len(log.losses()) for log in machine.trace.streams)
     return not lost or len({stream.graph for stream in machine.plan.streams}) == 1
 
 
 def _finish_running_jobs(machine: Machine) -> None:
-    """Until the jobs that are running now have their rows."""
+    """Run until the jobs that are running now have their rows."""
     running = [
         (each, each.freed_by)
         for each in machine.targets.values()

@@ -70,7 +70,7 @@ def soc_schema() -> Schema:
 
 
 def _widened(schema: Any, widen: Callable[[Schema], Schema], more_keys: Schema) -> Any:
-    """Widen every value of every mapping and list. Titles and defaults go: they are in internal units."""
+    """Widen every value of every mapping and list. Titles and defaults are removed: they are in internal units."""
     if isinstance(schema, list):
         return [_widened(each, widen, more_keys) for each in schema]
     if not isinstance(schema, dict):

@@ -1,4 +1,4 @@
-"""Play a plan at every phase of its clocks, and for as many frames as its figures need to settle."""
+"""Run a plan at every phase of its clocks, and for as many frames as its figures need to settle."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from socsim.plan.model import Plan
 from socsim.simulation.running import run_plan
 
 _MIN_GROWTH, _MAX_GROWTH, _TO_BE_SURE = 2, 50, 1.3
-_WORSE = 0.005  # by which another phase must be slower, to be the one that is shown
-_SIGMAS = 4  # and by which it must stand out from the noise
+_WORSE = 0.005  # another phase is shown only if it is slower by this share
+_SIGMAS = 4  # and also by this many standard errors
 
 
 def run_until_settled(
@@ -59,7 +59,7 @@ def run_until_settled(
 
 
 def _executions(run: Run) -> float:
-    """The same whether it stopped early or not, as a sweep and a full run must play on alike."""
+    """Count executions in the same way for a run that stopped early, as a sweep and a full run must extend alike."""
     cycle = run.trace.cycle
     return len(cycle.rows) if cycle else run.trace.rows
 
@@ -79,7 +79,7 @@ def _worst_phase(plan: Plan, seed: int, pixel_frames: int, summary_only: bool) -
 
 
 def _harm(run: Run, first: Run) -> tuple[float, int]:
-    """How much slower it is than the first phase, and then how many deadlines it misses."""
+    """Return how much slower it is than the first phase, and how many deadlines it misses."""
     slower = max(run.frames[graph].period_ns / frames.period_ns - 1 for graph, frames in first.frames.items())
     noise = _SIGMAS * rate_error(first)
     return round(slower, 4) if slower > _WORSE + noise else 0, sum(map(run.deadline_misses, run.frames))

@@ -7,7 +7,7 @@ from socsim.runtimes.ive.plan.layout import Layout
 
 
 class Buffer:
-    """The cache is taken to hold on to all that it is given, so a missing flush always shows.
+    """The model's cache never evicts anything, so a missing flush always shows.
 
     A value is None until something writes it, and in frames without pixels.
     """
@@ -42,7 +42,7 @@ class Buffer:
             self.outdated_by = node
 
     def flush(self) -> None:
-        """Write back, and forget."""
+        """Write back and invalidate the cache."""
         if self.dirtied_by is not None:
             self.in_ddr = self.in_cache
         self.in_cache, self.is_in_cache, self.dirtied_by, self.outdated_by = None, False, None, None

@@ -73,7 +73,7 @@ class Caller:
         outputs: Sequence[Buffer],
         compute: Compute | None,
     ) -> Waiting[None]:
-        """Run on the CPU. It reads and writes at once, which is the worst moment for a race with a task."""
+        """Run on the CPU. It reads and writes at its start, which is the worst moment for a race with a task."""
         for each in inputs:
             if each.writers:
                 self._fault("early_read", operation, each, each.writers[0])

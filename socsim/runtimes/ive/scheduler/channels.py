@@ -29,7 +29,7 @@ def start_channels(plan: IvePlan, machine: Machine) -> None:
 
 
 class Turns:
-    """A thread keeps the CPU until it waits, so the tasks that it creates in a row stay together."""
+    """A thread keeps the CPU until it waits, so the tasks that it creates one after another stay together."""
 
     def __init__(self, machine: Machine) -> None:
         self.env = machine.env
@@ -83,7 +83,7 @@ class Channel:
                 caller.end_frame(number, born_ns)
 
     def _capture(self, frame: int, in_use: int) -> Waiting[tuple[int, int]]:
-        """The frame's tick and its birth. With one buffer, it waited for the thread to be done with that."""
+        """Return the frame's tick and start. With one buffer, the camera waits until the thread is done with it."""
         thread, task = self.caller.thread, self.plan.cameras[self.caller.channel]
         camera = thread.machine.works[task].device
         assert isinstance(camera, Camera)

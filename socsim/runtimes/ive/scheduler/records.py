@@ -30,7 +30,7 @@ class Fault(NamedTuple):
 
 @dataclass(slots=True)
 class TaskRecord:
-    """Its handle is its place in the list."""
+    """A task's handle is its index in `Records.tasks`."""
 
     channel: int
     frame: int
@@ -40,14 +40,14 @@ class TaskRecord:
     created_ns: int
     start_ns: int = 0
     end_ns: int = 0
-    reported_ns: int = 0  # by an interrupt: from then on a query says that it has finished
+    reported_ns: int = 0  # the time of its interrupt. From then on, a query says that it has finished
 
 
 @dataclass
 class Records:
     tasks: list[TaskRecord] = field(default_factory=list)
     peak_queued: int = 0
-    faults: dict[Fault, list[int]] = field(default_factory=dict)  # the frame of each time
+    faults: dict[Fault, list[int]] = field(default_factory=dict)  # the frames in which each fault happened
     interrupts_ns: list[tuple[int, int]] = field(
         default_factory=list
     )  # when each ended, and how long it took

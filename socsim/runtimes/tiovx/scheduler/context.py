@@ -84,7 +84,7 @@ class Context(Guest):
         self.machine.dispatcher.dispatch(self.machine.now_ns)
 
     def _whole_life(self) -> Waiting[None]:
-        """The frames run as they do without it, only later."""
+        """Run start-up, the frames and deletion. The frames run as they do without start-up, only later."""
         cause, targets = NO_ROW, self.plan.chip.soc.targets
         for graph in self.graphs:
             for phase in ("verify", "allocate", "create"):

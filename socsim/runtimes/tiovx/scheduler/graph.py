@@ -23,13 +23,13 @@ from socsim.workload.nodes import Ref
 
 
 class Parameter:
-    """A graph parameter: the host fills its pool, and takes buffers back from `done`."""
+    """A graph parameter: the host enqueues buffers into its pool, and dequeues them from `done`."""
 
     def __init__(self, graph: Graph, name: str) -> None:
         self.graph, self.name = graph, name
         self.done: deque[Buffer] = deque()
         self.wake: Wake | None = None  # the host thread that sleeps on it
-        self.on_done: Wake | None = None  # hears of each buffer that is done
+        self.on_done: Wake | None = None  # called for each buffer that is done
         self.pool: Pool
 
     def enqueue(self, buffer: Buffer, now_ns: int, cause: int) -> None:
@@ -61,10 +61,10 @@ class Graph:
         self.machine, self.plan, self.host, self.notice_ns = machine, plan, host, notice_ns
         self.depth, self.frames = plan.depth, machine.plan.frames
         self.requested = self.started = self.completed = 0
-        self.most_wanted = 0  # instances at once
-        self.on_start: Callable[[NodeJob], None] | None = None  # sees each job that has its buffers
+        self.most_wanted = 0  # the most instances that were needed at once
+        self.on_start: Callable[[NodeJob], None] | None = None  # called for each job that has its buffers
         self.on_complete: list[Wake] = []
-        self.on_end: list[Wake] = []  # its last frame is done
+        self.on_end: list[Wake] = []  # called when its last frame is done
         self.lenders: dict[str, Lender] = {}
         self.borrowers: dict[str, Borrower] = {}
         self._rhythm = math.lcm(*(machine.plan.tasks[node.task].every for node in plan.nodes.values()))
@@ -122,7 +122,7 @@ class Graph:
             self.end_if_starved(now_ns, cause)
 
     def end_if_starved(self, now_ns: int, cause: int) -> None:
-        """A graph has no more frames than the one that it waits for gives it. After its last it keeps nothing."""
+        """End the graph if the graph that feeds it has ended. After its last frame, it returns all that it borrowed."""
         borrowers = self.borrowers.values()
         if self.started < self.frames and any(
             not each.is_ready and each.lender.has_ended for each in borrowers
@@ -144,12 +144,12 @@ class Graph:
         return *counts, turn, sharing, now.states(*flying, *self.parameters, *self.screens)
 
     def turns(self, name: str) -> int:
-        """How many buffers of an object go round in this graph."""
+        """Return how many buffers of an object circulate in this graph."""
         each = self.plan.objects[name]
         return each.free_buffers or self.depth + each.held_by_display
 
     def needs(self) -> dict[Capacity, float]:
-        """Infinite for what ran out, and for what the host hands in all at once."""
+        """Return the depth and buffers that the run needed. Infinite for what ran out, and for the host's queues."""
         name, wanted = self.plan.name, self._instances_wanted()
         needs = {Capacity(name, "depth"): math.inf if wanted > self.depth else wanted}
         for slot in self.slots.values():
@@ -164,7 +164,7 @@ class Graph:
         return needs
 
     def waits(self) -> list[str]:
-        """Who waits for what, for the message of a deadlock."""
+        """Describe who waits for what, for the message of a deadlock."""
         lines = [
             f"node '{job.node.name}' (frame {job.frame}, on {job.target.name}) waits for a buffer of '{ref}'"
             for ref, slot in self.slots.items()

@@ -1,4 +1,4 @@
-"""The host's loops: who hands buffers in, takes them back, and asks for runs."""
+"""The host's loops, which enqueue and dequeue buffers, and ask for runs."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from socsim.runtimes.tiovx.scheduler.graph import Graph, Parameter
 
 
 class HostThread:
-    """Takes back one buffer of each of its parameters in order, works, and hands them all in again.
+    """The thread dequeues one buffer from each of its parameters in order, works, and enqueues them all again.
 
     With no parameters it is the process loop: it waits for the whole graph instead.
     """
@@ -28,7 +28,7 @@ class HostThread:
             if task is not None
         }
         self.taken: list[Buffer] = []
-        self.frame = graph.requested  # that the next loop asks for
+        self.frame = graph.requested  # the frame that the next pass of the loop asks for
         self.handed_in_ns = graph.machine.now_ns
         self.asleep_ns: int | None = None  # since when it has waited for a buffer
 

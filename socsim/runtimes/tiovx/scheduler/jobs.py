@@ -36,10 +36,10 @@ class NodeJob(Job):
         self.successors: list[NodeJob] = []
         self.lenders: list[Lender] = []  # of the shared objects that it writes
         self.predecessors = self.missing = self.blocked_since_ns = 0
-        self.on_heard: Wake | None = None  # called on the host, once it hears that the job has ended
+        self.on_heard: Wake | None = None  # called on the host, when it is told that the job has ended
         self.blocked = False
         self.previous = self  # the same node in the instance before
-        self.follower: NodeJob | None = None  # and in the one after, when it has stepped aside
+        self.follower: NodeJob | None = None  # the same node in the next instance, if that waits for this one
 
     def take(self, now_ns: int) -> bool:
         if self.blocked:
@@ -107,7 +107,7 @@ class NodeJob(Job):
 
 
 class SkippingJob(NodeJob):
-    """Of a node that works only on every Nth frame."""
+    """The job of a node that works only on every Nth frame."""
 
     __slots__ = ("every", "works")
 
@@ -137,9 +137,9 @@ class Instance:
         }
         self.heads = [self.jobs[name] for name in plan.heads]
         self.leaves = sum(not node.successors for node in plan.nodes.values())
-        self.leaves_running = self.leaves_unheard = self.leaves  # the host hears of each a little later
+        self.leaves_running = self.leaves_unheard = self.leaves  # the host is told of each a little later
         self.ticks: dict[int, int] = {}  # by stream: which of its source's frames this is
-        self.inherited_ns: int | None = None  # the birth of the oldest picture that it waited for
+        self.inherited_ns: int | None = None  # the start of the oldest picture that it waited for
         read = {ref for node in plan.nodes.values() for ref in node.inputs}
         for job in self.jobs.values():
             refs = [ref for ref in (*job.node.inputs, *job.node.outputs) if ref in self.holds]
@@ -164,7 +164,7 @@ class Instance:
             job.post(reason, cause, job.target.message_ns[host], now_ns)
 
     def born_ns(self) -> int:
-        """When the first of its pictures began, in a sensor or another graph. Without any, when its first node did."""
+        """Return when its first picture began, in a sensor or another graph. With no picture, when its first node did."""
         births_ns = [] if self.inherited_ns is None else [self.inherited_ns]
         for camera in self.graph.sensors:
             if camera.pace.stream in self.ticks:
@@ -185,7 +185,7 @@ class Instance:
         return self.graph.plan.name, self.frame - now.frames[self.graph.plan.name]
 
     def state(self, now: Moment) -> Hashable:
-        """While it is in flight."""
+        """This is only valid while the instance is in flight."""
         ticks = [(stream, self.graph.cameras[stream].next_tick - tick) for stream, tick in self.ticks.items()]
         return (
             self.leaves_running,

@@ -1,4 +1,4 @@
-"""A graph's life around its frames: verify, allocate, and the create, control and delete messages."""
+"""A graph's life cycle: verify, allocate, and the create, control and delete messages."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ PHASES = ("verify", "allocate", "create", "control", "delete")
 
 
 def with_lifecycle(plan: TiovxPlan, phases: Iterable[str] = PHASES) -> TiovxPlan:
-    """The plan with a task for each step of those phases, named like `create flow`."""
+    """Return the plan with a task for each step of those phases, named like `create flow`."""
     tasks = [task for phase in phases for graph in plan.graphs for task in _phase_tasks(plan, graph, phase)]
     return replace(plan, tasks=(*plan.tasks, *tasks))
 
@@ -32,7 +32,7 @@ def phase_of(task: Task) -> str | None:
 def send(
     graph: Graph, phase: str, cause: int, name: str | None = None, serve: Callable[[], None] | None = None
 ) -> Waiting[int]:
-    """Play a phase, or its step for one node, and give the last row. The host awaits each answer.
+    """Run a phase, or its step for one node, and return the last row. The host waits for each answer.
 
     `serve` is called on the target, between two of its jobs.
     """
@@ -44,7 +44,7 @@ def send(
 
 
 def startup_figures(plan: TiovxPlan, trace: Trace) -> dict[str, Any] | None:
-    """The host's time in each phase, answers awaited, for a run that had a start-up."""
+    """Return the host's time in each phase, with its waits for answers. None if the run had no start-up."""
     phases = [phase_of(task) for task in plan.tasks]
     if "verify" not in phases:
         return None

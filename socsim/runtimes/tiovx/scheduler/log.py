@@ -1,4 +1,4 @@
-"""The zones' messages. They are read from the plan and the trace, so the scheduler pays nothing for them."""
+"""The messages of TIOVX's debug zones. They are made from the plan and the trace, so they do not slow the run."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _OF_THE_RUN = {"node", "target", "perf"}
 
 
 def log_plan(plan: TiovxPlan) -> None:
-    """What verify decided."""
+    """Log what verify decided."""
     on = zones_on()
     for note in plan.notes if "warning" in on else ():
         log("warning", note)
@@ -26,7 +26,7 @@ def log_plan(plan: TiovxPlan) -> None:
 
 
 def log_executions(plan: Plan, trace: Trace, since_bytes: int = 0) -> None:
-    """Each execution, from an earlier length of the trace's log on."""
+    """Log each execution after the first `since_bytes` of the trace's log."""
     if not (on := zones_on() & _OF_THE_RUN):
         return
     for row in np.frombuffer(trace.execution_log[since_bytes:], EXECUTION):

@@ -17,10 +17,10 @@ from socsim.workload.nodes import Ref
 
 
 class Pixels:
-    """Keeps what every object held in the first `frames` frames."""
+    """This keeps what every object held in the first `frames` frames."""
 
     def __init__(self, graph: Graph, frames: int, readers: Sequence[Graph] = ()) -> None:
-        """It computes later frames too, and does not keep them, until the `readers` have begun as many."""
+        """Later frames are computed but not kept, until the `readers` have also begun `frames` frames."""
         self.graph, self.frames, self.objects, self.readers = graph, frames, graph.plan.objects, readers
         nodes = graph.plan.nodes.values()
         self.written = {ref.name for node in nodes for ref in node.outputs}
@@ -86,7 +86,7 @@ class Pixels:
             buffer.items = items
 
     def create(self, node: NodePlan) -> list[Any]:
-        """The state of each of the node's replicas. It is made once."""
+        """Return the state of each of the node's replicas. It is made once."""
         if node.name not in self.states:
             kernel, call = node.kernel, node.call
             with located(self.place(node)):
@@ -115,7 +115,7 @@ class Pixels:
         return items
 
     def _whole(self, node: NodePlan, ref: Ref, frame: int, items: list[Value]) -> list[Value]:
-        """The object array, of which the node may have written only some items."""
+        """Return the whole object array, of which the node may have written only some items."""
         if node.items is None:
             return items
         key = ref, frame % self.graph.depth
@@ -126,7 +126,7 @@ class Pixels:
         return whole
 
     def _fed(self, name: str, frame: int) -> list[Value]:
-        """What the host or a sensor puts in the object. Before frame 0 everything is zero."""
+        """Return what the host or a sensor puts in the object. Before frame 0 everything is zero."""
         each, frames = self.objects[name], self.contents[name].frames
         if frame < 0 or each.feed is None:
             return [each.shape.zeros()] * each.items

@@ -1,4 +1,4 @@
-"""The way that an object's buffers travel: round the slots of a delay, to a display, and to the host."""
+"""The path of an object's buffers: through the slots of a delay, to a display, and to the host."""
 
 from __future__ import annotations
 
@@ -27,13 +27,13 @@ class Hold:
     def __init__(self, slot: Slot) -> None:
         self.slot = slot
         self.buffer: Buffer | None = None
-        self.users = self.users_left = 0  # its readers, or else its writer
+        self.users = self.users_left = 0  # the number of its readers, or 1 for its writer if it has none
 
 
 def make_slots(
     machine: Machine, graph: str, plan: ObjectPlan, touched: set[Ref], to_host: Put | None
 ) -> dict[Ref, Slot]:
-    """An object's slots, from the written one round the ring. `to_host` is a graph parameter's done queue."""
+    """Make an object's slots, in ring order from the written one. `to_host` is a graph parameter's done queue."""
     refs = [Ref(plan.name, (plan.home + step) % plan.slots) for step in range(plan.slots)]
     size_bytes = plan.shape.size_bytes * plan.items
     ring = [machine.pool(graph, plan.name, plan.buffers, size_bytes, 0 if to_host else plan.free_buffers)]

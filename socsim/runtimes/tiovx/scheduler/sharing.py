@@ -29,8 +29,8 @@ class Loan:
     buffer: Buffer
     frame: int
     born_ns: int
-    row: int  # that let go of it
-    holders: int = 1  # at first the host
+    row: int  # the execution that released it
+    holders: int = 1  # a reference count. At first only the host holds it
 
     def let_go(self, now_ns: int, cause: int) -> None:
         self.holders -= 1
@@ -48,7 +48,7 @@ class Lender:
     def __init__(self, graph: Graph, name: str, put_back: Put) -> None:
         self.graph, self.name, self.put_back = graph, name, put_back
         self.borrowers: list[Borrower] = []
-        self.births_ns: deque[int] = deque()  # of the frames that are written and not yet let go of
+        self.births_ns: deque[int] = deque()  # of the frames that are written and not yet released
         self.released = 0
         self._on_the_way: deque[Loan] = deque()
 
@@ -82,18 +82,18 @@ class Lender:
 
 
 class Borrower(Pool):
-    """A graph's view of another graph's object. As a pool it holds turns to read, which stand for the buffers."""
+    """A graph's view of another graph's object. As a pool, it holds tokens that stand for the buffers."""
 
     lender: Lender
 
     def __init__(self, graph: Graph, link: Link, to_host: Put | None) -> None:
-        """`to_host` is a graph parameter's done queue: then the turns go through the host's loop."""
+        """`to_host` is a graph parameter's done queue. With it, the tokens go through the host's loop."""
         super().__init__(0 if to_host else graph.turns(link.name), HOST if to_host else DEPTH, None)
         self.graph, self.link, self._give_turn_back = graph, link, to_host or self.put
         self.wait_for_picture = graph.machine.trace.reason("source", str(link))
-        self.offered: deque[Loan] = deque()  # that the host has for the frames to come
+        self.offered: deque[Loan] = deque()  # the buffers that the host holds for later frames
         self.reading: deque[Loan | None] = deque()  # frame by frame; None before the first picture has come
-        self.most_wanted = 1  # frames that were running or could have been, at once
+        self.most_wanted = 1  # the most frames that were running, or ready to run, at once
         self._returned = 0
 
     @property
@@ -120,12 +120,12 @@ class Borrower(Pool):
         self.graph.start_if_due(self.wait_for_picture, now_ns, cause)
 
     def next_picture(self) -> Loan:
-        """For a frame that has waited for it, and starts now."""
+        """Return the picture for a frame that has waited for it, and starts now."""
         self.reading.append(loan := self.offered.popleft())
         return loan
 
     def take(self, waiter: Waiter | None, now_ns: int) -> Buffer | None:
-        """A frame that does not wait reads what has come by the time its node needs it. The host keeps that too."""
+        """A frame that does not wait reads the picture that has come when its node needs it. The host keeps it too."""
         turn = super().take(waiter, now_ns)
         if turn and not self.link.waits:
             self.reading.append(loan := self.offered[0] if self.offered else None)
@@ -134,7 +134,7 @@ class Borrower(Pool):
         return turn
 
     def release(self, turn: Buffer, sender: Target | None, now_ns: int, cause: int) -> None:
-        """The oldest frame has been read."""
+        """Release the picture of the oldest frame, which has been read."""
         self._give_turn_back(turn, sender, now_ns, cause)
         self._returned += 1
         if loan := self.reading.popleft():
@@ -145,7 +145,7 @@ class Borrower(Pool):
             self.graph.tell_host(loan.let_go, identity, sender, now_ns, cause)
 
     def clear(self, now_ns: int, cause: int) -> None:
-        """Give back, unread, what was offered."""
+        """Return the offered pictures without reading them."""
         while self.offered:
             self.offered.popleft().let_go(now_ns, cause)
 
