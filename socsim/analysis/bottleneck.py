@@ -15,9 +15,9 @@ from socsim.errors import listed
 
 FULL = 0.97  # a resource with at least this load counts as full
 _NEARLY_FULL = 0.9  # enough if its tasks wait for each other, which always leaves gaps
-_SLOWED = 0.1  # DDR is the bottleneck if it adds more than this share of the critical chain's time
+_MIN_DDR_SHARE = 0.1  # DDR is the bottleneck if it adds more than this share of the critical chain's time
 _OVERLOADED = 0.9999
-_DELAYED = 0.25  # the same share, for a DDR that is never full and only delays
+_MIN_DDR_DELAY_SHARE = 0.25  # the same share, for a DDR that is never full and only delays
 _MAX_NAMES = 5
 
 
@@ -54,7 +54,7 @@ def find_bottleneck(run: Run, graph: str) -> Bottleneck:
             waiting = f"It waits for the pictures of '{own_stream.name}'. There: {found.sentence}"
             return found._replace(sentence=waiting)
         return _wait(run, graph, reason, tasks)
-    return _full_target(run, own, _NEARLY_FULL) or _in_turn(run, chain)
+    return _full_target(run, own, _NEARLY_FULL) or _serial_program(run, chain)
 
 
 def _source(run: Run, index: int) -> Bottleneck | None:
@@ -97,10 +97,10 @@ def _overloaded(run: Run, graph: str, own: list[int]) -> Bottleneck | None:
 def _ddr(run: Run, chain: Chain) -> Bottleneck | None:
     stall_shares = run.loads.stall_ns / np.maximum(run.loads.task_ns, 1e-12)
     stalled_ns = sum(busy_ns * stall_shares[task] for task, busy_ns in chain.busy_ns.items())
-    if stalled_ns <= (0 if run.ddr_load >= FULL else _SLOWED * chain.busy_ns.total()):
+    if stalled_ns <= (0 if run.ddr_load >= FULL else _MIN_DDR_SHARE * chain.busy_ns.total()):
         return None
     if run.ddr_load < FULL and len(run.trace.ddr_speeds()) == 1:
-        if (share := stalled_ns / chain.busy_ns.total()) < _DELAYED:
+        if (share := stalled_ns / chain.busy_ns.total()) < _MIN_DDR_DELAY_SHARE:
             return None
         waits = f"it is {run.ddr_load:.0%} loaded, and waiting for it takes {share:.0%} of the nodes' time"
         return Bottleneck("ddr", "DDR", f"DDR is the bottleneck: {waits}.")
@@ -179,7 +179,7 @@ def _wait(run: Run, graph: str, reason: Reason, on_chain: list[int]) -> Bottlene
     path = listed([tasks[task].name for task in sorted(longest)])
     sentences = {
         "depth": f"Depth limits the rate: a frame cannot start until an earlier one has been through {path}.",
-        "buffers": f"The buffers of '{name}' limit the rate: each is tied up for a whole trip through {path}.",
+        "buffers": f"The buffers of '{name}' limit the rate: each is in use until its frame has passed {path}.",
         "queue": f"The queue '{name}' limits the rate: it is full while its frames wait for {path}.",
         "feedback": f"Feedback through the delay '{name}' limits the rate: one frame at a time passes {path}.",
         "host": f"The host limits the rate: each frame waits for {path}.",
@@ -188,7 +188,7 @@ def _wait(run: Run, graph: str, reason: Reason, on_chain: list[int]) -> Bottlene
     return Bottleneck(kind, name or (graph if kind == "depth" else "host"), sentences[kind])
 
 
-def _in_turn(run: Run, chain: Chain) -> Bottleneck:
+def _serial_program(run: Run, chain: Chain) -> Bottleneck:
     """Describe a run in which nothing is short or full, because a thread waits for each step before the next."""
     spent_ns: Counter[str] = Counter()
     for task, busy_ns in chain.busy_ns.items():

@@ -27,9 +27,7 @@ class Candidate:
     settings: dict[str, Any] = field(default_factory=dict)
     figures: dict[str, Any] = field(default_factory=dict)  # empty if nothing runs
     goal_fps: float = 0  # of the graph whose rate `figures` has
-    headroom: dict[str, float] = field(
-        default_factory=dict
-    )  # the free share of DDR, and of each engine at work
+    headroom: dict[str, float] = field(default_factory=dict)  # the free share of DDR and each used engine
     engines: tuple[str, ...] = ()  # all the engines of the chip
     mapping: str = ""  # the choices among `settings`, in words
     rests_on: str = ""

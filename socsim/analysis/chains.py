@@ -12,13 +12,12 @@ from socsim.data import limits
 from socsim.engine.trace import INPUT, NO_ROW, Reason
 
 _MAX_ROWS = 4000  # of a run that does not repeat
-_ONWARD = ("input", "target")  # waits that only pass on a frame or a target, so they are not limits
+_NOT_LIMITS = ("input", "target")  # waits that only pass on a frame or a target, so they are not limits
 
 
 class Chain(NamedTuple):
-    waits: Counter[
-        Reason
-    ]  # how often it crosses each of the graph's own waits, or ends at one of its sources
+    # How often it crosses each of the graph's own waits, or ends at one of its sources.
+    waits: Counter[Reason]
     busy_ns: Counter[int]  # by task
 
 
@@ -45,7 +44,7 @@ def critical_chain(run: Run, stream: int) -> Chain:
     while at >= 0 and at not in path:
         reason = sources.get(tasks[at]) or run.trace.reasons[reasons[at]]
         is_own = run.plan.tasks[tasks[at]].graph == graph
-        path[at] = reason if is_own and reason.kind not in _ONWARD and reason not in lossy else None
+        path[at] = reason if is_own and reason.kind not in _NOT_LIMITS and reason not in lossy else None
         if tasks[at] in sources or causes[at] == NO_ROW:
             while starts and (starts[-1] >= at or starts[-1] in path):
                 starts.pop()

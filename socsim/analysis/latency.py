@@ -73,7 +73,9 @@ def _over_phases(run: Run, times_ns: list[Array]) -> Spread:
     """All phases have the same weight. Between two phases, a wait for a clock can grow by the gap between them."""
     weights = np.concatenate([np.full(len(each), 1 / len(each)) for each in times_ns])
     spread, worst_ns = spread_ms(np.concatenate(times_ns), weights), [each.max() for each in times_ns]
-    between_ns = min(run.trace.clocks.step_ns() if run.other_phases else 0, max(worst_ns) - min(worst_ns))
+    between_ns = min(
+        run.trace.clocks.phase_gap_ns() if run.other_phases else 0, max(worst_ns) - min(worst_ns)
+    )
     spread["max"] = tidy((max(worst_ns) + between_ns) / NS_PER_MS)
     return spread
 
@@ -95,7 +97,7 @@ def _parts_ns(run: Run, graph: str) -> list[float]:
 def _kept_pictures(run: Run, graph: str) -> Array:
     """Return the steady pictures. If a long run has kept none of their executions, return the latest with any."""
     found = []
-    for stream in run.telling_streams(graph):
+    for stream in run.reported_streams(graph):
         pictures, steady = run.trace.streams[stream].pictures(), run.streams[stream].steady
         kept = int((pictures["row"] < len(run.rows)).sum())
         found.append(

@@ -107,9 +107,9 @@ class Run:
 
     def latency_ns(self, graph: str) -> Array:
         """Return the latencies of the steady pictures."""
-        return np.concatenate([self.streams[index].latency_ns for index in self.telling_streams(graph)])
+        return np.concatenate([self.streams[index].latency_ns for index in self.reported_streams(graph)])
 
-    def telling_streams(self, graph: str) -> list[int]:
+    def reported_streams(self, graph: str) -> list[int]:
         """Return the streams that give the graph's latency and losses. Of equally slow branches, that is the latest."""
         own = self.streams_of[graph]
         if not self.plan.has_branches:
@@ -148,8 +148,8 @@ class Run:
         displays = (
             pace for owner, pace in self.trace.clocks.paces if owner == graph and pace.kind == "display"
         )
-        least_ns = self.frames[graph].period_ns / (1 + _SAME_RATE)
-        return next((pace for pace in displays if pace.period_ns > least_ns), None)
+        min_ns = self.frames[graph].period_ns / (1 + _SAME_RATE)
+        return next((pace for pace in displays if pace.period_ns > min_ns), None)
 
     def is_paced(self, graph: str) -> bool:
         """Whether it has the rate of its source or of its display."""

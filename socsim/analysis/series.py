@@ -13,7 +13,7 @@ from socsim.engine.loads import progress_ns
 from socsim.engine.trace import PoolLog, Window
 
 
-class Steps(NamedTuple):
+class StepFunction(NamedTuple):
     """A value that holds from each time to the next. There is one more time than there are values."""
 
     time_ns: Array
@@ -31,16 +31,19 @@ class Steps(NamedTuple):
         return float(self.value[np.diff(self.time_ns) > 0].max())
 
 
-def running_total(rises_ns: Array, falls_ns: Array, window: Window, *amounts: Array) -> list[Steps]:
+def running_total(rises_ns: Array, falls_ns: Array, window: Window, *amounts: Array) -> list[StepFunction]:
     """Return sums that rise and fall at those times: one for each of `amounts`, or else a count."""
     time_ns = np.concatenate([[window[0]], rises_ns, falls_ns, [window[1]]])
     order = time_ns.argsort(kind="stable")
     time_ns = np.minimum(np.maximum(time_ns[order], window[0]), window[1])
     pairs = [(each, each) for each in amounts] or [(np.ones(len(rises_ns)), np.ones(len(falls_ns)))]
-    return [Steps(time_ns, np.concatenate([[0], up, -down, [0]])[order].cumsum()[:-1]) for up, down in pairs]
+    return [
+        StepFunction(time_ns, np.concatenate([[0], up, -down, [0]])[order].cumsum()[:-1])
+        for up, down in pairs
+    ]
 
 
-def ddr_traffic(run: Run, window: Window) -> tuple[Steps, Steps]:
+def ddr_traffic(run: Run, window: Window) -> tuple[StepFunction, StepFunction]:
     """Return the rates of reading and of writing, in MB/s."""
     spans, (changed_ns, speed) = run.spans, run.trace.ddr_speeds().T
     spans = spans[
@@ -51,8 +54,8 @@ def ddr_traffic(run: Run, window: Window) -> tuple[Steps, Steps]:
     read, write = running_total(spans["start_ns"], spans["end_ns"], window, *full_speed)
     speed = speed[changed_ns.searchsorted(read.time_ns[:-1], "right") - 1]
     return (
-        Steps(read.time_ns, np.maximum(read.value, 0) * speed + run.plan.constant_read_mb_s),
-        Steps(read.time_ns, np.maximum(write.value, 0) * speed + run.plan.constant_write_mb_s),
+        StepFunction(read.time_ns, np.maximum(read.value, 0) * speed + run.plan.constant_read_mb_s),
+        StepFunction(read.time_ns, np.maximum(write.value, 0) * speed + run.plan.constant_write_mb_s),
     )
 
 
@@ -71,11 +74,11 @@ def loss_times_ns(run: Run, window: Window, max_count: int) -> dict[int, list[in
     return found
 
 
-def buffers_in_use(pool: PoolLog, window: Window) -> Steps:
+def buffers_in_use(pool: PoolLog, window: Window) -> StepFunction:
     """Count the buffers that are not free for the next frame, because a node, the host or a device has them.
 
     A delay's older slots bring one buffer each, which are not counted.
     """
     taken_ns, returned_ns = (np.frombuffer(times, np.int64) for times in (pool.taken_ns, pool.returned_ns))
     (out,) = running_total(taken_ns, returned_ns, window)
-    return Steps(out.time_ns, np.maximum(out.value + pool.out_at_start, 0))
+    return StepFunction(out.time_ns, np.maximum(out.value + pool.out_at_start, 0))

@@ -14,7 +14,7 @@ from socsim.analysis.steady import Frames
 from socsim.data.shapes import Array
 from socsim.plan.model import Jitter
 
-_FEWEST_FRAMES = 32  # in the steady window of each stream
+_MIN_FRAMES = 32  # in the steady window of each stream
 _BATCHES = 16  # for the method of batch means
 # The allowed standard errors. Each is between a quarter and a third of the promised tolerance.
 _RATE_ERROR, _LATENCY_ERROR = 0.0027, 0.012
@@ -24,29 +24,29 @@ _SIGMAS = 4.5  # a load must be this many standard errors below 100%
 _FULL = 0.9999
 
 
-class Doubt(NamedTuple):
+class Unsettled(NamedTuple):
     growth: float  # the factor on the number of frames that may be enough
     cause: str
     at_every_phase: bool = True  # false if only the rate is unsettled, which comes from one phase
 
 
-def doubt_of(run: Run) -> Doubt | None:
+def why_unsettled(run: Run) -> Unsettled | None:
     """Return None if the run has settled or repeats. Graphs share engines and DDR, so they only settle together."""
     phases = [run, *run.other_phases]
-    doubts = [doubt for each in phases if not each.trace.cycle for doubt in _of_transients(each)]
-    return max(doubts or list(_of_latencies(phases)) or list(_of_rates(run)), default=None)
+    causes = [cause for each in phases if not each.trace.cycle for cause in _of_transients(each)]
+    return max(causes or list(_of_latencies(phases)) or list(_of_rates(run)), default=None)
 
 
-def _of_transients(run: Run) -> Iterator[Doubt]:
+def _of_transients(run: Run) -> Iterator[Unsettled]:
     for index, frames in run.streams.items():
         whose = f" of '{run.plan.streams[index].name}'" if len(run.streams) > 1 else ""
         count = int(np.diff(frames.end_ns.searchsorted(run.window_ns, "right"))[0])
-        if frames.first < 0 or count < _FEWEST_FRAMES:
-            yield Doubt(
-                1.5 * _FEWEST_FRAMES / max(count, 2), f"too few frames{whose} come out while all else runs"
+        if frames.first < 0 or count < _MIN_FRAMES:
+            yield Unsettled(
+                1.5 * _MIN_FRAMES / max(count, 2), f"too few frames{whose} come out while all else runs"
             )
         elif trend := _trend(run, frames):
-            yield Doubt(4, f"the latency{whose} is still {trend}")
+            yield Unsettled(4, f"the latency{whose} is still {trend}")
     yield from _of_hidden_queues(run)
 
 
@@ -61,7 +61,7 @@ def _trend(run: Run, frames: Frames) -> str:
     return "falling, as the queues of the start drain" if late_ns.max() < high_ns - allowed_ns else ""
 
 
-def _of_hidden_queues(run: Run) -> Iterator[Doubt]:
+def _of_hidden_queues(run: Run) -> Iterator[Unsettled]:
     """A display hides a slowly growing wait until it misses a sync. So the targets before it need spare time."""
     plan, loads, variances = run.plan, defaultdict[str, float](float), defaultdict[str, float](float)
     paced = {graph for graph in run.frames if run.is_paced(graph)}
@@ -75,7 +75,7 @@ def _of_hidden_queues(run: Run) -> Iterator[Doubt]:
     for target, load in loads.items():
         if (spare := _FULL - load) < _SIGMAS * math.sqrt(variances[target]):
             growth = _SIGMAS**2 * variances[target] / spare**2 if spare > 0 else 4
-            yield Doubt(min(growth, 8), f"{target} is too close to full to tell whether it keeps up")
+            yield Unsettled(min(growth, 8), f"{target} is too close to full to tell whether it keeps up")
     for graph, pace in run.trace.clocks.paces:
         if graph in paced and pace.kind == "display" and run.keeps_up(stream := run.streams_of[graph][0]):
             source_ns, latency_ns = plan.streams[stream].period_ns, run.frames[graph].latency_ns.mean()
@@ -84,14 +84,14 @@ def _of_hidden_queues(run: Run) -> Iterator[Doubt]:
             # At the source's own rate a display never catches up, so each new worst delay stays for good.
             is_slower = pace.period_ns > source_ns and run.trace.clocks.drift_ns() > 0
             if is_slower or (pace.period_ns > 0.99 * source_ns and jitter_ns > _LATENCY_ERROR * latency_ns):
-                yield Doubt(4, "the display is no faster than the source, so its queue can only grow")
+                yield Unsettled(4, "the display is no faster than the source, so its queue can only grow")
 
 
-def _of_latencies(phases: list[Run]) -> Iterator[Doubt]:
+def _of_latencies(phases: list[Run]) -> Iterator[Unsettled]:
     for graph in phases[0].frames:
         means_ns = np.mean([_batch_latencies_ns(each, graph) for each in phases], axis=0)
         if (error := _relative_error(means_ns)) > _LATENCY_ERROR:
-            yield Doubt(
+            yield Unsettled(
                 (error / _LATENCY_ERROR) ** 2, f"the mean latency is only known to about {2 * error:.0%}"
             )
 
@@ -106,10 +106,10 @@ def _batch_latencies_ns(run: Run, graph: str) -> Array:
     return np.mean(means_ns, axis=0)
 
 
-def _of_rates(run: Run) -> Iterator[Doubt]:
+def _of_rates(run: Run) -> Iterator[Unsettled]:
     if (error := rate_error(run)) > _RATE_ERROR:
         cause = f"the rate is only known to about {2 * error:.1%}"
-        yield Doubt((error / _RATE_ERROR) ** 2, cause, at_every_phase=False)
+        yield Unsettled((error / _RATE_ERROR) ** 2, cause, at_every_phase=False)
 
 
 def rate_error(run: Run) -> float:

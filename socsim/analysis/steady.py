@@ -12,10 +12,10 @@ from socsim.data.shapes import Array
 from socsim.engine.trace import StreamLog, Trace, Window
 from socsim.plan.model import Pace, Plan
 
-_FEWEST_FRAMES = 8  # with fewer, the middle of a stream is not representative
+_MIN_FRAMES = 8  # with fewer, the middle of a stream is not representative
 _MAX_TRIES = 32
 _SAME_RATE = 1e-4
-_FEWEST_TRIPS = 2  # the window of a run that loses frames must last this many latencies
+_MIN_LATENCIES = 2  # the window of a run that loses frames must last this many latencies
 _BURST = 0.7  # pictures that come faster than this share of the source's period are a burst
 
 
@@ -66,7 +66,7 @@ def steady_frames(plan: Plan, trace: Trace) -> tuple[dict[int, Frames], Window]:
         found = {index: _whole(own.start_ns, own.end_ns) for index, own in found.items()}
         window_ns = 0, max(own.window_ns[1] for own in found.values())
     return {
-        index: _held_to_source(
+        index: _limited_by_source(
             _after_first_readout(own, plan.tasks[plan.streams[index].task].pace),
             plan.streams[index].period_ns,
             trace.streams[index],
@@ -82,15 +82,17 @@ def middle_frames(times_ns: Sequence[tuple[Array, Array]]) -> tuple[list[Frames]
     """
     streams = [_middle(*each) for each in times_ns]
     # A stream that delivered only a few pictures does not show when the run is over.
-    telling = [each for each in streams if each.last - each.first >= _FEWEST_FRAMES] or streams
-    common_ns = min((each.window_ns for each in telling), key=lambda window_ns: window_ns[1])
+    representative = [each for each in streams if each.last - each.first >= _MIN_FRAMES] or streams
+    common_ns = min((each.window_ns for each in representative), key=lambda window_ns: window_ns[1])
     for index, each in enumerate(streams):
         first = int(each.end_ns.searchsorted(common_ns[0], "left"))
         last = int(each.end_ns.searchsorted(common_ns[1], "right")) - 1
-        if last <= first < len(each.end_ns) and each in telling:  # so slow that it has no period inside
+        if (
+            last <= first < len(each.end_ns) and each in representative
+        ):  # so slow that it has no period inside
             first, last = max(first - 1, -1), min(max(first, last), len(each.end_ns) - 1)
         if each.window_ns != common_ns and (
-            last > first if each in telling else last - first >= _FEWEST_FRAMES
+            last > first if each in representative else last - first >= _MIN_FRAMES
         ):
             streams[index] = _between(each.start_ns, each.end_ns, first, last)
     return streams, (common_ns[0], max(common_ns[1], common_ns[0] + 1))
@@ -138,12 +140,12 @@ def _after_first_readout(frames: Frames, pace: Pace | None) -> Frames:
 def _is_a_backlog(frames: Frames, source_ns: int, log: StreamLog) -> bool:
     """Whether the middle of a short overloaded run holds only queued pictures that leave in a burst."""
     begin_ns, end_ns = frames.window_ns
-    if len(log.losses()) and end_ns - begin_ns < _FEWEST_TRIPS * frames.latency_ns.mean():
+    if len(log.losses()) and end_ns - begin_ns < _MIN_LATENCIES * frames.latency_ns.mean():
         return True
     return frames.period_ns < _BURST * source_ns
 
 
-def _held_to_source(frames: Frames, source_ns: int, log: StreamLog) -> Frames:
+def _limited_by_source(frames: Frames, source_ns: int, log: StreamLog) -> Frames:
     """A stream is never faster than its source. If it loses nothing and falls no further behind, it is no slower."""
     if not source_ns:
         return frames
@@ -156,7 +158,7 @@ def _held_to_source(frames: Frames, source_ns: int, log: StreamLog) -> Frames:
         last = len(frames.end_ns) - 1
         period_ns = source_ns * (1 + lost / max(last - since, 1))
         return replace(frames, last=last, period_ns=max(frames.period_ns, period_ns))
-    if len(numbers) >= _FEWEST_FRAMES:
+    if len(numbers) >= _MIN_FRAMES:
         early_ns, late_ns = np.array_split(frames.end_ns[since : frames.last + 1] - numbers * source_ns, 2)
         usual_ns = np.sort(early_ns)[math.ceil(len(early_ns) / 4)]
         if late_ns.min() <= usual_ns + _SAME_RATE * source_ns * len(late_ns):

@@ -21,7 +21,7 @@ from socsim.analysis.figures import (
 from socsim.analysis.latency import glass_to_glass_ms, latency_ms, startup_latency_ms, stream_latency_ms
 from socsim.analysis.run import Run
 from socsim.analysis.series import buffers_in_use
-from socsim.analysis.settling import Doubt, doubt_of
+from socsim.analysis.settling import Unsettled, why_unsettled
 from socsim.analysis.ties import ties_of
 from socsim.data.units import NS_PER_MS, NS_PER_S
 from socsim.engine.trace import PoolLog, Window
@@ -31,7 +31,7 @@ from socsim.errors import listed
 def summarise(run: Run, own: Figures) -> Summary:
     """Build the summary. `own` is what the runtime adds."""
     plan, soc = run.plan, run.plan.chip.soc
-    nodes, doubt = _node_figures(run), doubt_of(run)
+    nodes, unsettled = _node_figures(run), why_unsettled(run)
     # A thread that only waits for its camera is no target.
     targets = {task.target for task in plan.tasks if not (task.pace and task.role == "sleep")}
     targets |= {task.thread for task in plan.tasks}
@@ -40,7 +40,9 @@ def summarise(run: Run, own: Figures) -> Summary:
         "runtime": plan.workload.spec.runtime,
         "soc": soc.name,
         "frames": plan.frames,
-        "graphs": {graph: _graph_figures(run, graph, nodes.get(graph, {}), doubt) for graph in run.frames},
+        "graphs": {
+            graph: _graph_figures(run, graph, nodes.get(graph, {}), unsettled) for graph in run.frames
+        },
         "targets": {
             name: {"utilization": tidy(load)} for name, load in run.target_loads.items() if name in targets
         },
@@ -94,11 +96,13 @@ def _notes(run: Run) -> list[str]:
     return notes
 
 
-def _graph_figures(run: Run, graph: str, nodes: dict[str, NodeFigures], doubt: Doubt | None) -> GraphFigures:
+def _graph_figures(
+    run: Run, graph: str, nodes: dict[str, NodeFigures], unsettled: Unsettled | None
+) -> GraphFigures:
     period_ns, window_ns = run.frames[graph].period_ns, _window_ns(run, graph)
     streams = [index for index, stream in enumerate(run.plan.streams) if stream.graph == graph]
     if run.plan.has_branches:
-        streams = run.telling_streams(graph)
+        streams = run.reported_streams(graph)
     pools = {
         pool.name: _pool_figures(pool, window_ns, period_ns)
         for pool in run.trace.pools
@@ -107,14 +111,14 @@ def _graph_figures(run: Run, graph: str, nodes: dict[str, NodeFigures], doubt: D
     figures: GraphFigures = {
         "fps": tidy(NS_PER_S / period_ns),
         "period_ms": tidy(period_ns / NS_PER_MS),
-        "settled": doubt is None,
+        "settled": unsettled is None,
         "delivered_frames": sum(map(run.delivered, streams)),
         "dropped_frames": sum(map(run.lost, streams)),
         "latency_ms": latency_ms(run, graph),
         "startup_latency_ms": startup_latency_ms(run, graph),
         "nodes": nodes,
         "buffers": pools,
-        "bottleneck": _verdict(run, graph, pools, doubt),
+        "bottleneck": _verdict(run, graph, pools, unsettled),
     }
     if glass_to_glass := glass_to_glass_ms(run, graph):
         figures["glass_to_glass_ms"] = glass_to_glass
@@ -126,12 +130,12 @@ def _graph_figures(run: Run, graph: str, nodes: dict[str, NodeFigures], doubt: D
     return figures
 
 
-def _verdict(run: Run, graph: str, pools: dict[str, PoolFigures], doubt: Doubt | None) -> Verdict:
+def _verdict(run: Run, graph: str, pools: dict[str, PoolFigures], unsettled: Unsettled | None) -> Verdict:
     found = find_bottleneck(run, graph)
     ties, sentence = ties_of(run, graph, found, pools)
     sentences = [found.sentence, sentence]
-    if doubt:
-        sentences.append(f"These figures have not settled in {run.plan.frames:,} frames: {doubt.cause}.")
+    if unsettled:
+        sentences.append(f"These figures have not settled in {run.plan.frames:,} frames: {unsettled.cause}.")
     return {
         "kind": found.kind,
         "name": found.name,
@@ -170,14 +174,12 @@ def _node_figures(run: Run) -> dict[str, dict[str, NodeFigures]]:
     owner = owner[steady]
     counts = np.bincount(owner, minlength=len(tasks))
     duration_ns = (end_ns - rows["start_ns"])[steady]
-    least_ns, most_ns = np.full(len(tasks), np.iinfo(np.int64).max), np.zeros(len(tasks), np.int64)
-    np.minimum.at(least_ns, owner, duration_ns)
-    np.maximum.at(most_ns, owner, duration_ns)
+    min_ns, max_ns = np.full(len(tasks), np.iinfo(np.int64).max), np.zeros(len(tasks), np.int64)
+    np.minimum.at(min_ns, owner, duration_ns)
+    np.maximum.at(max_ns, owner, duration_ns)
     totals_ns = [duration_ns, run.wait_for_target_ns[steady], rows["blocked_ns"][steady]]
     means_ns = [np.bincount(owner, each, len(tasks)) / np.maximum(counts, 1) for each in totals_ns]
-    columns_ms = (
-        (np.array([*means_ns, np.minimum(least_ns, most_ns), most_ns]).T / NS_PER_MS).round(6).tolist()
-    )
+    columns_ms = (np.array([*means_ns, np.minimum(min_ns, max_ns), max_ns]).T / NS_PER_MS).round(6).tolist()
     figures: dict[str, dict[str, NodeFigures]] = {}
     for task, (mean_ms, for_target_ms, for_buffer_ms, min_ms, max_ms) in zip(tasks, columns_ms, strict=True):
         if task.role == "node":

@@ -33,7 +33,11 @@ def ties_of(run: Run, graph: str, found: Bottleneck, pools: dict[str, PoolFigure
     words += ["depth" for kind, _ in ties if kind == "depth"]
     if names := [name for kind, name in ties if kind == "buffers"]:
         words.append(f"the buffers of {listed(names)}")
-    sentence = f"It ties with {' and '.join(words)}, so easing it alone may gain little." if words else ""
+    sentence = (
+        f"The rate is also limited by {' and '.join(words)}, so one change alone may gain little."
+        if words
+        else ""
+    )
     return [f"{kind} {name}" for kind, name in ties], sentence
 
 
@@ -51,21 +55,21 @@ def _full_parts(run: Run, graph: str) -> Iterator[Tie]:
 def _used_up(run: Run, graph: str, pools: dict[str, PoolFigures]) -> Iterator[Tie]:
     """Yield the depth and the pools that are used again as soon as they are free."""
     frames, window_ns = run.frames[graph], run.detailed(run.window_ns)
-    least_ns = _NO_SLACK * frames.period_ns
+    min_ns = _NO_SLACK * frames.period_ns
     if depth := run.plan.capacities().get(Capacity(graph, "depth")):
         own = np.array([task.graph == graph and task.role == "node" for task in run.plan.tasks])
         rows = run.rows[own[run.rows["task"]] & (run.rows["after"] == NO_ROW) & (run.rows["frame"] >= depth)]
         rows = rows[(rows["end_ns"] > window_ns[0]) & (rows["end_ns"] <= window_ns[1])]
-        if (rows["ready_ns"] - frames.end_ns[rows["frame"] - depth] < least_ns).any():
+        if (rows["ready_ns"] - frames.end_ns[rows["frame"] - depth] < min_ns).any():
             yield "depth", graph
     for log in (log for log in run.trace.pools if log.graph == graph):
-        if pools[log.name]["peak_in_use"] >= log.buffers and _least_rest_ns(log, *window_ns) < least_ns:
+        if pools[log.name]["peak_in_use"] >= log.buffers and _min_free_ns(log, *window_ns) < min_ns:
             yield "buffers", log.name
 
 
-def _least_rest_ns(log: PoolLog, begin_ns: int, end_ns: int) -> float:
+def _min_free_ns(log: PoolLog, begin_ns: int, end_ns: int) -> float:
     """Return the shortest time for which a buffer was free before it was taken."""
     taken_ns = np.frombuffer(log.taken_ns, np.int64)[log.buffers - log.out_at_start :]
     returned_ns = np.frombuffer(log.returned_ns, np.int64)[: len(taken_ns)]
-    rests_ns = (taken_ns - returned_ns)[(taken_ns > begin_ns) & (taken_ns <= end_ns)]
-    return float(rests_ns.min(initial=np.iinfo(np.int64).max))
+    free_ns = (taken_ns - returned_ns)[(taken_ns > begin_ns) & (taken_ns <= end_ns)]
+    return float(free_ns.min(initial=np.iinfo(np.int64).max))

@@ -27,18 +27,20 @@ class ScarceDdr(Ddr):
     def __init__(self, dispatcher: Dispatcher, trace: Trace, plan: Plan) -> None:
         super().__init__(dispatcher, plan)
         self.log = trace.ddr_log
-        self.flows: list[tuple[float, int, Flow]] = []  # a heap, by virtual end time and then by ticket
+        self.flows: list[
+            tuple[float, int, Flow]
+        ] = []  # a heap, by virtual end time and then by sequence number
         self.wanted_per_ns = 0.0
         self.speed = 1.0
         self.virtual_ns = 0.0
         self.timer: simpy.Event | None = None  # for the flow that ends first
-        self.timer_ns = self.timer_ticket = 0
+        self.timer_ns = self.timer_sequence = 0
 
     def start(self, flow: Flow, now_ns: int) -> None:
         if now_ns != self.updated_ns:
             self._advance(now_ns)
         flow.since_ns, flow.moved_at_start, flow.is_delayed = now_ns, self.moved, False
-        heappush(self.flows, (self.virtual_ns + flow.duration_ns, next(self.tickets), flow))
+        heappush(self.flows, (self.virtual_ns + flow.duration_ns, next(self.sequences), flow))
         self.wanted_per_ns += flow.bytes_per_ns
         self.moving_mb_s += flow.mb_s
         if self.timer is None or self.timer_ns > now_ns:  # otherwise the timer is about to do it
@@ -60,7 +62,7 @@ class ScarceDdr(Ddr):
         return left_ns
 
     def state(self, now: Moment) -> Hashable:
-        timer = self.timer and now.timer(self.timer_ns, self.timer_ticket)
+        timer = self.timer and now.timer(self.timer_ns, self.timer_sequence)
         if not self.flows:
             return timer
         # With an integer clock, absolute time does not affect the state. Otherwise it does, by its rounding.
@@ -87,13 +89,13 @@ class ScarceDdr(Ddr):
         self._advance(now_ns := self.timer_ns)
         flows, due_ns = self.flows, self.virtual_ns + _SLACK_NS
         while flows and flows[0][0] <= due_ns:
-            _, ticket, flow = heappop(flows)
+            _, sequence, flow = heappop(flows)
             if not flow.is_delayed:
                 self.moving_mb_s -= flow.mb_s
                 if flow.tolerance < 1.0 and (delay_ns := self._delay_ns(flow, now_ns)):
                     # It keeps its share of the bandwidth, as the trace spreads its bytes over all of its time.
                     flow.is_delayed = True
-                    heappush(flows, (self.virtual_ns + self.speed * delay_ns, ticket, flow))
+                    heappush(flows, (self.virtual_ns + self.speed * delay_ns, sequence, flow))
                     continue
             self.wanted_per_ns -= flow.bytes_per_ns
             flow.owner.end(now_ns)
@@ -114,6 +116,6 @@ class ScarceDdr(Ddr):
         due_ns = now_ns + after_ns
         # A timer that has become too early is left to fire, and is then set again.
         if self.timer is None or due_ns < self.timer_ns:
-            self.timer_ns, self.timer_ticket = due_ns, next(self.tickets)
+            self.timer_ns, self.timer_sequence = due_ns, next(self.sequences)
             self.timer = timer = simpy.Timeout(self.env, after_ns)
             timer.callbacks = self._on_timer

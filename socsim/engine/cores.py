@@ -25,8 +25,25 @@ class Activity:
     """One step of a task on its engine. A target serves one job at a time, so all its jobs use the same Activity."""
 
     __slots__ = (
-        "behind", "core", "flow", "is_first", "job", "left_ns", "on_timer", "priority", "rank", "rest", "since_ns",
-        "step", "task", "ticket", "timer", "total_ns", "whole", "will_begin_job", "work_ns",
+        "behind",
+        "core",
+        "flow",
+        "is_first",
+        "job",
+        "left_ns",
+        "on_timer",
+        "priority",
+        "rank",
+        "rest",
+        "sequence",
+        "since_ns",
+        "step",
+        "task",
+        "timer",
+        "total_ns",
+        "whole",
+        "will_begin_job",
+        "work_ns",
     )  # fmt: skip
 
     job: Job
@@ -41,7 +58,7 @@ class Activity:
         self.set_work(step.duration_ns)
         self.left_ns: float = self.total_ns
         self.will_begin_job = is_first  # its job has not done any work yet
-        self.since_ns = self.ticket = 0
+        self.since_ns = self.sequence = 0
         self.timer: simpy.Event | None = None
         self.on_timer: Callbacks = [self.timer_fired]
         self.behind: int | None = None  # the row of the execution whose end gave it the engine
@@ -55,7 +72,7 @@ class Activity:
         if self.flow and ddr:
             size_bytes = step.read_bytes + step.write_bytes
             if size_bytes > self.work_ns * ddr.bytes_per_ns:
-                self.total_ns = ddr.least_ns(size_bytes)
+                self.total_ns = ddr.min_time_ns(size_bytes)
             self.flow.resize(self.total_ns, self.work_ns, size_bytes / self.total_ns)
 
     def end(self, now_ns: int) -> None:
@@ -83,7 +100,7 @@ class Activity:
         return self.job.identity(now), self.step
 
     def state(self, now: Moment) -> Hashable:
-        timer = self.timer and now.timer(self.since_ns + round(self.left_ns), self.ticket)
+        timer = self.timer and now.timer(self.since_ns + round(self.left_ns), self.sequence)
         behind = self.behind is not None and now.row(self.behind)
         return self.identity(now), self.left_ns, self.will_begin_job, timer, behind, self.rest, self.work_ns
 
@@ -97,7 +114,7 @@ class Core:
     def __init__(
         self, dispatcher: Dispatcher, trace: Trace, ddr: Ddr | None, index: int, slots: int, tolerance: float
     ) -> None:
-        self.env, self.tickets = dispatcher.env, dispatcher.tickets
+        self.env, self.sequences = dispatcher.env, dispatcher.sequences
         self.span_log, self.ddr, self.index, self.slots = trace.span_log, ddr, index, slots
         self.tolerance = tolerance
         self.running: list[Activity] = []
@@ -109,7 +126,7 @@ class Core:
         self.running.append(activity)
         activity.since_ns, left_ns, flow = now_ns, activity.left_ns, activity.flow
         if flow is None:
-            activity.ticket = next(self.tickets)
+            activity.sequence = next(self.sequences)
             activity.timer = timer = simpy.Timeout(self.env, left_ns)
             timer.callbacks = activity.on_timer
             return

@@ -26,15 +26,25 @@ class Flow:
     """Work that moves bytes at a steady rate. Its owner starts the same Flow again for each execution."""
 
     __slots__ = (
-        "bytes_per_ns", "due_ns", "duration_ns", "is_delayed", "mb_s", "moved_at_start", "owner", "since_ns",
-        "size_bytes", "ticket", "tolerance", "work_ns",
+        "bytes_per_ns",
+        "due_ns",
+        "duration_ns",
+        "is_delayed",
+        "mb_s",
+        "moved_at_start",
+        "owner",
+        "sequence",
+        "since_ns",
+        "size_bytes",
+        "tolerance",
+        "work_ns",
     )  # fmt: skip
 
     owner: FlowOwner
 
     def __init__(self, tolerance: float) -> None:
         self.tolerance = float(tolerance)  # the DDR load up to which its engine hides the delay
-        self.since_ns = self.moved_at_start = self.due_ns = self.ticket = 0
+        self.since_ns = self.moved_at_start = self.due_ns = self.sequence = 0
         self.is_delayed = False  # its work is done, and only its delay is left
 
     def resize(self, duration_ns: float, work_ns: float, bytes_per_ns: float) -> None:
@@ -51,7 +61,7 @@ class Ddr:
     """
 
     def __init__(self, dispatcher: Dispatcher, plan: Plan) -> None:
-        self.env, self.tickets = dispatcher.env, dispatcher.tickets
+        self.env, self.sequences = dispatcher.env, dispatcher.sequences
         self.usable_mb_s, self.delay = plan.chip.soc.ddr.usable_mb_s, plan.chip.soc.ddr.delay
         self.constant_mb_s = self.usable_mb_s - plan.shared_mb_s
         self.bytes_per_ns = plan.shared_mb_s / 1e3
@@ -62,7 +72,7 @@ class Ddr:
         self.timers: dict[simpy.Event, Flow] = {}
         self._on_timer: Callbacks = [self._timer_fired]
 
-    def least_ns(self, size_bytes: int) -> int:
+    def min_time_ns(self, size_bytes: int) -> int:
         """The time that these bytes need when they have DDR to themselves."""
         return math.ceil(size_bytes / self.bytes_per_ns)
 
@@ -89,7 +99,7 @@ class Ddr:
 
     def state(self, now: Moment) -> Hashable:
         flows = [
-            (now.timer(each.due_ns, each.ticket), self._flow_state(each, now))
+            (now.timer(each.due_ns, each.sequence), self._flow_state(each, now))
             for each in self.timers.values()
         ]
         return *flows, (self.updated_ns - now.now_ns if flows else 0)
@@ -113,7 +123,7 @@ class Ddr:
         return delay_ns if delay_ns > _MIN_DELAY * took_ns else 0
 
     def _set_timer(self, flow: Flow, after_ns: int, now_ns: int) -> None:
-        flow.due_ns, flow.ticket = now_ns + after_ns, next(self.tickets)
+        flow.due_ns, flow.sequence = now_ns + after_ns, next(self.sequences)
         timer = simpy.Timeout(self.env, after_ns)
         timer.callbacks = self._on_timer
         self.timers[timer] = flow

@@ -33,12 +33,12 @@ class Work:
     durations_ns: Sequence[int]  # if it has one step: that step's times, repeated frame by frame
     device: Device | None  # an execution ends at this device's next tick
     stretch: float = 1  # scales the steps that a runtime gives for each execution
-    plain: bool = False  # it has one step on an engine that it never waits for, so it needs no Activity
-    # These four are for a plain step that DDR may slow.
+    is_uncontended: bool = False  # it has one step, and never waits for that engine, so it needs no Activity
+    # These four are for an uncontended step that DDR may slow.
     ddr: Ddr | None = None
     flow: Flow | None = None
     size_bytes: int = 0
-    least_ns: int = 0
+    min_time_ns: int = 0
     _cache: dict[tuple[Step, ...], list[Stage]] = field(default_factory=dict)
     _last_steps: tuple[Step, ...] = ()
     _last_stages: list[Stage] = field(default_factory=list)
@@ -101,7 +101,7 @@ class Job(Command):
             self.reason, self.cause = TARGET, self.target.freed_by
         work = self.work
         durations_ns = work.durations_ns
-        if not work.plain:
+        if not work.is_uncontended:
             self.stages = work.stages(self.steps)
             if durations_ns:
                 activity, duration_ns = self.stages[0][0], durations_ns[self.frame % len(durations_ns)]
@@ -113,10 +113,10 @@ class Job(Command):
         duration_ns, flow = durations_ns[self.frame % len(durations_ns)], work.flow
         if flow is None:
             dispatcher = self.dispatcher
-            self.due_ns, self.ticket = now_ns + duration_ns, next(dispatcher.tickets)
+            self.due_ns, self.sequence = now_ns + duration_ns, next(dispatcher.sequences)
             simpy.Timeout(dispatcher.env, duration_ns).callbacks = self.on_timer
         else:
-            total_ns = duration_ns if duration_ns > work.least_ns else work.least_ns
+            total_ns = duration_ns if duration_ns > work.min_time_ns else work.min_time_ns
             flow.owner = self
             flow.resize(total_ns, duration_ns, work.size_bytes / total_ns)
             work.ddr.start(flow, now_ns)  # type: ignore[union-attr]
@@ -141,7 +141,7 @@ class Job(Command):
             return
         self.running, work = 0, self.work
         if work.device is not None and (wait_ns := work.device.wait_ns(now_ns)):
-            self.due_ns, self.ticket = now_ns + wait_ns, next(self.dispatcher.tickets)
+            self.due_ns, self.sequence = now_ns + wait_ns, next(self.dispatcher.sequences)
             simpy.Timeout(self.dispatcher.env, wait_ns).callbacks = self.on_timer
             return
         if successor is not None:
@@ -170,7 +170,7 @@ class Job(Command):
         return self.identity(now), Command.state(self, now), waits
 
     def progress(self, now: Moment) -> Hashable:
-        timer = self.due_ns and now.timer(self.due_ns, self.ticket)
+        timer = self.due_ns and now.timer(self.due_ns, self.sequence)
         return self.start_ns - now.now_ns, self.next_stage, self.running, timer
 
     def _timer_fired(self, _: simpy.Event) -> None:

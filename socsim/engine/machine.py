@@ -20,7 +20,7 @@ from socsim.engine.moment import Moment
 from socsim.engine.phases import Clocks
 from socsim.engine.pools import Pool
 from socsim.engine.targets import UNLIMITED, Dispatcher, Target
-from socsim.engine.trace import PlainStep, PoolLog, Trace
+from socsim.engine.trace import PoolLog, Trace, UncontendedStep
 from socsim.plan.model import Jitter, Pace, Plan, Task
 
 _SEEDS_APART = 2**32  # each phase draws its own random times, so the phases are independent samples
@@ -41,11 +41,11 @@ class Machine:
     """The hardware that all runtimes use. The runtime decides when each task is ready, and posts a job for it."""
 
     def __init__(
-        self, plan: Plan, seed: int, pixel_frames: int = 0, phase: int = 0, is_trial: bool = False
+        self, plan: Plan, seed: int, pixel_frames: int = 0, phase: int = 0, summary_only: bool = False
     ) -> None:
         self.plan, self.soc, self.seed = plan, plan.chip.soc, seed + plan.workload.spec.seed
         self.pixel_frames = pixel_frames  # the first frames carry real pictures
-        self.is_trial = is_trial  # so no log messages are printed
+        self.summary_only = summary_only  # so no log messages are printed
         self.env = simpy.Environment()
         self.trace = trace = Trace(plan, Clocks(plan, phase))
         self.dispatcher = dispatcher = Dispatcher(self.env)
@@ -147,7 +147,7 @@ class Machine:
         """Return the cheapest DDR model that is exact with every target at its peak rate. None if DDR slows nothing."""
         if self.plan.shared_mb_s == math.inf:
             return None
-        most_per_ns: defaultdict[tuple[str, str | None], float] = defaultdict(float)
+        peak_per_ns: defaultdict[tuple[str, str | None], float] = defaultdict(float)
         for task, given_ns in zip(self.plan.tasks, durations_ns, strict=True):
             if not task.steps and task.role != "sleep":
                 return ScarceDdr(self.dispatcher, self.trace, self.plan)
@@ -155,10 +155,10 @@ class Machine:
                 per_ns = (step.read_bytes + step.write_bytes) / max(
                     min(given_ns, default=step.duration_ns), 1
                 )
-                most_per_ns[task.target, step.engine] = max(most_per_ns[task.target, step.engine], per_ns)
-        if (spare_mb_s := self.plan.shared_mb_s - 1e3 * sum(most_per_ns.values())) < 0:
+                peak_per_ns[task.target, step.engine] = max(peak_per_ns[task.target, step.engine], per_ns)
+        if (spare_mb_s := self.plan.shared_mb_s - 1e3 * sum(peak_per_ns.values())) < 0:
             return ScarceDdr(self.dispatcher, self.trace, self.plan)
-        for (_, engine), per_ns in most_per_ns.items():
+        for (_, engine), per_ns in peak_per_ns.items():
             others_load = 1 - (spare_mb_s + 1e3 * per_ns) / self.soc.ddr.usable_mb_s
             if per_ns and others_load > self.soc.ddr_tolerance(engine):
                 return Ddr(self.dispatcher, self.plan)
@@ -194,10 +194,12 @@ class Machine:
         )
         if durations_ns and not device and task.steps[0].engine not in shared:
             step = task.steps[0]
-            work.plain, work.size_bytes = True, step.read_bytes + step.write_bytes
+            work.is_uncontended, work.size_bytes = True, step.read_bytes + step.write_bytes
             engine = self.cores[step.engine].index
-            self.trace.plain_steps[index] = PlainStep(engine, step.read_bytes, step.write_bytes, durations_ns)
+            self.trace.uncontended_steps[index] = UncontendedStep(
+                engine, step.read_bytes, step.write_bytes, durations_ns
+            )
             if self.ddr and work.size_bytes:
-                work.ddr, work.least_ns = self.ddr, self.ddr.least_ns(work.size_bytes)
+                work.ddr, work.min_time_ns = self.ddr, self.ddr.min_time_ns(work.size_bytes)
                 work.flow = Flow(self.cores[step.engine].tolerance)
         return work

@@ -25,9 +25,9 @@ class Moment:
     def row(self, row: int) -> int | None:
         return None if row == NO_ROW else row - self.rows
 
-    def timer(self, due_ns: int, ticket: int) -> int:
+    def timer(self, due_ns: int, sequence: int) -> int:
         """Record a timer that a part waits for, and return the time until it is due."""
-        self._timers.append((due_ns, ticket))
+        self._timers.append((due_ns, sequence))
         return due_ns - self.now_ns
 
     def states(self, *parts: Stateful) -> Hashable:

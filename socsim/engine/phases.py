@@ -15,8 +15,8 @@ from socsim.plan.model import Pace, Plan
 
 PHASES = 7  # a prime, so that the phases differ whatever the ratio of two periods
 
-_CRYSTAL = 1e-4  # rates that are this close to a simple ratio count as being in that ratio
-_MAX_TICKS = 12  # the largest denominator of a simple ratio
+_CRYSTAL_TOLERANCE = 1e-4  # rates that are this close to a simple ratio count as being in that ratio
+_MAX_DENOMINATOR = 12  # the largest denominator of a simple ratio
 _STEADY_SHARE = 0.6  # of a run's frames
 
 
@@ -34,7 +34,7 @@ class Clocks:
         period_ns = Fraction(pace.period_ns)
         if pace.lines_ns and not pace.has_drift and self._base_ns:
             locked_ns = self._base_ns * _simple_ratio(period_ns / self._base_ns)
-            period_ns = locked_ns if abs(locked_ns / period_ns - 1) < _CRYSTAL else period_ns
+            period_ns = locked_ns if abs(locked_ns / period_ns - 1) < _CRYSTAL_TOLERANCE else period_ns
         if pace.has_any_phase:
             clock = graph if pace.kind == "source" else pace.period_ns
             self.periods_ns.setdefault(clock, period_ns)
@@ -43,7 +43,7 @@ class Clocks:
         self.paces.append((graph, pace))
         return pace, period_ns
 
-    def step_ns(self) -> int:
+    def phase_gap_ns(self) -> int:
         """Return the widest gap between the phases that all the runs cover together. 0 if one run is enough."""
         first_ns, *others_ns = list(self.periods_ns.values()) or [Fraction(1)]
         gaps_ns = [0.0]
@@ -60,9 +60,10 @@ class Clocks:
         drifts = [abs(_simple_ratio(ratio) / ratio - 1) for ratio in ratios]
         is_given = any(pace.has_drift for _, pace in self.paces)
         return (
-            float(max((each for each in drifts if is_given or each >= _CRYSTAL), default=0)) * self._base_ns
+            float(max((each for each in drifts if is_given or each >= _CRYSTAL_TOLERANCE), default=0))
+            * self._base_ns
         )
 
 
 def _simple_ratio(ratio: Fraction) -> Fraction:
-    return ratio.limit_denominator(_MAX_TICKS) or ratio
+    return ratio.limit_denominator(_MAX_DENOMINATOR) or ratio

@@ -34,20 +34,20 @@ class Waiter(Protocol):
 class Pool:
     """A pool holds free buffers. `reason` is what the trace records for a wait for one."""
 
-    __slots__ = ("free", "log", "ran_dry", "reason", "waiting")
+    __slots__ = ("free", "log", "ran_out", "reason", "waiting")
 
     def __init__(self, buffers: int, reason: int, log: PoolLog | None) -> None:
         self.reason, self.log = reason, log
         self.free = deque(Buffer() for _ in range(buffers))
         self.waiting: list[Waiter] = []
-        self.ran_dry = False
+        self.ran_out = False
 
     def take(self, waiter: Waiter | None, now_ns: int) -> Buffer | None:
         """Take a buffer. If there is none, the waiter's `retry` is called when one is returned."""
         if not self.free:
             if waiter:
                 self.waiting.append(waiter)
-                self.ran_dry = True
+                self.ran_out = True
             return None
         if self.log is not None:
             self.log.taken_ns.append(now_ns)

@@ -25,11 +25,11 @@ class Command:
     """Something in a target's queue."""
 
     # With slots, the hot path is a tenth faster.
-    __slots__ = ("arrived_ns", "cause", "message_ns", "reason", "target", "ticket")
+    __slots__ = ("arrived_ns", "cause", "message_ns", "reason", "sequence", "target")
 
     def __init__(self, target: Target) -> None:
         self.target = target
-        self.arrived_ns = self.message_ns = self.ticket = 0
+        self.arrived_ns = self.message_ns = self.sequence = 0
         self.reason, self.cause = INPUT, NO_ROW
 
     def post(self, reason: int, cause: int, delay_ns: int, now_ns: int) -> None:
@@ -39,7 +39,7 @@ class Command:
         if delay_ns:
             self.arrived_ns += delay_ns
             self.message_ns += delay_ns
-            self.ticket = next(target.dispatcher.tickets)
+            self.sequence = next(target.dispatcher.sequences)
             target.incoming.append(self)
             simpy.Timeout(target.dispatcher.env, delay_ns).callbacks.append(self._arrive)
             return
@@ -104,7 +104,7 @@ class Dispatcher:
     def __init__(self, env: simpy.Environment) -> None:
         self.env = env
         self.woken: deque[Target] = deque()
-        self.tickets = itertools.count()  # sequence numbers, which give the order in which timers were set
+        self.sequences = itertools.count()  # these numbers give the order in which timers were set
 
     def dispatch(self, now_ns: int) -> None:
         """Call this after posting from anywhere but a job's end or a notice."""
@@ -141,5 +141,5 @@ class Target:
             self.index,
             (self.serving.state(now), self.serving.progress(now)) if self.busy and self.serving else None,
             now.states(*self.queue),
-            *[(now.timer(each.arrived_ns, each.ticket), each.state(now)) for each in self.incoming],
+            *[(now.timer(each.arrived_ns, each.sequence), each.state(now)) for each in self.incoming],
         )

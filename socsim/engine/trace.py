@@ -16,7 +16,7 @@ from socsim.engine.phases import Clocks
 from socsim.plan.model import Capacity, Plan
 
 if TYPE_CHECKING:
-    from socsim.engine.thinning import Slice
+    from socsim.engine.aggregation import Slice
 
 Window = tuple[int, int]  # in nanoseconds: after the first time, up to and including the second
 
@@ -63,7 +63,7 @@ class Reason(NamedTuple):
 INPUT, TARGET, DEPTH, HOST = range(4)
 
 
-class PlainStep(NamedTuple):
+class UncontendedStep(NamedTuple):
     engine: int
     read_bytes: int
     write_bytes: int
@@ -115,9 +115,8 @@ class PoolLog:
     grown: int = 0  # how many of the buffers were added during the run
     taken_ns: array[int] = field(default_factory=lambda: array("q"))
     returned_ns: array[int] = field(default_factory=lambda: array("q"))
-    waits_ns: array[int] = field(
-        default_factory=lambda: array("q")
-    )  # pairs: when a wait for one ended, and its length
+    # Pairs: when a wait for a buffer ended, and its length.
+    waits_ns: array[int] = field(default_factory=lambda: array("q"))
 
 
 @dataclass
@@ -142,10 +141,9 @@ class Trace:
         self.execution_log = bytearray()
         self.span_log = bytearray()
         # Tasks with one step on an uncontended engine log no spans, as those follow from their executions.
-        self.plain_steps: dict[int, PlainStep] = {}
-        self.ddr_log = bytearray(
-            pack_ddr_speed(0, 1)
-        )  # pairs: a time, and the speed of work that uses DDR from then on
+        self.uncontended_steps: dict[int, UncontendedStep] = {}
+        # Pairs: a time, and the speed of work that uses DDR from then on.
+        self.ddr_log = bytearray(pack_ddr_speed(0, 1))
         self.streams = [StreamLog() for _ in plan.streams]
         self.pools: list[PoolLog] = []
         # The smallest value of each capacity that gives the same run. Infinite if the run needed more than it had.
@@ -181,28 +179,28 @@ class Trace:
 
     def spans(self) -> Array:
         """A span's engine is an index into `engines`, or -1."""
-        return self.with_plain_steps(np.frombuffer(self.span_log, SPAN), self.executions())
+        return self.with_uncontended_steps(np.frombuffer(self.span_log, SPAN), self.executions())
 
-    def with_plain_steps(self, logged: Array, rows: Array) -> Array:
-        if not self.plain_steps:
+    def with_uncontended_steps(self, logged: Array, rows: Array) -> Array:
+        if not self.uncontended_steps:
             return logged
-        steps = self.plain_steps.values()
-        line_of = np.full(max(rows["task"].max(initial=0), *self.plain_steps) + 1, -1)
-        line_of[list(self.plain_steps)] = range(len(steps))
+        steps = self.uncontended_steps.values()
+        line_of = np.full(max(rows["task"].max(initial=0), *self.uncontended_steps) + 1, -1)
+        line_of[list(self.uncontended_steps)] = range(len(steps))
         lines = line_of[rows["task"]]
         chosen = slice(None) if lines.min(initial=0) >= 0 else lines >= 0
         engine, read_bytes, write_bytes, count = np.array([(*each[:3], len(each[3])) for each in steps]).T
         lines, first = lines[chosen], count.cumsum() - count
         spans = np.empty(len(logged) + len(lines), SPAN)
         spans[: len(logged)] = logged
-        plain = spans[len(logged) :]
+        added = spans[len(logged) :]
         for key in ("task", "start_ns", "end_ns"):
-            plain[key] = rows[key][chosen]
-        plain["engine"], plain["read_bytes"], plain["write_bytes"] = (
+            added[key] = rows[key][chosen]
+        added["engine"], added["read_bytes"], added["write_bytes"] = (
             engine[lines],
             read_bytes[lines],
             write_bytes[lines],
         )
         all_ns = np.concatenate([each.durations_ns for each in steps])
-        plain["work_ns"] = all_ns[first[lines] + rows["frame"][chosen] % count[lines]]
+        added["work_ns"] = all_ns[first[lines] + rows["frame"][chosen] % count[lines]]
         return spans

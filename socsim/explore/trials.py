@@ -126,7 +126,7 @@ class Bench:
             summary,
             short_of,
             all(each.trace.cycle for each in phases),
-            run.trace.clocks.step_ns() > 0,
+            run.trace.clocks.phase_gap_ns() > 0,
             self._frames_are_fixed or plan.is_finite,
             run.plan.frames,
             run.trace.rows * len(phases),

@@ -24,5 +24,5 @@ def detail_of(run: Run, window: Window) -> Detail:
         is_needed = spans["start_ns"] < max(window[1], kept_rows[-1]["end_ns"].max(initial=0))
         kept_spans.append(spans[(spans["end_ns"] > window[0]) & is_needed])
 
-    run_plan(run.plan, run.seed, phase=run.trace.clocks.phase, on_fold=keep)
+    run_plan(run.plan, run.seed, phase=run.trace.clocks.phase, on_aggregate=keep)
     return Detail(np.concatenate(kept_rows), np.concatenate(kept_spans))

@@ -14,10 +14,10 @@ from socsim.simulation.running import summary_of
 from socsim.simulation.settling import run_until_settled
 from socsim.simulation.verify import verify
 
-_MAX_KEPT = 64  # summaries, for plans that differ only in their capacities
+_MAX_CACHED = 64  # summaries, for plans that differ only in their capacities
 
 
-class _Known(NamedTuple):
+class _Cached(NamedTuple):
     capacities: dict[Capacity, int]
     needs: dict[Capacity, float]
     summary: bytes  # pickled, which is the quickest way to copy it
@@ -45,17 +45,13 @@ def quick_summary(workload: WorkloadLike | Plan, seed: int = 0) -> Summary:
     run = run_until_settled(plan, seed, summary_only=True)
     summary = summary_of(run)
     needs = {each: max(phase.trace.needs[each] for phase in (run, *run.other_phases)) for each in capacities}
-    family.append(_Known(capacities, needs, pickle.dumps(summary)))
-    del family[:-_MAX_KEPT]
+    family.append(_Cached(capacities, needs, pickle.dumps(summary)))
+    del family[:-_MAX_CACHED]
     return summary
 
 
-def forget() -> None:
-    _family.cache_clear()
-
-
 @lru_cache(maxsize=32)
-def _family(key: Hashable) -> list[_Known]:
+def _family(key: Hashable) -> list[_Cached]:
     return []
 
 

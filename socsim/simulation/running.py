@@ -13,15 +13,15 @@ from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
 from socsim.analysis.summary import summarise
 from socsim.data import limits
+from socsim.engine.aggregation import Aggregator, OnAggregate
 from socsim.engine.jobs import Job
 from socsim.engine.machine import Guest, Machine
 from socsim.engine.repeats import find_cycle
-from socsim.engine.thinning import OnFold, Thinning
 from socsim.engine.threads import Answer, Waiting
 from socsim.plan.model import Capacity, Plan
 from socsim.simulation.loading import runtime_of
 
-_DETAIL_PER_FOLD = 15  # events between two aggregations: the detailed executions divided by this
+_DETAIL_PER_AGGREGATION = 15  # events between two aggregations: the detailed executions divided by this
 
 
 def run_plan(
@@ -30,10 +30,10 @@ def run_plan(
     pixel_frames: int = 0,
     summary_only: bool = False,
     phase: int = 0,
-    on_fold: OnFold | None = None,
+    on_aggregate: OnAggregate | None = None,
 ) -> Run:
     """Run a plan once. With `summary_only`, the run stops once it repeats, and keeps little detail."""
-    machine = Machine(plan, seed, pixel_frames, phase, is_trial=summary_only)
+    machine = Machine(plan, seed, pixel_frames, phase, summary_only=summary_only)
     guest = runtime_of(plan.workload).start(plan, machine)
     machine.dispatcher.dispatch(0)
     trace = machine.trace
@@ -43,7 +43,9 @@ def run_plan(
         trace.stopped_early = True
     else:
         _run_to_the_end(
-            machine, limits.MAX_DETAILED_EXECUTIONS if summary_only else plan.detailed_executions, on_fold
+            machine,
+            limits.MAX_DETAILED_EXECUTIONS if summary_only else plan.detailed_executions,
+            on_aggregate,
         )
     _close(machine, guest)
     return Run(plan, trace, seed)
@@ -96,21 +98,21 @@ def _finish_running_jobs(machine: Machine) -> None:
             machine.env.step()
 
 
-def _run_to_the_end(machine: Machine, detailed_executions: int, on_fold: OnFold | None) -> None:
+def _run_to_the_end(machine: Machine, detailed_executions: int, on_aggregate: OnAggregate | None) -> None:
     env = machine.env
-    thinning, step, events = None, env.step, max(detailed_executions // _DETAIL_PER_FOLD, 1)
+    aggregator, step, events = None, env.step, max(detailed_executions // _DETAIL_PER_AGGREGATION, 1)
     while env.peek() < math.inf:
-        if thinning is None and machine.trace.rows >= detailed_executions:
-            thinning = Thinning(machine, on_fold)
+        if aggregator is None and machine.trace.rows >= detailed_executions:
+            aggregator = Aggregator(machine, on_aggregate)
         with suppress(EmptySchedule):
             for _ in range(events):
                 step()
-        if thinning:
-            thinning.fold()
+        if aggregator:
+            aggregator.aggregate()
 
 
 def _close(machine: Machine, guest: Guest) -> None:
     for pool in machine.pools:
-        if pool.log and pool.ran_dry:
+        if pool.log and pool.ran_out:
             machine.trace.needs[Capacity(pool.log.graph, "buffers", pool.log.name)] = math.inf
     guest.finish()

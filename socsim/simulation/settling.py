@@ -6,14 +6,14 @@ import math
 from dataclasses import replace
 
 from socsim.analysis.run import Run
-from socsim.analysis.settling import doubt_of, rate_error
+from socsim.analysis.settling import rate_error, why_unsettled
 from socsim.data import limits
 from socsim.engine.phases import PHASES
 from socsim.plan.model import Plan
 from socsim.simulation.running import run_plan
 
-_MIN_GROWTH, _MAX_GROWTH, _TO_BE_SURE = 2, 50, 1.3
-_WORSE = 0.005  # another phase is shown only if it is slower by this share
+_MIN_GROWTH, _MAX_GROWTH, _SAFETY_FACTOR = 2, 50, 1.3
+_MIN_SLOWDOWN = 0.005  # another phase is shown only if it is slower by this share
 _SIGMAS = 4  # and also by this many standard errors
 
 
@@ -34,11 +34,11 @@ def run_until_settled(
     elif plan.is_finite:
         may_extend = False
     run = _worst_phase(plan, seed, pixel_frames, summary_only)
-    while may_extend and (doubt := doubt_of(run)):
-        again = [run, *run.other_phases] if doubt.at_every_phase else [run]
+    while may_extend and (unsettled := why_unsettled(run)):
+        again = [run, *run.other_phases] if unsettled.at_every_phase else [run]
         executions = sum(map(_executions, again))
         affordable = limits.MAX_SETTLING_EXECUTIONS / executions
-        growth = min(max(_TO_BE_SURE * doubt.growth, _MIN_GROWTH), _MAX_GROWTH, affordable)
+        growth = min(max(_SAFETY_FACTOR * unsettled.growth, _MIN_GROWTH), _MAX_GROWTH, affordable)
         if (
             growth < _MIN_GROWTH
             or run.plan.frames * growth > limits.MAX_FRAMES
@@ -46,7 +46,7 @@ def run_until_settled(
         ):
             break
         longer, spent = replace(plan, frames=round(run.plan.frames * growth / 100 + 0.5) * 100), run.spent
-        if doubt.at_every_phase:
+        if unsettled.at_every_phase:
             run = _worst_phase(longer, seed, pixel_frames, summary_only)
         else:
             others, run = (
@@ -66,10 +66,10 @@ def _executions(run: Run) -> float:
 
 def _worst_phase(plan: Plan, seed: int, pixel_frames: int, summary_only: bool) -> Run:
     run = run_plan(plan, seed, pixel_frames, summary_only)
-    if not run.trace.clocks.step_ns():
+    if not run.trace.clocks.phase_gap_ns():
         return run
     phases = [run, *(run_plan(plan, seed, summary_only=True, phase=phase) for phase in range(1, PHASES))]
-    worst = max(phases, key=lambda each: _harm(each, run))
+    worst = max(phases, key=lambda each: _severity(each, run))
     if worst is not run and not summary_only:
         phase = worst.trace.clocks.phase
         worst = phases[phase] = run_plan(plan, seed, pixel_frames, phase=phase)
@@ -78,8 +78,10 @@ def _worst_phase(plan: Plan, seed: int, pixel_frames: int, summary_only: bool) -
     return worst
 
 
-def _harm(run: Run, first: Run) -> tuple[float, int]:
+def _severity(run: Run, first: Run) -> tuple[float, int]:
     """Return how much slower it is than the first phase, and how many deadlines it misses."""
     slower = max(run.frames[graph].period_ns / frames.period_ns - 1 for graph, frames in first.frames.items())
     noise = _SIGMAS * rate_error(first)
-    return round(slower, 4) if slower > _WORSE + noise else 0, sum(map(run.deadline_misses, run.frames))
+    return round(slower, 4) if slower > _MIN_SLOWDOWN + noise else 0, sum(
+        map(run.deadline_misses, run.frames)
+    )

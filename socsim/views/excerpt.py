@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 from socsim.analysis.run import Run
-from socsim.analysis.series import Steps, buffers_in_use, ddr_traffic, loss_times_ns
+from socsim.analysis.series import StepFunction, buffers_in_use, ddr_traffic, loss_times_ns
 from socsim.data.units import NS_PER_MS
 from socsim.engine.trace import PoolLog
 
@@ -45,13 +45,13 @@ class Excerpt:
         """The name of a node or of data, with its graph's if another graph has one of that name."""
         return f"{name} ({graph})" if len(self._graphs_with[name]) > 1 else name
 
-    def ddr_mb_s(self) -> dict[str, Steps]:
+    def ddr_mb_s(self) -> dict[str, StepFunction]:
         """To a whole MB/s."""
         read, write = ddr_traffic(self.run, (0, self.end_ns))
         total = read._replace(value=read.value + write.value)
         return {"read": _changes(read), "write": _changes(write), "total": _changes(total)}
 
-    def buffers_in_use(self) -> list[tuple[PoolLog, Steps]]:
+    def buffers_in_use(self) -> list[tuple[PoolLog, StepFunction]]:
         return [(pool, _changes(buffers_in_use(pool, (0, self.end_ns)))) for pool in self.run.trace.pools]
 
     def dropped_ns(self) -> dict[int, list[int]]:
@@ -59,9 +59,9 @@ class Excerpt:
         return loss_times_ns(self.run, (0, self.end_ns), max(len(self.rows), 10_000))
 
 
-def _changes(steps: Steps) -> Steps:
+def _changes(steps: StepFunction) -> StepFunction:
     """In whole numbers, without the steps that take no time or change nothing."""
     lasts = np.diff(steps.time_ns) > 0
     time_ns, value = steps.time_ns[:-1][lasts], np.rint(steps.value[lasts]).astype(np.int64)
     differs = np.append(True, value[1:] != value[:-1])
-    return Steps(np.append(time_ns[differs], steps.time_ns[-1]), value[differs])
+    return StepFunction(np.append(time_ns[differs], steps.time_ns[-1]), value[differs])

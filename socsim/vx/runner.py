@@ -96,7 +96,7 @@ class Runner:
     def watch_node(self, graph: str, node: str, on_end: Wake) -> None:
         for part in self.graphs[graph].plan.parts(node):
             for instance in self.graphs[graph].instances:
-                instance.jobs[part.name].on_heard = on_end
+                instance.jobs[part.name].on_reported = on_end
 
     def check_not_in_callback(self) -> None:
         if self.in_callback:

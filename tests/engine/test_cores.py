@@ -43,11 +43,11 @@ def test_a_node_that_waits_for_the_engine_has_not_started():
     )
 
 
-def test_a_higher_priority_interrupts():
+def test_a_higher_priority_preempts():
     assert ends_ms({"targets.DSP2.priority": 1}) == (13, 5)
 
 
-def test_work_that_waits_on_ddr_can_be_interrupted_too():
+def test_work_that_waits_on_ddr_can_be_preempted_too():
     assert ends_ms({"targets.DSP2.priority": 1, "ddr.rate_mt_s": 250}, size="20MB") == (23, 5)
 
 
@@ -67,7 +67,7 @@ def order_of_ends(*arrivals):
     return socsim.simulate(workload).timeline.sort_values("end_ms").node.tolist()[len(arrivals) :]
 
 
-def test_interrupted_work_goes_on_before_its_equals_start():
+def test_preempted_work_resumes_before_others_of_its_priority():
     assert order_of_ends((0, 1), (0, 2), (1, 3)) == ["job2", "job0", "job1"]
 
 

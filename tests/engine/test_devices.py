@@ -81,6 +81,6 @@ def test_the_run_that_is_shown_has_the_phase_that_misses_the_deadline():
         ({"drift": 50}, {}, "like 50ppm"),
     ],
 )
-def test_a_clock_that_cannot_be_is_refused(camera, display, message):
+def test_an_impossible_clock_is_refused(camera, display, message):
     with pytest.raises(socsim.InputError, match=f"nodes.*{message}"):
         main(mirror(camera, display))

@@ -61,13 +61,13 @@ def test_how_far_a_flow_has_come_is_part_of_the_state():
     assert state(first) != state(second)
 
 
-def test_a_pool_s_free_buffers_are_part_of_the_state():
+def test_the_free_buffers_of_a_pool_are_part_of_the_state():
     first, second = machine_with(), machine_with()
     first.pool("main", "p", 2, 1), second.pool("main", "p", 2, 1).take(None, MS)
     assert state(first) != state(second)
 
 
-def test_a_camera_s_waiting_frames_are_part_of_the_state():
+def test_the_waiting_frames_of_a_camera_are_part_of_the_state():
     machines = machine_with(), machine_with()
     for machine, spare_buffers in zip(machines, (2, 3), strict=True):
         camera = machine.camera(Pace(MS // 10, "source", spare_buffers=spare_buffers))

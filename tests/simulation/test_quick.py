@@ -28,7 +28,7 @@ def test_stopping_early_gives_the_figures_of_the_full_run(seed):
         assert (late.end_ms - late.start_ms)[1:].mean() == pytest.approx(main["latency_ms"]["mean"])
 
 
-def test_a_run_that_repeats_plays_the_same_few_frames_however_long_it_is():
+def test_a_run_that_repeats_simulates_the_same_few_frames_at_any_length():
     lengths = {
         len(run_plan(verify(chain("5ms", "9ms"), frames=frames), 0, summary_only=True).trace.executions())
         for frames in (300, 10**6)
@@ -51,7 +51,7 @@ def test_a_long_run_keeps_a_bounded_trace_and_the_same_rate_latency_and_drops(mo
     assert quick["targets"]["DSP2"] == pytest.approx(full["targets"]["DSP2"], rel=0.03)
 
 
-def test_a_run_with_randomness_plays_every_frame():
+def test_a_run_with_randomness_simulates_every_frame():
     assert len(run_plan(verify(chain("5ms", "9ms +- 1ms")), 0, summary_only=True).trace.executions()) == 600
 
 

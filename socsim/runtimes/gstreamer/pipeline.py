@@ -34,7 +34,7 @@ class Pipeline(Guest):
         self.lost = [0] * len(plan.streams)
         self.dropped_by: Counter[str] = Counter()
         self.shared: dict[type, Any] = {}  # the shared state of one vendor's elements, by its class
-        self.numbering = Numbering(plan, machine.trace, is_recorded=not machine.is_trial)
+        self.numbering = Numbering(plan, machine.trace, is_recorded=not machine.summary_only)
         machine.trace.renumber = self.numbering.frames
         self.elements = {name: copy.copy(each) for name, each in plan.elements.items()}
         self.chains = {pad: _chain_of(each) for each in self.elements.values() for pad in each.inputs}

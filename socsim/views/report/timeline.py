@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from socsim.analysis.series import Steps
+from socsim.analysis.series import StepFunction
 from socsim.engine.trace import INPUT, NO_ROW, Reason
 from socsim.views.excerpt import Excerpt
 from socsim.views.pauses import pauses_of
@@ -74,5 +74,5 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
     }
 
 
-def _series(steps: Steps) -> dict[str, list[int]]:
+def _series(steps: StepFunction) -> dict[str, list[int]]:
     return {"lengths_ns": np.diff(steps.time_ns).tolist(), "values": steps.value.tolist()}

@@ -20,7 +20,7 @@ def figures(workload):
     return socsim.simulate(workload).summary()
 
 
-def test_calls_return_at_once_and_the_tasks_behind_the_first_ride_on_one_interrupt():
+def test_calls_return_at_once_and_the_tasks_behind_the_first_share_one_interrupt():
     assert times_us(program(THREE), "created", "start", "end", "reported") == [
         (10, 10, 1010, 1015),
         (20, 1015, 2015, 3020),
@@ -72,7 +72,7 @@ def test_a_flush_takes_time_by_its_bytes():
     assert figures(workload)["graphs"]["main"]["nodes"]["clean"]["mean_ms"] == pytest.approx(2.01)
 
 
-def test_a_cpu_half_costs_cpu_time_and_no_handle():
+def test_the_cpu_part_of_an_operator_costs_cpu_time_and_no_handle():
     nodes = {"first": operator("st_candi_corner", "src", "a"), "second": operator("st_corner", "a", "b")}
     summary = figures(program(nodes))
     second = summary["graphs"]["main"]["nodes"]["second"]

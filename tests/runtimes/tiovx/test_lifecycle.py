@@ -58,7 +58,7 @@ def test_the_host_awaits_each_message_before_the_next():
     assert figures["origin"] == "given"
 
 
-def test_start_up_is_drawn_and_leaves_the_steady_state_alone(socsim_command, tmp_path):
+def test_start_up_is_drawn_and_does_not_change_the_steady_state(socsim_command, tmp_path):
     plain = json.loads(socsim_command("run", "edges", "--frames", 40, "--json").out)
     whole = json.loads(
         socsim_command("run", "edges", "--frames", 40, "--json", "--startup", "--out", "out").out

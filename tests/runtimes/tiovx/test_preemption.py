@@ -48,7 +48,7 @@ def test_a_delay_as_long_as_the_network_leaves_no_place_to_yield():
     assert ends_ms(interrupted({"time": "12ms", "max_pre_empt_delay": "12ms"})) == [14, 12]
 
 
-def test_it_yields_between_two_calls_for_nothing():
+def test_it_yields_between_two_calls_at_no_cost():
     workload = interrupted({"time": "12ms", "replicate": 2, "max_pre_empt_delay": "1s", "out": ["maps"]})
     workload["data"]["maps"] = {"bytes": 1, "count": 2}
     assert ends_ms(workload) == [8, 14]
@@ -59,7 +59,7 @@ def test_the_context_goes_through_ddr():
     assert (spans["read_bytes"].sum(), spans["write_bytes"].sum()) == pytest.approx((4e6, 1e6))
 
 
-def test_a_soc_without_the_figures_interrupts_at_once():
+def test_a_soc_without_the_figures_preempts_at_once():
     workload = interrupted({"time": "12ms"})
     workload["soc_settings"]["engines.c7x_1.preemption"] = None
     assert ends_ms(workload) == [7, 14]

@@ -34,7 +34,7 @@ def displayed(time, buffers=3):
     return workload
 
 
-def test_a_camera_that_is_kept_up_with_drops_nothing():
+def test_a_camera_drops_nothing_when_the_graph_keeps_up():
     found = figures(camera("7ms"))
     assert (found["fps"], found["dropped_frames"], found["bottleneck"]["kind"]) == (100, 0, "source")
 
@@ -49,7 +49,7 @@ def test_a_camera_drops_the_frames_that_it_has_no_buffer_for():
     )
 
 
-def test_spare_buffers_in_the_driver_catch_frames_while_the_node_is_away():
+def test_spare_buffers_in_the_driver_take_frames_while_the_node_is_not_running():
     bursty = ["1ms", "1ms", "1ms", "25ms"]
     plain = figures(camera(bursty, depth=1))
     piped_up = figures(camera(bursty, depth=1, soc_settings={"tiovx.camera_buffers": 2}))
@@ -116,7 +116,7 @@ def test_a_delay_that_is_a_graph_parameter_returns_a_buffer_after_its_oldest_slo
     assert starts_ms(workload, "n0", 3) == [0, 14, 28]
 
 
-def test_min_period_holds_the_host_back():
+def test_min_period_slows_the_host():
     workload = chain("5ms", "5ms", loop="lockstep")
     workload["host"]["min_period"] = "40ms"
     found = figures(workload)

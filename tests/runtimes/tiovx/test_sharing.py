@@ -57,7 +57,7 @@ def test_a_reader_takes_no_memory_for_the_pictures_that_it_borrows():
     assert socsim.simulate(two_rates(every=3)).summary()["memory_bytes"] == 3 * 120 + 8 + 120
 
 
-def test_a_reader_that_keeps_the_only_buffer_holds_the_writer_up():
+def test_a_reader_that_keeps_the_only_buffer_blocks_the_writer():
     graphs = graphs_of(two_rates(every=3, buffers=1))
     # Three frames take 20 + 20 + 60 ms: after the third, the buffer is away for 5 + 50 ms.
     assert graphs["fast"]["fps"] == pytest.approx(30, rel=0.02)
@@ -95,7 +95,7 @@ def test_a_graph_with_its_own_source_reads_the_last_result_and_does_not_wait():
     assert (seen[first] == result.pixels("raw", 0)).all()
 
 
-def test_a_node_on_every_third_frame_costs_a_third_and_its_output_stands_between():
+def test_a_node_on_every_third_frame_costs_a_third_and_keeps_its_last_output():
     workload = two_rates()["graphs"]["fast"] | {"soc": "ideal", "depth": 4, "frames": 120}
     workload["data"]["boxes"] = PICTURE
     workload["nodes"]["detect"] |= {"time": "45ms", "every": 3}
@@ -132,7 +132,7 @@ def test_a_source_that_waits_leaves_its_target_to_other_nodes():
         ("data.picture.every", 0, "every"),
     ],
 )
-def test_slips_are_refused_with_their_cause(setting, value, message):
+def test_mistakes_are_refused_with_their_cause(setting, value, message):
     with pytest.raises(InputError, match=message):
         verify(socsim.load(two_rates()).with_settings({setting: value}))
 

@@ -23,12 +23,12 @@ BoundNode = tuple[NodePlan, list[Buffer], list[Buffer]]  # a node, with its inpu
 
 
 def start_channels(plan: IvePlan, machine: Machine) -> None:
-    driver, pixels, turns = Driver(machine, plan), Pixels(plan, machine), Turns(machine)
+    driver, pixels, cpu = Driver(machine, plan), Pixels(plan, machine), CpuLock(machine)
     for index in range(plan.channels):
-        machine.env.process(Channel(plan, Caller(driver, index), pixels, turns).run())
+        machine.env.process(Channel(plan, Caller(driver, index), pixels, cpu).run())
 
 
-class Turns:
+class CpuLock:
     """A thread keeps the CPU until it waits, so the tasks that it creates one after another stay together."""
 
     def __init__(self, machine: Machine) -> None:
@@ -36,13 +36,13 @@ class Turns:
         self.waiting: deque[tuple[Thread, simpy.Event]] = deque()
         self.holder: Thread | None = None
 
-    def take(self, thread: Thread) -> Waiting[None]:
+    def acquire(self, thread: Thread) -> Waiting[None]:
         if self.holder not in (None, thread):
             self.waiting.append((thread, turn := self.env.event()))
             thread.cause, thread.reason = (yield turn), TARGET
         self.holder = thread
 
-    def give_way(self, thread: Thread) -> None:
+    def release(self, thread: Thread) -> None:
         if self.holder is thread:
             self.holder = None
             if self.waiting:
@@ -51,8 +51,8 @@ class Turns:
 
 
 class Channel:
-    def __init__(self, plan: IvePlan, caller: Caller, pixels: Pixels, turns: Turns) -> None:
-        self.plan, self.caller, self.pixels, self.turns = plan, caller, pixels, turns
+    def __init__(self, plan: IvePlan, caller: Caller, pixels: Pixels, cpu: CpuLock) -> None:
+        self.plan, self.caller, self.pixels, self.cpu = plan, caller, pixels, cpu
         self.slots = {
             name: [Buffer(each.layout) for _ in range(each.slots)] for name, each in plan.objects.items()
         }
@@ -79,7 +79,7 @@ class Channel:
                 for index in changing:
                     calls[index] = self._bind(plan.nodes[index])
                 yield from self._call_all(calls, frame)
-                self.turns.give_way(caller.thread)
+                self.cpu.release(caller.thread)
                 caller.end_frame(number, born_ns)
 
     def _capture(self, frame: int, in_use: int) -> Waiting[tuple[int, int]]:
@@ -108,21 +108,21 @@ class Channel:
                     buffer.in_ddr = picture
 
     def _call_all(self, calls: list[BoundNode], frame: int) -> Waiting[None]:
-        caller, thread, turns, poll_ns = self.caller, self.caller.thread, self.turns, self.plan.poll_ns
+        caller, thread, cpu, poll_ns = self.caller, self.caller.thread, self.cpu, self.plan.poll_ns
         has_pixels = frame < self.pixels.frames
         for node, inputs, outputs in calls:
             operation = node.operation
             compute = self.pixels.compute(node, frame, caller.channel) if has_pixels else None
             if operation.on_engine:
-                if turns.holder is not thread:
-                    yield from turns.take(thread)
+                if cpu.holder is not thread:
+                    yield from cpu.acquire(thread)
                 handle = yield from caller.create(operation, inputs, outputs, node.instant, compute)
                 if node.queried:
-                    turns.give_way(thread)
+                    cpu.release(thread)
                     while not (yield from caller.query(handle, block=poll_ns is None)):
                         yield from caller.sleep(poll_ns or 0)
                 continue
-            turns.give_way(thread)
+            cpu.release(thread)
             if node.flushed:
                 yield from caller.flush(operation, self._buffers(node.flushed))
             else:

@@ -48,6 +48,4 @@ class Records:
     tasks: list[TaskRecord] = field(default_factory=list)
     peak_queued: int = 0
     faults: dict[Fault, list[int]] = field(default_factory=dict)  # the frames in which each fault happened
-    interrupts_ns: list[tuple[int, int]] = field(
-        default_factory=list
-    )  # when each ended, and how long it took
+    interrupts_ns: list[tuple[int, int]] = field(default_factory=list)  # each one's end and duration

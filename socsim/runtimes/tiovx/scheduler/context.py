@@ -42,10 +42,10 @@ class Context(Guest):
 
     def start(self) -> None:
         """Start the host's loops of the workload. A Python program is its own host."""
-        if not self.machine.is_trial:
+        if not self.machine.summary_only:
             log_plan(self.plan)
         if self.plan.startup:
-            self.machine.env.process(self._whole_life())
+            self.machine.env.process(self._life_cycle())
         else:
             self._start_hosts(NO_ROW)
 
@@ -60,7 +60,7 @@ class Context(Guest):
 
     def finish(self) -> None:
         trace = self.machine.trace
-        if not self.machine.is_trial:
+        if not self.machine.summary_only:
             log_executions(self.plan, trace)
         for pixels in self.pixels:
             pixels.delete_all()
@@ -74,7 +74,7 @@ class Context(Guest):
                 if waits := graph.waits():
                     lines += [
                         *waits,
-                        "More buffers for these objects, or the eager host loop, may break the circle.",
+                        "More buffers for these objects, or the eager host loop, may end the deadlock.",
                     ]
         if lines:
             raise DeadlockError("\n  ".join([f"{self.plan.workload.name} is deadlocked:", *lines]))
@@ -83,7 +83,7 @@ class Context(Guest):
         self.threads = [thread for graph in self.graphs for thread in start_host(graph, cause)]
         self.machine.dispatcher.dispatch(self.machine.now_ns)
 
-    def _whole_life(self) -> Waiting[None]:
+    def _life_cycle(self) -> Waiting[None]:
         """Run start-up, the frames and deletion. The frames run as they do without start-up, only later."""
         cause, targets = NO_ROW, self.plan.chip.soc.targets
         for graph in self.graphs:

@@ -40,7 +40,7 @@ class Parameter:
 
     def put_done(self, buffer: Buffer, sender: Target | None, now_ns: int, cause: int) -> None:
         self.done.append(buffer)
-        self.graph.tell_host(self._notify, self.identity, sender, now_ns, cause)
+        self.graph.notify_host(self._notify, self.identity, sender, now_ns, cause)
 
     def identity(self, now: Moment) -> Hashable:
         return self.graph.plan.name, self.name
@@ -61,13 +61,13 @@ class Graph:
         self.machine, self.plan, self.host, self.notice_ns = machine, plan, host, notice_ns
         self.depth, self.frames = plan.depth, machine.plan.frames
         self.requested = self.started = self.completed = 0
-        self.most_wanted = 0  # the most instances that were needed at once
+        self.peak_demand = 0  # the most instances that were needed at once
         self.on_start: Callable[[NodeJob], None] | None = None  # called for each job that has its buffers
         self.on_complete: list[Wake] = []
         self.on_end: list[Wake] = []  # called when its last frame is done
         self.lenders: dict[str, Lender] = {}
         self.borrowers: dict[str, Borrower] = {}
-        self._rhythm = math.lcm(*(machine.plan.tasks[node.task].every for node in plan.nodes.values()))
+        self._skip_period = math.lcm(*(machine.plan.tasks[node.task].every for node in plan.nodes.values()))
         streams = zip(machine.plan.streams, machine.trace.streams, strict=True)
         self.logs = [(index, log) for index, (stream, log) in enumerate(streams) if stream.graph == plan.name]
         self.cameras = {each.pace.stream: each for each in machine.devices if isinstance(each, Camera)}
@@ -86,11 +86,11 @@ class Graph:
     def request(self, reason: int, now_ns: int, cause: int) -> None:
         """Ask for one run. It starts as soon as an instance is free."""
         self.requested += 1
-        if self.requested - self.completed > self.most_wanted:
-            self.most_wanted = self.requested - self.completed
+        if self.requested - self.completed > self.peak_demand:
+            self.peak_demand = self.requested - self.completed
         self.start_if_due(reason, now_ns, cause)
 
-    def tell_host(
+    def notify_host(
         self,
         handle: Wake,
         subject: Callable[[Moment], Hashable] | None,
@@ -135,15 +135,15 @@ class Graph:
                 each.clear(now_ns, cause)
 
     def state(self, now: Moment) -> Hashable:
-        flying = (self.instances[frame % self.depth] for frame in range(self.completed, self.started))
+        in_flight = (self.instances[frame % self.depth] for frame in range(self.completed, self.started))
         counts = (
             count - now.frames[self.plan.name] for count in (self.requested, self.started, self.completed)
         )
         sharing = now.states(*self.lenders.values(), *self.borrowers.values())
-        turn = self.started % self._rhythm
-        return *counts, turn, sharing, now.states(*flying, *self.parameters, *self.screens)
+        turn = self.started % self._skip_period
+        return *counts, turn, sharing, now.states(*in_flight, *self.parameters, *self.screens)
 
-    def turns(self, name: str) -> int:
+    def buffer_count(self, name: str) -> int:
         """Return how many buffers of an object circulate in this graph."""
         each = self.plan.objects[name]
         return each.free_buffers or self.depth + each.held_by_display
@@ -156,7 +156,7 @@ class Graph:
             if not (log := slot.pool.log):
                 continue
             need = math.inf
-            if not (self.machine.trace.slices or slot.pool.ran_dry or log.name in self.plan.host.queues):
+            if not (self.machine.trace.slices or slot.pool.ran_out or log.name in self.plan.host.queues):
                 # Of a buffer taken and one returned at the same instant, count both as out.
                 out = np.arange(len(log.taken_ns)) + 1 - np.searchsorted(log.returned_ns, log.taken_ns)
                 need = int(out.max(initial=1)) + log.out_at_start
@@ -188,12 +188,12 @@ class Graph:
 
     def _instances_wanted(self) -> float:
         if any(name in self.plan.host.queues for name in self.borrowers):
-            return math.inf  # the host has a turn for each instance
+            return math.inf  # the host has a token for each instance
         if self.plan.host.loop == "stream":
             return min(
-                (each.most_wanted for each in self.borrowers.values() if each.link.waits), default=math.inf
+                (each.peak_demand for each in self.borrowers.values() if each.link.waits), default=math.inf
             )
-        return self.most_wanted
+        return self.peak_demand
 
     def _end(self, now_ns: int, cause: int) -> None:
         for each in self.borrowers.values():

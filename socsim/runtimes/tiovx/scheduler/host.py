@@ -24,18 +24,18 @@ class HostThread:
         self.work, self.sleep = (host.work, host.sleep) if works else (None, None)
         self.jobs = {  # it runs one at a time, so each is used again
             task: CallbackJob(graph.machine.works[task], then)
-            for task, then in ((self.work, self._sleep), (self.sleep, self._go_round))
+            for task, then in ((self.work, self._sleep), (self.sleep, self._next_pass))
             if task is not None
         }
         self.taken: list[Buffer] = []
         self.frame = graph.requested  # the frame that the next pass of the loop asks for
-        self.handed_in_ns = graph.machine.now_ns
+        self.enqueued_ns = graph.machine.now_ns
         self.asleep_ns: int | None = None  # since when it has waited for a buffer
 
     def state(self, now: Moment) -> Hashable:
-        handed_in_ns = self.sleep is not None and self.handed_in_ns - now.now_ns
+        enqueued_ns = self.sleep is not None and self.enqueued_ns - now.now_ns
         asleep_ns = None if self.asleep_ns is None else self.asleep_ns - now.now_ns
-        return len(self.taken), self.frame - now.frames[self.graph.plan.name], handed_in_ns, asleep_ns
+        return len(self.taken), self.frame - now.frames[self.graph.plan.name], enqueued_ns, asleep_ns
 
     def collect(self, now_ns: int, cause: int) -> None:
         taken, parameters = self.taken, self.parameters
@@ -53,7 +53,7 @@ class HostThread:
             if self.work is not None or self.sleep is not None or not self.parameters:
                 self._work(now_ns, cause)
                 return
-            self._hand_in(now_ns, cause)
+            self._enqueue_all(now_ns, cause)
 
     def _work(self, now_ns: int, cause: int) -> None:
         if self.work is None or self.frame >= self.graph.frames:
@@ -63,28 +63,28 @@ class HostThread:
             self._post(self.jobs[self.work], reason, now_ns, cause)
 
     def _sleep(self, now_ns: int, cause: int) -> None:
-        left_ns = self.handed_in_ns + self.graph.plan.host.min_period_ns - now_ns
+        left_ns = self.enqueued_ns + self.graph.plan.host.min_period_ns - now_ns
         if self.sleep is not None and left_ns > 0:
             self.jobs[self.sleep].steps = (Step(None, left_ns),)
             self._post(self.jobs[self.sleep], HOST, now_ns, cause)
         else:
-            self._go_round(now_ns, cause)
+            self._next_pass(now_ns, cause)
 
     def _post(self, job: CallbackJob, reason: int, now_ns: int, cause: int) -> None:
         job.frame, job.ready_ns = self.frame, now_ns
         job.post(reason, cause, 0, now_ns)
         job.dispatcher.dispatch(now_ns)
 
-    def _go_round(self, now_ns: int, cause: int) -> None:
-        self._hand_in(now_ns, cause)
+    def _next_pass(self, now_ns: int, cause: int) -> None:
+        self._enqueue_all(now_ns, cause)
         if self.parameters:
             self.collect(now_ns, cause)
         else:
             self.graph.request(DEPTH, now_ns, cause)
 
-    def _hand_in(self, now_ns: int, cause: int) -> None:
+    def _enqueue_all(self, now_ns: int, cause: int) -> None:
         self.frame += 1
-        self.handed_in_ns = now_ns
+        self.enqueued_ns = now_ns
         for parameter in self.parameters:
             parameter.enqueue(self.taken.pop(0), now_ns, cause)
 
@@ -101,7 +101,7 @@ def start_host(graph: Graph, cause: int) -> list[HostThread]:
         thread = HostThread(graph, [], works=True)
         graph.on_complete.append(thread.collect)
         return [thread]
-    counts = [graph.turns(parameter.name) for parameter in parameters]
+    counts = [graph.buffer_count(parameter.name) for parameter in parameters]
     for turn in range(max(counts)):
         for parameter, count in zip(parameters, counts, strict=True):
             if turn < count:

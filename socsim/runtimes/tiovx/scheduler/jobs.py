@@ -24,7 +24,7 @@ class NodeJob(Job):
 
     __slots__ = (
         "blocked", "blocked_since_ns", "camera", "follower", "graph", "holds", "instance", "lenders", "missing",
-        "node", "on_heard", "predecessors", "previous", "releases", "successors",
+        "node", "on_reported", "predecessors", "previous", "releases", "successors",
     )  # fmt: skip
 
     def __init__(self, work: Work, instance: Instance, node: NodePlan) -> None:
@@ -36,7 +36,7 @@ class NodeJob(Job):
         self.successors: list[NodeJob] = []
         self.lenders: list[Lender] = []  # of the shared objects that it writes
         self.predecessors = self.missing = self.blocked_since_ns = 0
-        self.on_heard: Wake | None = None  # called on the host, when it is told that the job has ended
+        self.on_reported: Wake | None = None  # called on the host, when it is told that the job has ended
         self.blocked = False
         self.previous = self  # the same node in the instance before
         self.follower: NodeJob | None = None  # the same node in the next instance, if that waits for this one
@@ -83,8 +83,8 @@ class NodeJob(Job):
             if not hold.users_left:
                 buffer, hold.buffer = hold.buffer, None
                 hold.slot.release(buffer, target, now_ns, row)  # type: ignore[arg-type]
-        if self.on_heard is not None:
-            self.graph.tell_host(self.on_heard, None, target, now_ns, row)
+        if self.on_reported is not None:
+            self.graph.notify_host(self.on_reported, None, target, now_ns, row)
         if not self.successors:
             self.instance.leaf_ended(self, now_ns, row)
         for job in self.successors:
@@ -137,7 +137,7 @@ class Instance:
         }
         self.heads = [self.jobs[name] for name in plan.heads]
         self.leaves = sum(not node.successors for node in plan.nodes.values())
-        self.leaves_running = self.leaves_unheard = self.leaves  # the host is told of each a little later
+        self.leaves_running = self.leaves_unreported = self.leaves  # the host is told of each a little later
         self.ticks: dict[int, int] = {}  # by stream: which of its source's frames this is
         self.inherited_ns: int | None = None  # the start of the oldest picture that it waited for
         read = {ref for node in plan.nodes.values() for ref in node.inputs}
@@ -164,7 +164,7 @@ class Instance:
             job.post(reason, cause, job.target.message_ns[host], now_ns)
 
     def born_ns(self) -> int:
-        """Return when its first picture began, in a sensor or another graph. With no picture, when its first node did."""
+        """Return when its first picture began, in a sensor or another graph, or else when its first node did."""
         births_ns = [] if self.inherited_ns is None else [self.inherited_ns]
         for camera in self.graph.sensors:
             if camera.pace.stream in self.ticks:
@@ -179,7 +179,7 @@ class Instance:
             for stream, log in self.graph.logs:
                 log.deliver(self.ticks.get(stream, self.frame), born_ns, now_ns, row)
             self.ticks.clear()
-        self.graph.tell_host(self._leaf_heard, self.identity, leaf.target, now_ns, row)
+        self.graph.notify_host(self._leaf_reported, self.identity, leaf.target, now_ns, row)
 
     def identity(self, now: Moment) -> Hashable:
         return self.graph.plan.name, self.frame - now.frames[self.graph.plan.name]
@@ -189,7 +189,7 @@ class Instance:
         ticks = [(stream, self.graph.cameras[stream].next_tick - tick) for stream, tick in self.ticks.items()]
         return (
             self.leaves_running,
-            self.leaves_unheard,
+            self.leaves_unreported,
             tuple(ticks),
             self.inherited_ns is not None and self.inherited_ns - now.now_ns,
             *[job.start_ns >= job.ready_ns and job.start_ns - now.now_ns for job in self.heads],
@@ -205,8 +205,8 @@ class Instance:
             for job in self.heads:
                 job.after = oldest.row
 
-    def _leaf_heard(self, now_ns: int, cause: int) -> None:
-        self.leaves_unheard -= 1
-        if not self.leaves_unheard:
-            self.leaves_unheard = self.leaves
+    def _leaf_reported(self, now_ns: int, cause: int) -> None:
+        self.leaves_unreported -= 1
+        if not self.leaves_unreported:
+            self.leaves_unreported = self.leaves
             self.graph.complete(now_ns, cause)

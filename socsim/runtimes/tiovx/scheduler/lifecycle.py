@@ -51,8 +51,8 @@ def startup_figures(plan: TiovxPlan, trace: Trace) -> dict[str, Any] | None:
     rows, tiovx = trace.executions(), plan.tiovx
     spent_ns = dict.fromkeys(PHASES, 0)
     for row in rows[[bool(phases[task]) for task in rows["task"]]]:
-        remote = plan.tasks[row["task"]].target != plan.host_target
-        answer_ns = row["message_ns"] + tiovx.notice_ns * remote
+        is_remote = plan.tasks[row["task"]].target != plan.host_target
+        answer_ns = row["message_ns"] + (tiovx.notice_ns if is_remote else 0)
         spent_ns[str(phases[row["task"]])] += int(row["end_ns"] - row["ready_ns"] + answer_ns)
     origins = {task.origin for task in plan.tasks if task.role == "setup"}
     return {f"{phase}_ms": time_ns / NS_PER_MS for phase, time_ns in spent_ns.items()} | {
@@ -96,7 +96,7 @@ def _round_trip(graph: Graph, task: int, cause: int, serve: Callable[[], None] |
         if target is host:
             answered.succeed(row)
         else:
-            graph.tell_host(lambda _, last: answered.succeed(last), None, target, now_ns, row)
+            graph.notify_host(lambda _, last: answered.succeed(last), None, target, now_ns, row)
 
     job = CallbackJob(machine.works[task], answer)
     job.ready_ns = machine.now_ns

@@ -32,7 +32,7 @@ def log_executions(plan: Plan, trace: Trace, since_bytes: int = 0) -> None:
     for row in np.frombuffer(trace.execution_log[since_bytes:], EXECUTION):
         task = plan.tasks[row["task"]]
         ready_ms, start_ms, end_ms = (row[key] / NS_PER_MS for key in ("ready_ns", "start_ns", "end_ns"))
-        what = f"'{task.name}'" + f" of frame {row['frame']}" * (task.role != "setup")
+        what = f"'{task.name}'" if task.role == "setup" else f"'{task.name}' of frame {row['frame']}"
         if "target" in on:
             log("target", f"{task.target} served {what} from {start_ms:.3f} to {end_ms:.3f} ms")
         if task.role == "node" and "node" in on:
@@ -68,7 +68,8 @@ def _graph_messages(plan: Plan, graph: GraphPlan) -> Iterator[tuple[str, str]]:
     for index, name in enumerate(graph.host.queues):
         yield "parameter", f"'{name}' is parameter {index} of '{graph.name}'"
     for name, each in graph.objects.items():
-        yield _zone_of(each), f"'{name}' is {each.shape}" + f", {each.items} items" * (each.items > 1)
+        items = f", {each.items} items" if each.items > 1 else ""
+        yield _zone_of(each), f"'{name}' is {each.shape}{items}"
         yield (
             "reference",
             f"'{name}' takes {format_bytes(each.memory_bytes)}, with a buffer count of {each.buffers}",

@@ -32,7 +32,7 @@ class Loan:
     row: int  # the execution that released it
     holders: int = 1  # a reference count. At first only the host holds it
 
-    def let_go(self, now_ns: int, cause: int) -> None:
+    def release(self, now_ns: int, cause: int) -> None:
         self.holders -= 1
         if not self.holders:
             self.lender.put_back(self.buffer, self.lender.graph.host, now_ns, cause)
@@ -59,7 +59,7 @@ class Lender:
     def lend(self, buffer: Buffer, sender: Target | None, now_ns: int, cause: int) -> None:
         self._on_the_way.append(Loan(self, buffer, self.released, self.births_ns.popleft(), cause))
         self.released += 1
-        self.graph.tell_host(self._hand_on, self.identity, sender, now_ns, cause)
+        self.graph.notify_host(self._pass_on, self.identity, sender, now_ns, cause)
 
     def identity(self, now: Moment) -> Hashable:
         return self.graph.plan.name, self.name, "shared"
@@ -71,12 +71,12 @@ class Lender:
             now.states(*self._on_the_way),
         )
 
-    def _hand_on(self, now_ns: int, cause: int) -> None:
+    def _pass_on(self, now_ns: int, cause: int) -> None:
         loan = self._on_the_way.popleft()
         for borrower in self.borrowers:
             if loan.frame % borrower.link.every == 0:
                 borrower.offer(loan, now_ns, cause)
-        loan.let_go(now_ns, cause)
+        loan.release(now_ns, cause)
         for borrower in self.borrowers:
             borrower.graph.end_if_starved(now_ns, cause)
 
@@ -88,12 +88,12 @@ class Borrower(Pool):
 
     def __init__(self, graph: Graph, link: Link, to_host: Put | None) -> None:
         """`to_host` is a graph parameter's done queue. With it, the tokens go through the host's loop."""
-        super().__init__(0 if to_host else graph.turns(link.name), HOST if to_host else DEPTH, None)
-        self.graph, self.link, self._give_turn_back = graph, link, to_host or self.put
+        super().__init__(0 if to_host else graph.buffer_count(link.name), HOST if to_host else DEPTH, None)
+        self.graph, self.link, self._return_token = graph, link, to_host or self.put
         self.wait_for_picture = graph.machine.trace.reason("source", str(link))
         self.offered: deque[Loan] = deque()  # the buffers that the host holds for later frames
         self.reading: deque[Loan | None] = deque()  # frame by frame; None before the first picture has come
-        self.most_wanted = 1  # the most frames that were running, or ready to run, at once
+        self.peak_demand = 1  # the most frames that were running, or ready to run, at once
         self._returned = 0
 
     @property
@@ -114,8 +114,8 @@ class Borrower(Pool):
             self.clear(now_ns, cause)
         loan.holders += 1
         self.offered.append(loan)
-        self.most_wanted = max(
-            self.most_wanted, self.graph.started - self.graph.completed + len(self.offered)
+        self.peak_demand = max(
+            self.peak_demand, self.graph.started - self.graph.completed + len(self.offered)
         )
         self.graph.start_if_due(self.wait_for_picture, now_ns, cause)
 
@@ -126,28 +126,28 @@ class Borrower(Pool):
 
     def take(self, waiter: Waiter | None, now_ns: int) -> Buffer | None:
         """A frame that does not wait reads the picture that has come when its node needs it. The host keeps it too."""
-        turn = super().take(waiter, now_ns)
-        if turn and not self.link.waits:
+        token = super().take(waiter, now_ns)
+        if token and not self.link.waits:
             self.reading.append(loan := self.offered[0] if self.offered else None)
             if loan:
                 loan.holders += 1
-        return turn
+        return token
 
-    def release(self, turn: Buffer, sender: Target | None, now_ns: int, cause: int) -> None:
+    def release(self, token: Buffer, sender: Target | None, now_ns: int, cause: int) -> None:
         """Release the picture of the oldest frame, which has been read."""
-        self._give_turn_back(turn, sender, now_ns, cause)
+        self._return_token(token, sender, now_ns, cause)
         self._returned += 1
         if loan := self.reading.popleft():
 
             def identity(now: Moment) -> Hashable:
                 return self.graph.plan.name, self.link.name, loan.state(now)
 
-            self.graph.tell_host(loan.let_go, identity, sender, now_ns, cause)
+            self.graph.notify_host(loan.release, identity, sender, now_ns, cause)
 
     def clear(self, now_ns: int, cause: int) -> None:
         """Return the offered pictures without reading them."""
         while self.offered:
-            self.offered.popleft().let_go(now_ns, cause)
+            self.offered.popleft().release(now_ns, cause)
 
     def state(self, now: Moment) -> Hashable:
         reading = tuple(loan and loan.state(now) for loan in self.reading)

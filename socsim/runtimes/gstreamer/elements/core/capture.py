@@ -132,7 +132,7 @@ class V4l2Src(Receiver):
             began_ns, slot = machine.now_ns, pool.take(None, machine.now_ns)
             yield from thread.capture(camera)
             if slot is None:
-                pool.ran_dry = True
+                pool.ran_out = True
                 self.count_loss()
             else:
                 buffer = Buffer(number, began_ns, pad.period_ns, began_ns, (Memory(pool, slot),))

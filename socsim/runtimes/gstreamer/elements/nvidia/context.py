@@ -32,7 +32,7 @@ class Context:
         self.setup, self.machine, self.run_log = (
             setup,
             machine,
-            RunLog(setup, keeps_detail=not machine.is_trial),
+            RunLog(setup, keeps_detail=not machine.summary_only),
         )
         self.pictures: Pictures | None = None
         if machine.pixel_frames and setup.gies:
