@@ -57,7 +57,7 @@ rules:
 
     capture: {formats: {frames: [U8, U16, P12, RAW10, RAW12, UYVY, YUYV, RGBX, BGRX]}}
     display: {formats: {picture: [NV12, UYVY, YUYV, RGB, RGBX, BGRX, RGB565, U8, U16]}}
-    vpac.viss: {most_instances: 8, waived: [narrow_ports]}
+    vpac.viss: {targets: [VPAC*_VISS1], most_instances: 8, waived: [narrow_ports]}
     vpac.ldc:
       most_instances: 8
       formats: {input: [NV12, NV12_P12, UYVY, U8, U16, P12], copy: [NV12, UYVY, YUYV, U8]}

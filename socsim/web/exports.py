@@ -32,7 +32,7 @@ def export_job(scenario: Scenario, what: str, send: Send) -> None:
             send(_workload_file(workload))
         elif what == "report":
             result = simulate(workload, seed=scenario.seed)
-            page = report_html(shown(result, explain(result, scenario.seed)))
+            page = report_html(shown(result, explain(result, scenario.seed), scenario.command(workload)))
             send(Download(f"{file_stem(workload.name)}.html", page))
         elif what in (texts := runtime_of(workload).exports(verify(workload))):
             send(Download(what, texts[what]))

@@ -12,7 +12,6 @@ from socsim.explore.points import Row, figures, present_value
 from socsim.explore.showing import shown
 from socsim.simulation.loading import runtime_of
 from socsim.simulation.result import run_of, simulate
-from socsim.views.commands import run_command
 from socsim.views.report.page import json_text, render
 from socsim.views.report.run_page import run_parts
 from socsim.web.panel import Field, panel_fields
@@ -61,7 +60,7 @@ def run_job(scenario: Scenario, last_good: Scenario | None, send: Send) -> None:
         compared=compared_figures(result),
         fields=panel_fields(run_of(result).plan, summary, base.spec.soc),
         moved={name: value for name, value in settings.items() if (name, value) not in given.items()},
-        command=[run_command(workload, ())],
+        command=scenario.command(workload),
     )
     send(run)
 

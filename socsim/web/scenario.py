@@ -19,6 +19,7 @@ from socsim.explore.points import applied
 from socsim.kernels.plugins import load_plugin
 from socsim.simulation.loading import chip_of, load, runtime_of
 from socsim.simulation.verify import verify
+from socsim.views.commands import run_command, seed_and_plugin_options
 from socsim.workload.loading import Workload
 
 _load_plugin_once = cache(load_plugin)
@@ -37,6 +38,10 @@ class Scenario:
         for path in self.plugins:
             _load_plugin_once(path)
         return load(self.source).with_settings(self.options)
+
+    def command(self, workload: Workload) -> list[str]:
+        """Return the command line that runs the opened workload, in pieces."""
+        return [*run_command(workload), *seed_and_plugin_options(self.seed, self.plugins)]
 
     @contextmanager
     def opened(self) -> Iterator[tuple[Workload, Workload]]:

@@ -1,0 +1,41 @@
+"""The panel offers only what a workload can take, and shows it again afterwards."""
+
+import pytest
+
+import socsim
+from socsim.data.yaml_text import parse_value
+from socsim.runtimes.controls import TARGETS, TIMES
+from socsim.simulation.result import run_of
+from socsim.simulation.verify import verify
+from socsim.web.panel import panel_fields
+
+
+@pytest.mark.parametrize("name", ["adas", "gst_detector", "deepstream_yolo", "ive_canny"])
+def test_each_field_takes_another_value_and_then_shows_it(name):
+    result = socsim.simulate(name, frames=4)
+    plan, summary = run_of(result).plan, result.summary()
+    groups = panel_fields(plan, summary, None)
+    # The CPU can do an IVE operator's job only with a measured time.
+    times = {
+        field.setting: "2ms"
+        for field in groups[TIMES]
+        if field.setting.startswith("nodes.") and not field.text
+    }
+    timed = result.workload.with_settings(times)
+    for group, fields in groups.items():
+        for field in (each for each in fields if each.setting != "soc"):
+            others = [choice for choice in field.choices if choice != field.text]
+            new = str(int(field.text) + 1) if field.is_count else "20ms" if group == TIMES else field.text
+            for text in others[-2:] or [new]:
+                changed = verify(timed.with_settings({field.setting: parse_value(text, "")}))
+                shown = {each.setting: each.text for each in panel_fields(changed, summary, None)[group]}
+                assert shown[field.setting] == text
+                if group == TARGETS:
+                    assert not [each for each in changed.refusals if each.rule.endswith(".targets")]
+
+
+def test_the_isp_is_offered_on_each_vpac_and_not_on_the_target_of_another_kernel():
+    result = socsim.simulate("multi_cam", soc="j784s4", frames=4)
+    fields = panel_fields(run_of(result).plan, result.summary(), None)[TARGETS]
+    choices = next(field.choices for field in fields if field.label == "viss")
+    assert set(choices) == {"VPAC_VISS1", "VPAC2_VISS1", "VPAC_VISS1+VPAC2_VISS1"}
