@@ -101,6 +101,14 @@ def model():
     ]
 
 
+def networks():
+    doubt = USUAL_DOUBT["assumed"]
+    return [
+        f"at least {constant('plan.networks.published:_MIN_SPREAD'):.0%}",
+        f"at least {1 / (1 + doubt) - 1:+.0%} to {doubt:+.0%}",
+    ]
+
+
 def reports_page():
     return [
         f"{constant('views.report.timeline:MAX_EXECUTIONS'):,} executions",
@@ -120,7 +128,7 @@ CLAIMS = {
     "ive.md": ive,
     "limits.md": limits_page,
     "model.md": model,
-    "networks.md": lambda: [f"at least {constant('plan.networks.published:_MIN_SPREAD'):.0%}"],
+    "networks.md": networks,
     "reports.md": reports_page,
     "results.md": lambda: [f"up to {constant('cli.run:_MAX_INPUT_FRAMES')} frames"],
     "ti.md": ti,
