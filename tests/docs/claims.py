@@ -93,19 +93,19 @@ def model():
     return [
         f"A delay under {constant('engine.ddr:_MIN_DELAY'):.1%}",
         f"rate within {rate}, and the same mean latency within {latency}",
-        f"needs {constant('analysis.settling:_FEWEST_FRAMES')} steady frames",
+        f"needs {constant('analysis.settling:_MIN_FRAMES')} steady frames",
         f"pass {limits.MAX_SETTLING_EXECUTIONS:,} executions",
         f"{constant('engine.phases:PHASES')} phases",
-        f"within {constant('engine.phases:_CRYSTAL') * 1e6:g} ppm",
+        f"within {constant('engine.phases:_CRYSTAL_TOLERANCE') * 1e6:g} ppm",
         f"{USUAL_DOUBT['fitted']:.0%} if fitted, {USUAL_DOUBT['assumed']:.0%} if assumed",
     ]
 
 
 def networks():
-    doubt = USUAL_DOUBT["assumed"]
+    factor = constant("plan.networks.certainty:_STAND_IN")
     return [
         f"at least {constant('plan.networks.published:_MIN_SPREAD'):.0%}",
-        f"at least {1 / (1 + doubt) - 1:+.0%} to {doubt:+.0%}",
+        f"at least {1 / factor - 1:+.0%} to {factor - 1:+.0%}",
     ]
 
 
