@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from typing import Annotated
 
 import typer
@@ -30,8 +31,8 @@ def command(
 
     def announce(address: str) -> None:
         print(f"Open {address}\nPress Ctrl-C to stop.", flush=True)
-        if opens_browser:
-            webbrowser.open(address)
+        if opens_browser:  # in a thread, because the call may last as long as the browser does
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     _, given = history_of(options.open_workload(workload, soc, frames, settings, plugins))
     serve(Scenario(workload, given, tuple(plugins or ()), seed), port, announce)

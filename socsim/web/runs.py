@@ -28,6 +28,7 @@ class LiveRun:
     title: str
     report_html: str
     timeline_json: str
+    graphs: int
     row: Row
     compared: list[Row]
     fields: dict[str, list[Field]]
@@ -56,6 +57,7 @@ def run_job(scenario: Scenario, last_good: Scenario | None, send: Send) -> None:
         title=f"{summary['workload']} on {summary['soc']}",
         report_html=render("live/report.html", live=True, **parts),
         timeline_json=json_text(parts["timeline"]),
+        graphs=len(summary["graphs"]),
         row=figures(summary),
         compared=compared_figures(result),
         fields=panel_fields(run_of(result).plan, summary, base.spec.soc),

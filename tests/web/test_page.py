@@ -161,3 +161,22 @@ def test_a_second_tab_shows_the_same_session_and_fits_a_phone(live, address, ope
         phone.set("depth", 1)
         expect(live.field("depth")).to_have_value("1")
         assert phone.page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_an_edit_of_a_plugin_is_followed(tmp_path, open_live):
+    plugin = tmp_path / "mine.py"
+    source = (
+        "import socsim\n@socsim.kernel(cost=lambda picture: '{}')\ndef mine(picture):\n    return picture\n"
+    )
+    plugin.write_text(source.format("20ms"))
+    (tmp_path / "app.yaml").write_text(
+        "soc: ideal\nframes: 10\ndata: {a: {image: 64x64, format: U8}, b: {}}\n"
+        "nodes: {copy: {kernel: mine, in: [a], out: [b]}}\n"
+    )
+    with serving("app.yaml", "--plugin", "mine.py", folder=tmp_path) as address, open_live(address) as live:
+        assert live.headline[0] == "50.00 fps"
+        plugin.write_text("import socsim\nsocsim.nothing\n")
+        expect(live.page.locator("#problem .wrong")).to_have_text("2socsim.nothing")
+        plugin.write_text(source.format("40ms"))
+        expect(live.page.locator("#headline")).to_contain_text("25.00 fps")
+        assert "--plugin mine.py" in live.page.text_content("#exports .command code")
