@@ -1,4 +1,4 @@
-"""Write accuracy.md and its plot. Run `python -m reports.accuracy`; it takes about three minutes."""
+"""Write accuracy.md and its plot. Run `python -m reports.accuracy`; it takes a minute or two."""
 
 from __future__ import annotations
 

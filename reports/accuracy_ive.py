@@ -55,7 +55,7 @@ class Model:
 
 
 def fit(models):
-    """Least squares of the logarithms, with a loss under which one stray row counts little."""
+    """Fit the logarithms by least squares, with a soft L1 loss so that one outlier counts little."""
     start = dict.fromkeys(KINDS, 1.0) | CLOCKS_MHZ
 
     def residuals(logs):
@@ -67,7 +67,7 @@ def fit(models):
 
 
 def simulated_ms(row, figures=None):
-    """With the SoC file as it is, or with only `figures` in place of its clock and cycles."""
+    """Simulate a row with the SoC file as it is, or with `figures` in place of its clock and cycles."""
     settings = {}
     if figures:
         for name in {"ive.dma", *(f"ive.{step[0]}" for step in row.steps)}:

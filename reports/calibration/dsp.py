@@ -33,7 +33,7 @@ STAND_INS = {
 
 
 def measured_cycles(soc_name: str) -> dict[str, dict[str, float]]:
-    """By kernel and variant, without the framework's overhead."""
+    """Return the cycles a pixel of each kernel and variant, without the framework's overhead."""
     soc = load_chip(soc_name).soc
     dsp = soc.engines[soc.targets[soc.target_name("DSP1")].engine]
     cycles: defaultdict[str, dict[str, float]] = defaultdict(dict)

@@ -1,4 +1,4 @@
-"""The figures that are fitted, and where each stands in the SoC files."""
+"""The figures that are fitted, and where each is in the SoC files."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Figure:
 
     @property
     def places(self) -> list[tuple[str, ...]]:
-        """In its file."""
+        """Return the key paths that hold the figure in its SoC file."""
         return [("sdks", self.sdk, *key) if self.sdk else key for key in self.keys]
 
     @property
@@ -70,7 +70,7 @@ def _of_generation(socs: tuple[str, ...], dsp: str) -> list[Figure]:
 # Times and traffic are linear in all of these.
 LINEAR = (
     Figure("VISS, cycles a pixel", EVERY, 1, _at("viss", "vpac.viss", *_PIXEL)),
-    # One for all: each of the J721E's runs with several cameras loads DDR, so its own could not be told from delay.
+    # All SoCs share it. The J721E's runs with several cameras all load DDR, so they cannot separate it from delay.
     Figure("VISS switch, cycles", EVERY, 1e5, _at("viss", "vpac.viss", "cycles", "switch")),
     Figure("LDC, cycles a pixel", EVERY, 1, _at("ldc", "vpac.ldc", *_PIXEL)),
     Figure("MSC, cycles a sample", EVERY, 1, _at("msc0", _SCALER, *_PIXEL)),
@@ -95,7 +95,7 @@ LINEAR = (
     Figure("MSC set-up, us a pass", LATER, 250, _at("msc0", _SCALER, "setup"), "11.1"),
 )
 
-# The load of others that each engine hides. Times are not linear in these.
+# The DDR load that each engine tolerates with no delay. Times are not linear in these.
 TOLERANCES = {
     engine: Figure(f"{title}, DDR tolerance", EVERY, 0.1, (("engines", engine, "ddr_tolerance"),))
     for engine, title in (("viss", "VISS"), ("ldc", "LDC"), ("msc0", "MSC"))

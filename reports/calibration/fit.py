@@ -21,7 +21,7 @@ _ROUNDS = 2
 
 
 def fit(runs: Sequence[Run]) -> Fit:
-    """Waiting depends on the figures, so the two are worked out in turn."""
+    """Fit the figures. The waits depend on them, so fitting and simulating alternate."""
     found = _solve({run: np.zeros(len(linearised(run).offset)) for run in runs})
     for _ in range(_ROUNDS):
         found = _solve({run: _other_waits(run, found) for run in runs})

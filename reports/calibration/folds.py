@@ -35,7 +35,7 @@ def left_out(run: Run) -> list[Score]:
 
 
 def without_sdk(run: Run) -> list[Score]:
-    """Likewise, for a workload that does not name its SDK."""
+    """Score the run as `left_out` does, but with a workload that does not name its SDK."""
     unnamed = Run(run.entry | {"sdk": None})
     return simulated(unnamed, settings(fit_without(run.app), unnamed))
 
@@ -45,7 +45,7 @@ def engine_of(score: Score) -> str:
 
 
 def doubts_pct() -> dict[str, int]:
-    """By engine: the left-out error that nine in ten of its nodes stay within."""
+    """Return, for each engine, the left-out error that nine in ten of its nodes stay within."""
     ratios: dict[str, list[float]] = {}
     for score in (each for run in published() for each in left_out(run) if each.kind == "node"):
         ratio = score.measured / score.predicted

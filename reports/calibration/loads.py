@@ -33,7 +33,7 @@ def run_once(run: Run, changes: Settings) -> Simulated:
 
 @cache
 def measured_traffic(run: Run) -> Settings:
-    """What TI measured and the workload does not explain goes to the longest software node: a network, as a rule."""
+    """Give the measured traffic that the workload does not explain to its longest software node."""
     if run.grade == "A":
         return {}
     plan, measured = verify(run.loaded(settings(_PRIORS, run))), run.measured

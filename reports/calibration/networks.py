@@ -84,7 +84,7 @@ def _network(name: str, size: str) -> Network:
 
 
 def networks_of(run: Run) -> dict[str, NetworkPrice]:
-    """By node."""
+    """Return each network's predicted cost, by its node."""
     nodes = run.entry.get("software_nodes", {}).items()
     return {
         name: priced(run.soc, each["network"], each["input"]) for name, each in nodes if "network" in each
@@ -92,7 +92,7 @@ def networks_of(run: Run) -> dict[str, NetworkPrice]:
 
 
 def predicted_traffic(run: Run) -> Settings:
-    """The networks keep their measured times."""
+    """Return settings with each network's predicted DDR traffic. Its time stays the measured one."""
     found = {}
     for name, network in networks_of(run).items():
         layers = network.layers * run.workload["nodes"][name].get("replicate", 1)

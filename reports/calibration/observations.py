@@ -71,7 +71,7 @@ def linearised(run: Run) -> Linear:
 
 
 def kind_of(engine: str | None) -> str | None:
-    """The engine that it is `like` in the SoC files."""
+    """Return the engine that this one copies with `like` in the SoC files."""
     return engine and engine.removeprefix("vpac2_").replace("msc1", "msc0").replace("c7x_2", "c7x_1")
 
 

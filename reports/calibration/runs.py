@@ -63,7 +63,7 @@ class Run:
 
 @cache
 def with_remeasured() -> tuple[Run, ...]:
-    """By SoC and SDK, so that runs which load the same chip follow each other."""
+    """Return all runs, sorted by SoC and SDK so that consecutive runs reuse the loaded chip."""
     runs = (*published(), *(later for run in published() if (later := run.remeasured())))
     return tuple(sorted(runs, key=lambda run: (run.soc, run.sdk)))
 

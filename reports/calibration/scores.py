@@ -48,7 +48,7 @@ class Score(NamedTuple):
 
 
 def errors_pct(scores: Iterable[Score], kind: Kind) -> tuple[float, float]:
-    """The mean and the worst."""
+    """Return the mean and the worst absolute error."""
     sizes = [abs(each.error_pct) for each in scores if each.kind == kind and each.judged]
     return statistics.mean(sizes), max(sizes)
 
@@ -79,7 +79,7 @@ def simulated(run: Run, changes: Settings) -> list[Score]:
 
 
 def spreadsheet(run: Run) -> list[Score]:
-    """Pixels over clock, the slowest stage sets the rate, and every buffer is read and written once."""
+    """Estimate a time as pixels over clock. The slowest stage sets the rate, and each buffer moves once."""
     rates = {figure: figure.prior * (figure.keys[0][-1] == "pixel") for figure in LINEAR}
     plan = verify(run.loaded(settings(rates, run)))
     targets, times_ms = plan.chip.soc.targets, {}

@@ -1,4 +1,4 @@
-"""Each published pipeline as a workload. What a row leaves unsaid is filled by the rules here."""
+"""Each published pipeline as a workload. Fixed rules fill in what a row does not say."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The fitted figures. Each row that informs one implies a value by itself, and the figure is the median of those."""
+"""The fitted figures. Each row that depends on one implies a value, and the figure is their median."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class Figure(NamedTuple):
     group_of: Callable[[Case], str]
 
     def value(self, without: Case | None = None) -> float:
-        """With no row left to inform it, the cost is nothing."""
+        """Return the median of the implied values, or 0 if no row is left."""
         left_out = self.group_of(without) if without else None
         return median([value for group, value in self.implied.items() if group != left_out] or [0])
 
@@ -41,7 +41,7 @@ def _own(case: Case) -> str:
 
 
 def _display(cases: list[Case]) -> Figure:
-    """The Nano's rates with and without a display."""
+    """Fit the display's cost to the Nano's rates with and without a display."""
 
     def pair(case: Case) -> str:
         return case.name.rpartition(",")[0] if case.row["module"] == "Nano 4GB" else ""

@@ -1,4 +1,4 @@
-"""The figures that are fitted, for which kinds of engine, and where each stands in the SoC files."""
+"""The figures that are fitted, for which kinds of engine, and where each is in the SoC files."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class Figure(NamedTuple):
 
 
 def kinds_of(row: Row) -> tuple[str, ...]:
-    """The general kind first."""
+    """Return this kind of engine and those that it extends, the most general first."""
     if row.engine == "GPU":
         return "gpu", _BY_SOC.get(row.soc, "ampere")
     if row.engine.startswith("DLA"):

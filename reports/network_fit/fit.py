@@ -36,7 +36,7 @@ def family_of(row: Row) -> str:
 
 
 def weights_of(keys: Sequence[Hashable]) -> Array:
-    """All rows with one key count as one together."""
+    """Return weights that sum to 1 over the rows of each key."""
     counts = Counter(keys)
     return np.array([1 / counts[each] for each in keys])
 
@@ -61,7 +61,7 @@ class Problem:
         self._clock_ghz = np.array([row.clock_hz / 1e9 for row in self.rows])
 
     def predict_ns(self, values: Array | None = None) -> Array:
-        """With these values of the figures, or else with those in the SoC files."""
+        """Predict the times with these values of the figures, or else with those in the SoC files."""
         speeds = dict(self._speeds)
         if values is not None:
             for figure, holds, value in zip(self.figures, self._holds, values, strict=True):
@@ -73,7 +73,7 @@ class Problem:
         )
 
     def fit(self, kept: Array | None = None) -> Array:
-        """Always from the priors, so that nothing of a left-out row is in the start."""
+        """Fit the figures. The fit starts from the priors, so a left-out row cannot affect it."""
         weights = self.weights if kept is None else self.weights * kept
         priors = np.log([each.prior for each in self.figures])
 

@@ -67,7 +67,7 @@ def released_ns(rows: Sequence[Row]) -> Array:
 
 
 def refitted_roofline_ns(rows: Sequence[Row]) -> Array:
-    """The release's form, cycles for each MAC and each layer, fitted to the same rows less the network."""
+    """Predict with release 0.1's model (cycles for each MAC and each layer), fitted without the network."""
     columns = {key: index for index, key in enumerate(sorted({each for row in rows for each in _terms(row)}))}
     terms = np.zeros((len(rows), len(columns)))
     for index, row in enumerate(rows):

@@ -14,7 +14,7 @@ REGNETS = {
 
 
 def rounded(channels: float) -> int:
-    """To a multiple of 8, and never down by more than a tenth."""
+    """Round to a multiple of 8, but never down by more than a tenth."""
     nearest = max(int(channels + 4) // 8 * 8, 8)
     return nearest + 8 if nearest < 0.9 * channels else nearest
 

@@ -80,7 +80,7 @@ def camera_graphs() -> list[Run]:
 
 
 def _graph(soc: str, source: dict[str, Any], network: str) -> dict[str, Any]:
-    """As `socsim import` makes it of a configuration."""
+    """Return the workload that `socsim import` makes of this configuration."""
     configuration = {
         "inputs": {"input": source},
         "models": {"model": {"model_path": network}},
@@ -112,7 +112,7 @@ def figures(run: Run, summary: dict[str, Any]) -> Iterator[Figure]:
 
 
 def _element_ms(run: Run, graph: dict[str, Any], name: str) -> float:
-    """From its input to its output, as a tracer has it. Exposure control runs on every second frame."""
+    """Return an element's latency as a tracer measures it. Exposure control runs on every second frame."""
     parts = {key: each["mean_ms"] for key, each in graph["nodes"].items() if key.partition(".")[0] == name}
     held_frames = getattr(verify(run.workload).elements[name], "held_frames", 0)
     return sum(parts.values()) - parts.get(f"{name}.aewb", 0) / 2 + held_frames * graph["period_ms"]
