@@ -19,25 +19,25 @@ PAGE = """# GStreamer: recordings, parser and speed
 
 Written by `python -m reports.gstreamer`.
 
-## Beside GStreamer 1.22
+## Against GStreamer 1.22
 
 Each pipeline was run on GStreamer itself, with `identity sleep-time` as its work. A run matches when every sink's
 rate is within 2%, its count of frames within 3, and its latency within 5% or 3 ms. Nothing is fitted to them.
-Each recorded sleep ran about {overslept_ms} ms over. socsim does not model that; the last column adds it to the lines.
+Each recorded sleep was about {overslept_ms} ms too long. socsim does not model that; the last column adds it to the lines.
 
-| set | holds | pipelines | match | with the longer sleeps |
+| set | covers | pipelines | match | with the longer sleeps |
 |---|---|---|---|---|
 {recordings}
 
 `gstreamer/record.py` made the last two sets, and `gstreamer/random_lines.py` the lines of the third. Record on a quiet
 machine only. These do not match:
 
-| pipeline | simulated for recorded | with the longer sleeps |
+| pipeline | simulated against recorded | with the longer sleeps |
 |---|---|---|
 {missed}
 
-A pipeline that drops frames by lateness or QoS turns a small difference in time into other frames, so its rate is
-the least sure figure here.
+A pipeline that drops frames by lateness or QoS drops other frames after a small difference in time, so its rate is
+the least certain figure here.
 
 ## The parser
 
@@ -48,15 +48,14 @@ elements, names, values, pads, links, sizes and rates. A damaged line has one wo
 |---|---|---|---|
 {parser}
 
-Of {fuzzed:,} lines with random characters put in, {taken:,} were taken, and the others got an error with its place in
+Of {fuzzed:,} lines with random characters inserted, {taken:,} were accepted, and the others got an error with its place in
 the line. Of {mixes:,} random mixes of all core elements and their properties, {simulated:,} ran, and the others
 got an error or a report of their deadlock. Nothing else was raised.
 
 ## Ten times the size
 
-The CPU time of `simulate` and its summary, the least of three runs. The aim is at most twelve times as long. With
-a thousand elements the ratio can pass that. It also varies from run to run with the state
-of the machine.
+The CPU time of `simulate` and its summary, the shortest of three runs. The aim is at most twelve times as long. With
+a thousand elements the ratio can exceed that. It also varies from run to run with the load of the machine.
 
 | what grows | from | to | times as long |
 |---|---|---|---|

@@ -38,8 +38,12 @@ RENUMBERING = {
 
 
 @cache
+def result(name):
+    return socsim.simulate(RENUMBERING[name])
+
+
 def run(name):
-    return run_of(socsim.simulate(RENUMBERING[name]))
+    return run_of(result(name))
 
 
 def longest_frame_ns(rows, frames):
@@ -58,8 +62,7 @@ def test_the_steps_of_a_frame_span_no_more_than_the_worst_latency(name):
 
 
 def test_a_batch_has_the_decodes_of_its_own_frames():
-    result = socsim.simulate(OVERLOADED)
-    own, labels = run_of(result), result.table("labels")
+    own, labels = run("overloaded muxer"), result("overloaded muxer").table("labels")
     rows = own.rows[own.trace.frames(own.rows) == 40]
     decoded = np.array([row["frame"] for row in rows if own.plan.tasks[row["task"]].name == "decode"])
     batched = labels[labels["buffer"] == 40].groupby("stream")["frame"].first()

@@ -7,8 +7,10 @@ from functools import cache
 import pytest
 
 import socsim
+from socsim.explore import goal
 from socsim.explore.trials import Bench
 from socsim.runtimes.gstreamer.deepstream.plan import DeepStreamPlan
+from socsim.runtimes.gstreamer.elements.nvidia import history
 from socsim.runtimes.gstreamer.elements.nvidia.buffers import Frame, ObjectRecord
 from socsim.runtimes.gstreamer.elements.nvidia.history import Entry
 from socsim.runtimes.gstreamer.elements.nvidia.results import run_log
@@ -71,7 +73,9 @@ def test_figures_do_not_depend_on_how_much_detail_is_kept(request):
     assert thinned == whole
 
 
-def test_what_a_run_retains_does_not_grow_with_its_length(little_detail):
+def test_what_a_run_retains_does_not_grow_with_its_length(little_detail, monkeypatch):
+    monkeypatch.setattr(history, "CLEAN_UP_FRAMES", 600)
+
     def retained(frames):
         traffic = {"objects": 2, "stay": "1s"}
         result = socsim.simulate(pipeline({}, frames=frames, sources={"camera": {"traffic": traffic}}))
@@ -82,12 +86,13 @@ def test_what_a_run_retains_does_not_grow_with_its_length(little_detail):
         return logs, records, result.summary()["deepstream"]["labels"]["c"]["objects"]
 
     # Each ends just after a clean-up of nvinfer's history.
-    (logs, records, objects), (long_logs, long_records, long_objects) = retained(1810), retained(3611)
+    (logs, records, objects), (long_logs, long_records, long_objects) = retained(610), retained(1211)
     assert long_logs == logs
-    assert long_records < records + 30 and long_objects > objects + 100
+    assert long_records < records + 30 and long_objects > objects + 80
 
 
-def test_sweep_and_tune_work_on_streams_batches_intervals_and_mode():
+def test_sweep_and_tune_work_on_streams_batches_intervals_and_mode(monkeypatch):
+    monkeypatch.setattr(goal, "_MAX_GROWTH", 2)  # tune confirms its answers on runs this many times as long
     small = CARS.with_settings({"frames": 60, "sources.camera.traffic.objects": 3})
     table = socsim.sweep(
         small, {"streams": [1, 12], "batch": [2], "interval": [0, 2], "async": [True]}, jobs=1
