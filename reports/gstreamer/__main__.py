@@ -23,7 +23,8 @@ Written by `python -m reports.gstreamer`.
 
 Each pipeline was run on GStreamer itself, with `identity sleep-time` as its work. A run matches when every sink's
 rate is within 2%, its count of frames within 3, and its latency within 5% or 3 ms. Nothing is fitted to them.
-Each recorded sleep was about {overslept_ms} ms too long. socsim does not model that; the last column adds it to the lines.
+Each recorded sleep was about {overslept_ms} ms too long. socsim does not model that.
+The last column adds it to the lines.
 
 | set | covers | pipelines | match | with the longer sleeps |
 |---|---|---|---|---|
@@ -48,9 +49,9 @@ elements, names, values, pads, links, sizes and rates. A damaged line has one wo
 |---|---|---|---|
 {parser}
 
-Of {fuzzed:,} lines with random characters inserted, {taken:,} were accepted, and the others got an error with its place in
-the line. Of {mixes:,} random mixes of all core elements and their properties, {simulated:,} ran, and the others
-got an error or a report of their deadlock. Nothing else was raised.
+Of {fuzzed:,} lines with random characters inserted, {taken:,} were accepted, and the others got an error with its
+place in the line. Of {mixes:,} random mixes of all core elements and their properties, {simulated:,} ran,
+and the others got an error or a report of their deadlock. Nothing else was raised.
 
 ## Ten times the size
 

@@ -31,5 +31,5 @@ def misses(case, overslept_us=0):
         for key, value in recorded.items():
             allowed = {"fps": 0.02 * value, "delivered": 3, "latency_ms": max(0.05 * value, 3)}[key]
             if abs(simulated[key] - value) > allowed:
-                found.append(f"{name} {key} {simulated[key]:.4g} for {value:g}")
+                found.append(f"{name} {key} {simulated[key]:.4g} against {value:g}")
     return found

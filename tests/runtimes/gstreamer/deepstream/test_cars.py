@@ -77,7 +77,7 @@ def test_what_a_run_retains_does_not_grow_with_its_length(little_detail, monkeyp
     monkeypatch.setattr(history, "CLEAN_UP_FRAMES", 600)
 
     def retained(frames):
-        traffic = {"objects": 2, "stay": "1s"}
+        traffic = {"objects": 2, "stay": "0.4s"}
         result = socsim.simulate(pipeline({}, frames=frames, sources={"camera": {"traffic": traffic}}))
         trace = run_of(result).trace
         gc.collect()
