@@ -1,8 +1,7 @@
-"""Bars on a time axis, and their labels."""
+"""Bars, and the labels inside them."""
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -14,8 +13,8 @@ from matplotlib.text import Text
 
 from socsim.data.shapes import Array
 from socsim.data.units import NS_PER_MS
+from socsim.views.letters import width_in_letters
 
-_LABEL_PT = 7
 _LETTER_WIDTH = 0.64  # as a share of the font's size
 
 
@@ -30,25 +29,23 @@ def draw_bars(axes: Axes, start_ns: Array, end_ns: Array, top: Array, height: fl
 class BarLabel(Text):
     """Shows the first of its texts that fits in its bar. It chooses when it is drawn, so it follows a zoom."""
 
-    def __init__(self, bar_ms: tuple[float, float], middle: float, texts: Sequence[str]) -> None:
+    def __init__(
+        self, ends: tuple[float, float], middle: float, texts: Sequence[str], size_pt: float = 7
+    ) -> None:
         super().__init__(
-            sum(bar_ms) / 2, middle, texts[0], color="black", size=_LABEL_PT, ha="center", va="center"
+            sum(ends) / 2, middle, texts[0], color="black", size=size_pt, ha="center", va="center"
         )
-        self.bar_ms, self.texts = bar_ms, texts
+        self.ends, self.texts = ends, texts
         self.set(in_layout=False, clip_on=True)
 
     def draw(self, renderer: RendererBase) -> None:
         assert isinstance(self.axes, Axes)
-        left_ms, right_ms = np.clip(self.bar_ms, *self.axes.get_xbound())
-        (left_px, _), (right_px, _) = self.axes.transData.transform([(left_ms, 0), (right_ms, 0)])
+        left, right = np.clip(self.ends, *self.axes.get_xbound())
+        (left_px, _), (right_px, _) = self.axes.transData.transform([(left, 0), (right, 0)])
         letter_px = _LETTER_WIDTH * cast(float, renderer.points_to_pixels(self.get_fontsize()))
         for text in self.texts:
-            if (_width_in_letters(text) + 0.3) * letter_px <= abs(right_px - left_px):
-                self.set(text=text, x=(left_ms + right_ms) / 2)
+            if (width_in_letters(text) + 0.3) * letter_px <= abs(right_px - left_px):
+                self.set(text=text, x=(left + right) / 2)
                 super().draw(renderer)
                 break
         self.stale = False
-
-
-def _width_in_letters(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

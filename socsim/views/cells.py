@@ -13,11 +13,11 @@ PART_NAMES = {  # of a frame's latency
     "messages": "messages",
     "other": "other waits",
 }
-_SMALLEST_CHANGE = 0.0005  # that shows with one decimal of a percentage
+_MIN_CHANGE = 0.0005  # the smallest that shows with one decimal of a percentage
 
 
 def cell(name: Any, value: Any) -> str:
-    """One figure of a row, for a person to read."""
+    """Format one figure of a row for a person to read."""
     from socsim.data.units import format_bytes
 
     if value is None:
@@ -28,7 +28,7 @@ def cell(name: Any, value: Any) -> str:
 
 
 def comparison_cells(row: dict[str, Any]) -> list[str]:
-    """The figure's name, its values in runs A and B, and the change."""
+    """Return the figure's name, its values in runs A and B, and the change."""
     name, a, b = row["figure"], row["a"], row["b"]
     if name.endswith(".utilization"):
         loads = ("" if each is None else f"{each:.0%}" for each in (a, b))
@@ -45,6 +45,6 @@ def comparison_cells(row: dict[str, Any]) -> list[str]:
 
 def relative_change(a: float | None, b: float | None) -> str:
     """Return an empty text if the change is too small to show, or if the figures are not amounts."""
-    if not a or b is None or isinstance(a, bool) or abs(b / a - 1) < _SMALLEST_CHANGE:
+    if not a or b is None or isinstance(a, bool) or abs(b / a - 1) < _MIN_CHANGE:
         return ""
     return f"{b / a - 1:+.1%}"

@@ -14,9 +14,10 @@ from matplotlib.colors import LinearSegmentedColormap
 from socsim.analysis.candidates import DOES_NOT_FIT, FITS, IN_DOUBT, Candidate, resources_of, table_of
 from socsim.data.files import write_csv, write_text
 from socsim.views.commands import run_command, seed_and_plugin_options, set_options
+from socsim.views.letters import short
 from socsim.views.report.page import data_url, render
 from socsim.views.report.recipe import recipe_of
-from socsim.views.style import chart, short
+from socsim.views.style import chart
 from socsim.workload.loading import Workload
 
 _COLOURS = {FITS: "#44bb99", IN_DOUBT: "#eedd88", DOES_NOT_FIT: "#ee8866"}

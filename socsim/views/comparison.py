@@ -11,9 +11,10 @@ from socsim.analysis.run import Run
 from socsim.data.files import write_text
 from socsim.views.cells import comparison_cells
 from socsim.views.gantt import ROW_IN, WIDTH_IN, add_gantt_legend, draw_gantt, headline
+from socsim.views.letters import short
 from socsim.views.report.page import data_url, render
 from socsim.views.report.recipe import recipe_of
-from socsim.views.style import chart, short
+from socsim.views.style import chart
 from socsim.views.windows import opening_window
 
 _MAX_BARS = 4000

@@ -11,18 +11,18 @@ from socsim.analysis.series import StepFunction, buffers_in_use, ddr_traffic, lo
 from socsim.data.units import NS_PER_MS
 from socsim.engine.trace import PoolLog
 
-TRACE_EXECUTIONS = 500_000  # in a Perfetto or VCD file
+MAX_TRACE_EXECUTIONS = 500_000  # in a Perfetto or VCD file
 
 
 class Excerpt:
     """`rows` are in the order of their ends, so every cause comes before its effect."""
 
-    def __init__(self, run: Run, most_executions: int) -> None:
+    def __init__(self, run: Run, max_executions: int) -> None:
         self.run, self.tasks = run, run.plan.tasks
-        self.rows = run.rows[:most_executions]
+        self.rows = run.rows[:max_executions]
         self.end_ns = int(self.rows["end_ns"][-1])
         self.causes = self.rows["cause"]
-        self.wait_for_target_ns = run.wait_for_target_ns[:most_executions]
+        self.wait_for_target_ns = run.wait_for_target_ns[:max_executions]
         self.targets = list(run.target_loads)
         self.target_of = [self.targets.index(task.target) for task in self.tasks]  # by task
         self._graphs_with: defaultdict[str, set[str]] = defaultdict(set)
@@ -33,7 +33,7 @@ class Excerpt:
 
     @property
     def cut_note(self) -> str:
-        """Empty if the excerpt is the whole run."""
+        """Say where the excerpt ends. The text is empty if it is the whole run."""
         if len(self.rows) == self.run.trace.rows:
             return ""
         return (
@@ -42,11 +42,11 @@ class Excerpt:
         )
 
     def label(self, graph: str, name: str) -> str:
-        """The name of a node or of data, with its graph's if another graph has one of that name."""
+        """Return the name of a node or of data. Add the graph's name if another graph uses the same one."""
         return f"{name} ({graph})" if len(self._graphs_with[name]) > 1 else name
 
     def ddr_mb_s(self) -> dict[str, StepFunction]:
-        """To a whole MB/s."""
+        """Return the read, write and total traffic, rounded to whole MB/s."""
         read, write = ddr_traffic(self.run, (0, self.end_ns))
         total = read._replace(value=read.value + write.value)
         return {"read": _changes(read), "write": _changes(write), "total": _changes(total)}
@@ -55,13 +55,13 @@ class Excerpt:
         return [(pool, _changes(buffers_in_use(pool, (0, self.end_ns)))) for pool in self.run.trace.pools]
 
     def dropped_ns(self) -> dict[int, list[int]]:
-        """For each source that lost frames, by task, the time of each. No more than there are executions."""
+        """Return the times of the dropped frames, by the source's task. Their count is limited, like that of rows."""
         return loss_times_ns(self.run, (0, self.end_ns), max(len(self.rows), 10_000))
 
 
 def _changes(steps: StepFunction) -> StepFunction:
-    """In whole numbers, without the steps that take no time or change nothing."""
-    lasts = np.diff(steps.time_ns) > 0
-    time_ns, value = steps.time_ns[:-1][lasts], np.rint(steps.value[lasts]).astype(np.int64)
+    """Round the values, and leave out the steps that take no time or change nothing."""
+    has_length = np.diff(steps.time_ns) > 0
+    time_ns, value = steps.time_ns[:-1][has_length], np.rint(steps.value[has_length]).astype(np.int64)
     differs = np.append(True, value[1:] != value[:-1])
     return StepFunction(np.append(time_ns[differs], steps.time_ns[-1]), value[differs])

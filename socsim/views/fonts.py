@@ -33,16 +33,22 @@ def _family_with(letter: str) -> str | None:
 
 @cache
 def _installed_fonts() -> list[FontEntry]:
-    """One font of each family. Those without serifs come first, and of them those for Simplified Chinese."""
+    """Return the regular font of each family: sans-serif first, and Simplified Chinese first among those."""
     # Matplotlib lists the fonts when it is first used, and does not see those that were installed since.
     for path in sorted(set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}):
         with suppress(OSError, RuntimeError):  # it cannot read every kind of font
             fontManager.addfont(path)
-    families = {
-        font.name: font for font in fontManager.ttflist if not font.name.startswith(_PLACEHOLDER_FONT)
-    }
+    families: dict[str, FontEntry] = {}
+    for font in sorted(fontManager.ttflist, key=_is_styled):
+        if not font.name.startswith(_PLACEHOLDER_FONT):
+            families.setdefault(font.name, font)
     order = sorted(families, key=lambda name: ("Sans" not in name, not name.endswith(" SC"), name))
     return [families[name] for name in order]
+
+
+def _is_styled(font: FontEntry) -> bool:
+    """A bold or italic font may lack letters that the regular one has."""
+    return font.style != "normal" or font.weight not in (400, "normal", "regular")
 
 
 @cache

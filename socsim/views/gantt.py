@@ -18,8 +18,9 @@ from socsim.data.shapes import Array
 from socsim.data.units import NS_PER_MS, format_bytes
 from socsim.engine.trace import Window
 from socsim.views.bars import BarLabel, draw_bars
+from socsim.views.letters import short
 from socsim.views.pauses import pauses_of
-from socsim.views.style import FRAME_COLOURS, WAIT_COLOURS, chart, checked_axes, plain_text, short
+from socsim.views.style import FRAME_COLOURS, WAIT_COLOURS, chart, checked_axes, plain_text
 
 WIDTH_IN = 13
 ROW_IN = 0.52
@@ -28,7 +29,7 @@ _MAX_BARS = 3000  # of one row; a row with more shows its load
 _MAX_OUTLINED_BARS = 250  # of one row; more outlines would hide the colours
 _MAX_DROPS = 100_000  # of one stream
 _MIN_LABELLED_SHARE = 1 / 300  # of the window
-_MIN_PAUSE_SHARE = 1 / 2000  # of the window; the legend does not name shorter pauses, as nobody sees them
+_MIN_PAUSE_SHARE = 1 / 2000  # of the window; shorter pauses cannot be seen, and get no legend entry
 _TWO_LINES_PT = 21  # the height of a row that has room for its nodes' names
 _LOAD_BINS = 500
 _WAIT_LANES = 4
@@ -117,17 +118,23 @@ def draw_gantt(axes: Axes, run: Run, window: Window, detail: Detail | None = Non
 
 
 def _draw_work(axes: Axes, run: Run, rows: Array, lines: Array, outlines: Array, window: Window) -> None:
-    draw_bars(
-        axes,
-        rows["start_ns"],
-        rows["end_ns"],
-        lines + _BAR_TOP,
-        _BAR_HEIGHT,
-        facecolors=_colours(run, rows),
-        edgecolors="#333333",
-        linewidths=outlines[lines],
-        label="running (colour and number: the frame)",
-    )
+    colours = _colours(run, rows)
+    is_grey = colours == _SETUP_COLOUR
+    for own, label in (
+        (~is_grey, "running (colour and number: the frame)"),
+        (is_grey, "work outside the frames"),
+    ):
+        draw_bars(
+            axes,
+            rows["start_ns"][own],
+            rows["end_ns"][own],
+            lines[own] + _BAR_TOP,
+            _BAR_HEIGHT,
+            facecolors=colours[own],
+            edgecolors="#333333",
+            linewidths=outlines[lines[own]],
+            label=label,
+        )
     _label_bars(axes, run, rows, lines, window)
 
 

@@ -87,7 +87,7 @@ rounding open, so a vendor's DSP may differ from both. [Validation](validate.md)
 
 
 def kernel_reference() -> str:
-    """The page, for the kernels that come with socsim."""
+    """Return the page for the kernels that come with socsim."""
     sections = [_INTRODUCTION]
     own = [each for each in all_kernels().values() if each.function.__module__.startswith("socsim.kernels.")]
     order = list(dict.fromkeys([*_FAMILIES, *map(_family, own)]))
@@ -132,7 +132,7 @@ def _ports(ports: Sequence[Port]) -> str:
 
 
 def _values(annotation: Any, limits: Sequence[Any] = ()) -> str:
-    """A type in a user's words."""
+    """Describe a type in plain words."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated:
         inner = [limit for extra in arguments[1:] for limit in getattr(extra, "metadata", [extra])]
@@ -166,7 +166,7 @@ def _default(field: FieldInfo) -> str:
 
 
 def _spelt(value: object) -> str:
-    """As a workload file would have it."""
+    """Write the default as a workload file would."""
     return f"`{value if isinstance(value, str) and value else json.dumps(value, default=str)}`"
 
 

@@ -1,4 +1,4 @@
-"""What `check` and the report say of each predicted network."""
+"""What `check` and the report say about each predicted network."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def network_figures(plan: Plan) -> list[dict[str, Any]]:
 
 
 def describe(network: dict[str, Any]) -> list[str]:
-    """Two sentences on one of `network_figures`."""
+    """Return two sentences about one of `network_figures`."""
     sizes = (format_bytes(network[f"{each}_bytes"]) for each in ("ddr", "weight", "workspace"))
     case = ", ".join(
         filter(None, (network["input"], network["precision"].upper(), f"batch {network['batch']}"))
@@ -44,7 +44,7 @@ def print_networks(networks: list[dict[str, Any]]) -> None:
         shown.append(layers)
         print("", *describe(network), sep="\n")
         print_table(
-            ["costliest layers", "operator", "channels x positions", "engine", "ms", "share"],
+            ["slowest layers", "operator", "channels x positions", "engine", "ms", "share"],
             ([*list(each.values())[:-1], f"{each['share']:.0%}"] for each in layers),
         )
 

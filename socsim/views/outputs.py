@@ -21,7 +21,7 @@ from socsim.views.windows import opening_window
 
 def write_outputs(shown: Shown, timeline: pd.DataFrame, folder: Path) -> list[Path]:
     run, summary = shown.run, shown.summary
-    pictures = write_pictures(run, folder / "pictures")  # first: they are refused if they are inputs
+    pictures = write_pictures(run, folder / "pictures")  # first, as this fails if they would replace inputs
     written = shown.runtime.write_views(run.plan, run, summary, folder)
     plot_gantt(run, summary, opening_window(run), gantt := folder / "gantt.png")
     return [

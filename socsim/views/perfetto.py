@@ -15,15 +15,15 @@ from socsim.analysis.run import Run
 from socsim.data.files import whole_file
 from socsim.data.units import NS_PER_MS
 from socsim.engine.trace import TARGET
-from socsim.views.excerpt import TRACE_EXECUTIONS, Excerpt
+from socsim.views.excerpt import MAX_TRACE_EXECUTIONS, Excerpt
 
-_GROUP = 1  # all tracks stand in one group, which keeps their order
+_GROUP = 1  # all tracks are in one group, which keeps their order
 
 
 def write_perfetto(run: Run, path: Path) -> Path:
     with whole_file(path) as draft, draft.open("wb") as file:
         builder = StreamingTraceProtoBuilder(file)
-        for packet in _packets(Excerpt(run, TRACE_EXECUTIONS)):
+        for packet in _packets(Excerpt(run, MAX_TRACE_EXECUTIONS)):
             builder.write_packet(packet)
     return path
 
@@ -85,12 +85,12 @@ def _slices(excerpt: Excerpt, target_uuids: list[int]) -> Iterator[Any]:
 
 
 def _arrows(excerpt: Excerpt) -> Iterator[tuple[int, int]]:
-    """The rows at which each arrow starts and ends.
+    """Yield the rows at which each arrow starts and ends.
 
-    An arrow comes from each node before it in its frame, and from whatever freed the buffer or the instance
-    that it waited for. Waiting for a target needs none: that is the slice just before.
+    An execution gets an arrow from each node before it in its frame, and from whatever freed the buffer or the
+    graph instance that it waited for. A wait for a target needs no arrow: its cause is the slice just before.
 
-    Of a node that runs several times in a frame, once for each stream, only the execution that completed the
+    A node may run several times in a frame, once for each stream. Then only the execution that completed the
     inputs is known.
     """
     latest: dict[tuple[int, int], int] = {}  # by task and frame
@@ -122,5 +122,5 @@ def _event(uuid: int, time_ns: int, **fields: Any) -> Any:
 
 
 def _text(name: str) -> str:
-    """Protobuf takes only valid Unicode, which a file's name need not be."""
+    """Protobuf takes only valid Unicode, and a file's name may not be valid."""
     return name.encode(errors="replace").decode()

@@ -5,28 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-_GOALS = {"keeps_up": "keeps up with its source", "meets_deadline": "meets its deadline"}
+_GOALS = {"keeps_up": "keep up with its source", "meets_deadline": "meet its deadline"}
 _HOLDS = {
-    "always": "It {} across that range.",
-    "in part": "It {} in only part of that range.",
-    "never": "It {} nowhere in that range.",
+    "always": "It can {} in all of that range.",
+    "in part": "It can {} in only part of that range.",
+    "never": "It cannot {} in any part of that range.",
 }
 
 
 def range_sentences(explained: dict[str, Any]) -> list[str]:
-    """One for each graph, and then what to measure first."""
+    """Return a sentence for each graph, and then one that says what to measure first."""
     sentences, ranges = [], explained["ranges"]
     for name, graph in ranges.items():
         whose = f" for '{name}'" if len(ranges) > 1 else ""
         spans = f"{_span(graph['fps'])} fps, latency {_span(graph['latency_ms'])} ms"
         if all(low == high for low, high in (graph["fps"], graph["latency_ms"], *graph["nodes"].values())):
-            sentences.append(
-                f"No fitted or assumed figure moves the result{whose}: it is as sure as your times."
-            )
+            sentences.append(f"The result{whose} has no range: no figure with a stated doubt changes it.")
             continue
         goals = (_HOLDS[graph[key]].format(words) for key, words in _GOALS.items() if key in graph)
         sentences.append(
-            " ".join([f"Within the doubt of the fitted and assumed figures{whose}: {spans}.", *goals])
+            " ".join([f"Range{whose}, from the doubt in fitted and assumed figures: {spans}.", *goals])
         )
     if explained["doubts"]:
         sentences.append(f"Measure first: {', '.join(map(_doubt, explained['doubts']))}.")

@@ -17,7 +17,8 @@ from socsim.analysis.series import buffers_in_use, ddr_traffic, running_total
 from socsim.data.units import NS_PER_MS
 from socsim.engine.trace import Window
 from socsim.views.gantt import ROW_IN, WIDTH_IN, add_gantt_legend, draw_gantt, headline
-from socsim.views.style import LINE_COLOURS, WAIT_COLOURS, add_title, chart, checked_axes, plain_text, short
+from socsim.views.letters import short
+from socsim.views.style import LINE_COLOURS, WAIT_COLOURS, add_title, chart, checked_axes, plain_text
 from socsim.views.windows import opening_window
 
 _BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}

@@ -1,4 +1,4 @@
-"""The look that all the charts share, and the two places where they go: a file, or the user's screen."""
+"""The look that all the charts share, and where they go: a file, or the user's screen."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ def chart(path: Path | None, width_in: float, height_in: float) -> Iterator[Figu
 
 @contextmanager
 def plain_text(artist: Artist) -> Iterator[None]:
-    """Each text that the block adds to the artist is drawn as written: never as a formula, and in any script."""
+    """Draw each text that the block adds to the artist as it is written: in any alphabet, and never as a formula."""
     before = {text: text.get_text() for text in artist.findobj(Text)}
     yield
     for text in artist.findobj(Text):
@@ -89,7 +89,3 @@ def _save(figure: Figure, path: Path) -> None:
     with whole_file(path) as draft, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # `add_fallback_fonts` has said so, once
         figure.savefig(draft, metadata={"Software": None} if path.suffix == ".png" else None)
-
-
-def short(name: str, max_letters: int = 28) -> str:
-    return name if len(name) <= max_letters else f"{name[: max_letters - 1]}\u2026"

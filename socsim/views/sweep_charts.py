@@ -16,7 +16,8 @@ from matplotlib.ticker import MaxNLocator
 
 from socsim.data.shapes import Array
 from socsim.errors import counted
-from socsim.views.style import LINE_COLOURS, WAIT_COLOURS, add_title, chart, short
+from socsim.views.letters import short
+from socsim.views.style import LINE_COLOURS, WAIT_COLOURS, add_title, chart
 
 
 class _Quantity(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from socsim.data.files import write_csv
+from socsim.views.letters import short
 from socsim.views.report import write_sweep_report
 from socsim.views.report.run_page import Shown
-from socsim.views.style import short
 from socsim.views.sweep_charts import plot_front, plot_settings, settings_of
 from socsim.workload.loading import Workload
 

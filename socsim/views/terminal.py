@@ -14,7 +14,7 @@ def print_json(value: Any) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A header that starts with `>` is a column of numbers, set to the right."""
+    """A header that starts with `>` is a column of numbers, aligned to the right."""
     from rich.console import Console
     from rich.table import Table
 
@@ -37,6 +37,6 @@ def print_notes(notes: Iterable[str]) -> None:
 
 
 def print_written(paths: Sequence[Path], folder: Path) -> None:
-    """On standard error, so that `--json` stays JSON alone."""
+    """Print to standard error, so that the output of `--json` stays pure JSON."""
     names = dict.fromkeys(path.name if path.parent == folder else f"{path.parent.name}/" for path in paths)
     print(f"\nWrote to {folder}: {', '.join(names)}", file=sys.stderr)

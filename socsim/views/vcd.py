@@ -14,11 +14,11 @@ from vcd.writer import VCDWriter
 from socsim.analysis.run import Run
 from socsim.data.files import whole_file
 from socsim.data.shapes import Array
-from socsim.views.excerpt import TRACE_EXECUTIONS, Excerpt
+from socsim.views.excerpt import MAX_TRACE_EXECUTIONS, Excerpt
 
 
 def write_vcd(run: Run, path: Path) -> Path:
-    excerpt = Excerpt(run, TRACE_EXECUTIONS)
+    excerpt = Excerpt(run, MAX_TRACE_EXECUTIONS)
     with whole_file(path) as draft, draft.open("w", encoding="ascii", newline="\n") as file:
         # With no date, the same run gives the same bytes.
         writer = VCDWriter(
@@ -54,33 +54,32 @@ def _add_executions(dump: _Dump, excerpt: Excerpt) -> None:
 
 
 class _Dump:
-    """Takes one whole signal after another, and writes their changes in order of time."""
+    """Collects whole signals, and then writes their changes in order of time."""
 
     def __init__(self, writer: VCDWriter) -> None:
         self.writer = writer
-        self.identifiers: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(
-            dict
-        )  # by scope and name
+        # By scope, and then by name.
+        self.identifiers: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
         self.times_ns: list[Array] = []
         self.variables: list[Any] = []
         self.values: list[Any] = []
 
     def add(
-        self, path: tuple[str, ...], kind: str, time_ns: Array, values: Sequence[Any], first: Any
+        self, path: tuple[str, ...], kind: str, time_ns: Array, values: Sequence[Any], initial: Any
     ) -> None:
         *scope, name = (self._unique(path[:depth], part) for depth, part in enumerate(path))
         bits = {"wire": 1, "integer": 32}.get(kind)
-        self.variables += [self.writer.register_var(scope, name, kind, bits, first)] * len(values)
+        self.variables += [self.writer.register_var(scope, name, kind, bits, initial)] * len(values)
         self.times_ns.append(time_ns)
         self.values += values
 
     def add_while(self, path: tuple[str, ...], kind: str, rows: Array, running: Any, idle: Any) -> None:
-        """A signal with one value during each execution, and another between them."""
+        """Add a signal with one value during each execution, and another between them."""
         time_ns = np.column_stack([rows["start_ns"], rows["end_ns"]]).ravel()
         values = np.full(len(time_ns), idle, object)
         values[::2] = running
-        lasts = np.diff(time_ns, append=np.iinfo(np.int64).max) > 0
-        self.add(path, kind, time_ns[lasts], values[lasts].tolist(), idle)
+        has_length = np.diff(time_ns, append=np.iinfo(np.int64).max) > 0
+        self.add(path, kind, time_ns[has_length], values[has_length].tolist(), idle)
 
     def write_changes(self) -> None:
         time_ns = np.concatenate(self.times_ns)

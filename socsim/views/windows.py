@@ -16,13 +16,13 @@ _MAX_OPENING_EXECUTIONS = 1500
 
 
 def opening_window(run: Run) -> Window:
-    """From the start until the pipeline is full and a few more frames are through."""
+    """Return the time from the start until the pipeline is full and a few more frames have ended."""
     ends_ns = [each.end_ns[min(_OPENING_FRAMES, len(each.end_ns)) - 1] for each in run.frames.values()]
     return 0, int(min(max(ends_ns), run.rows["end_ns"][:_MAX_OPENING_EXECUTIONS][-1]))
 
 
 def chosen_window(run: Run, start_ms: float | None, end_ms: float | None) -> Window:
-    """The window that a user asks for. With no end, it is as long as the opening one."""
+    """Check the window that a user asks for. With no end, it is as long as the opening window."""
     start_ns = 0 if start_ms is None else _time_ns("start_ms", start_ms)
     end_ns = start_ns + opening_window(run)[1] if end_ms is None else _time_ns("end_ms", end_ms)
     if end_ns <= start_ns:

@@ -62,7 +62,7 @@ def test_whether_any_goal_holds(tmp_path):
 def test_measured_times_are_taken_as_they_are():
     found = explained({"soc": "ideal", "nodes": {"work": {"time": "10ms", "target": "DSP1"}}})
     assert (found["ranges"]["main"]["fps"], found["measure_first"]) == ([100, 100], [])
-    assert "No fitted or assumed figure" in range_sentences(found)[0]
+    assert "has no range" in range_sentences(found)[0]
 
 
 def test_a_full_ddr_is_the_figure_to_measure():

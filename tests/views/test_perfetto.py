@@ -85,7 +85,7 @@ def test_names_come_back_as_they_were(tmp_path):
 
 
 def test_a_long_run_says_where_it_was_cut(tmp_path, monkeypatch):
-    monkeypatch.setattr(perfetto, "TRACE_EXECUTIONS", 30)
+    monkeypatch.setattr(perfetto, "MAX_TRACE_EXECUTIONS", 30)
     events = events_by_track(socsim.simulate(three_stages()), tmp_path)
     assert len(begins(events)) == 30
     assert "Only the first 30 of 60 executions are here, up to 71 ms." in events

@@ -12,6 +12,7 @@ from matplotlib.font_manager import findfont, get_font
 
 import socsim
 from socsim.runtimes.gstreamer.deepstream.plan import DeepStreamPlan
+from socsim.runtimes.ive.views import tasks as ive_tasks
 from socsim.simulation.result import run_of
 from socsim.views import fonts
 from tests.graphs import chain
@@ -212,3 +213,14 @@ def test_the_example_notebook_runs_and_stores_no_output(tmp_path, monkeypatch):
         exec("".join(cell["source"]), names)
     assert {path.name for path in tmp_path.iterdir()} == {"schedule.svg", "front.png"}
     assert len(plt.get_fignums()) == 5
+
+
+def test_the_chart_of_an_ive_frame_starts_at_its_first_call(monkeypatch, tmp_path):
+    windows = []
+    monkeypatch.setattr(ive_tasks, "draw_gantt", lambda axes, run, window: windows.append(window))
+    result = socsim.simulate("ive_motion", frames=8)
+    ive_tasks.write_frame(run_of(result), tmp_path / "frame.png")
+    ((start_ns, end_ns),) = windows
+    shown = result.timeline[result.timeline.start_ms.between(start_ns / 1e6, end_ns / 1e6)]
+    assert shown.frame.nunique() == 1
+    assert (shown.end_ms - shown.start_ms).sum() * 1e6 > 0.9 * (end_ns - start_ns)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from socsim.analysis.figures import GraphFigures
 from socsim.data.shapes import Shape
+from socsim.errors import counted
 from socsim.kernels.declaration import Kernel
 from socsim.plan.model import Plan
 from socsim.views.report.layout import Link
@@ -23,7 +24,7 @@ class Box(NamedTuple):
 
 
 class Dataflow:
-    """The runtime's `add_boxes` fills it. `ages` says, how many frames old the data on each link is."""
+    """The runtime's `add_boxes` fills it. `ages` says how many frames old the data on each link is."""
 
     def __init__(self, plan: Plan, graph: str, figures: GraphFigures) -> None:
         self.plan, self.graph, self.figures = plan, graph, figures
@@ -37,13 +38,13 @@ class Dataflow:
         kernel_name = kernel.name if kernel else ""
         detail = f"{target} \u00b7 {sum(each['mean_ms'] for each in timed):.2f} ms" if timed else kernel_name
         limits = self.bottleneck in (("target", target), ("source", name))
-        tip = f"{name}: {f'{kernel_name} on ' * bool(kernel and timed)}{detail}"
+        tip = f"{name}: {kernel_name} on {detail}" if kernel and timed else f"{name}: {detail}"
         self.boxes.append(Box("node", name, detail, tip, limits))
         return len(self.boxes) - 1
 
     def add_data(self, name: str, shape: Shape, items: int, buffers: int, queued: bool = False) -> int:
-        detail = f"{items} x " * (items > 1) + str(shape)
-        tip = f"{name}: {detail}, {buffers} buffer{'s' * (buffers != 1)}"
+        detail = f"{items} x {shape}" if items > 1 else str(shape)
+        tip = f"{name}: {detail}, {counted(buffers, 'buffer')}"
         limits = self.bottleneck in (("buffers", name), ("feedback", name))
         self.boxes.append(Box("queue" if queued else "data", name, detail, tip, limits, f" [{buffers}]"))
         return len(self.boxes) - 1

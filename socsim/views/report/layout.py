@@ -1,4 +1,7 @@
-"""A directed graph laid out from top to bottom, in layers."""
+"""Sugiyama's layered layout of a directed graph, from top to bottom.
+
+Boxes get their layers by longest path, and long links get dummy boxes. The barycentre heuristic orders each layer.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ Point = tuple[float, float]
 Link = tuple[int, int]  # from one box to another
 
 _GAP_ACROSS, _GAP_DOWN, _MARGIN = 18, 22, 4
-_SWEEPS = 7
+_PASSES = 7
 
 
 class Layout(NamedTuple):
@@ -22,14 +25,17 @@ class Layout(NamedTuple):
     routes: list[list[Point]]  # of each link, from its first box to its second
 
 
-def layer_numbers(count: int, links: Sequence[Link], lowest: Sequence[int]) -> list[int]:
-    """Each box below all that lead to it, and no higher than its `lowest`. `links` have no cycle."""
+def layer_numbers(count: int, links: Sequence[Link], first_layers: Sequence[int]) -> list[int]:
+    """Longest-path layering: each box is below all boxes that lead to it. `links` must have no cycle.
+
+    A box with no link to it starts in the layer that `first_layers` gives, and then moves down to its readers.
+    """
     before: dict[int, list[int]] = {box: [] for box in range(count)}
     after: dict[int, list[int]] = {box: [] for box in range(count)}
     for first, second in links:
         before[second].append(first)
         after[first].append(second)
-    layers = list(lowest)
+    layers = list(first_layers)
     for box in TopologicalSorter(before).static_order():
         layers[box] = max((layers[each] + 1 for each in before[box]), default=layers[box])
     for box in range(count):
@@ -40,7 +46,7 @@ def layer_numbers(count: int, links: Sequence[Link], lowest: Sequence[int]) -> l
 
 
 def lay_out(sizes: Sequence[Point], layers: Sequence[int], links: Sequence[Link]) -> Layout:
-    """A link may also point upwards. It passes each layer on its way through a gap of its own."""
+    """Place the boxes and route the links. A link may point upwards, and has a dummy box in each layer it crosses."""
     widths, layer_of = [width for width, _ in sizes], list(layers)
     chains = []
     for link in links:
@@ -71,27 +77,27 @@ def lay_out(sizes: Sequence[Point], layers: Sequence[int], links: Sequence[Link]
 
 
 def _centres(rows: list[list[int]], widths: list[float], links: list[Link]) -> list[float]:
-    """Sweep down and up, and put each box as near as it fits to the mean of its neighbours."""
+    """Barycentre heuristic: pass down and up, and move each box towards the mean position of its neighbours."""
     above, below = defaultdict(list), defaultdict(list)
     for upper, lower in links:
         above[lower].append(upper)
         below[upper].append(lower)
     xs = [0.0] * len(widths)
-    for sweep in range(_SWEEPS):
-        neighbours, others = (below, above) if sweep % 2 else (above, below)
-        for row in rows[::-1] if sweep % 2 else rows:
+    for number in range(_PASSES):
+        neighbours, others = (below, above) if number % 2 else (above, below)
+        for row in rows[::-1] if number % 2 else rows:
             wanted = {box: fmean(xs[each] for each in neighbours[box] or others[box] or [box]) for box in row}
             row.sort(key=wanted.__getitem__)
             for box, x in zip(
-                row, _apart([wanted[box] for box in row], [widths[box] for box in row]), strict=True
+                row, _without_overlap([wanted[box] for box in row], [widths[box] for box in row]), strict=True
             ):
                 xs[box] = x
     left = min(x - width / 2 for x, width in zip(xs, widths, strict=True)) - _MARGIN
     return [x - left for x in xs]
 
 
-def _apart(wanted: list[float], widths: list[float]) -> list[float]:
-    """The nearest centres at which nothing overlaps: boxes that would touch move as one block."""
+def _without_overlap(wanted: list[float], widths: list[float]) -> list[float]:
+    """Return the nearest centres at which no boxes overlap, by the pool-adjacent-violators algorithm."""
     offsets = list(
         accumulate(((one + other) / 2 + _GAP_ACROSS for one, other in pairwise(widths)), initial=0.0)
     )
@@ -105,6 +111,6 @@ def _apart(wanted: list[float], widths: list[float]) -> list[float]:
 
 
 def _port(xs: list[float], widths: list[float], box: int, other: int) -> float:
-    """Where a link meets a box: off centre, towards its other end."""
-    reach = widths[box] * 0.35
-    return xs[box] + min(max((xs[other] - xs[box]) / 3, -reach), reach)
+    """Return where a link meets a box: off centre, towards the link's other end."""
+    max_offset = widths[box] * 0.35
+    return xs[box] + min(max((xs[other] - xs[box]) / 3, -max_offset), max_offset)

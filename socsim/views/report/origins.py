@@ -10,12 +10,12 @@ from socsim.hardware.origins import Origin
 from socsim.plan.model import Plan
 from socsim.views.excerpt import Excerpt
 
-MEANINGS = {  # the surest first
-    "measured": "read from a log of that very case",
+MEANINGS = {  # the most certain first
+    "measured": "read from a log of exactly this case",
     "documented": "from the vendor's documents or source",
     "fitted": "fitted to published measurements",
-    "given": "typed into a file, a plug-in or a setting, with no source named",
-    "estimated": "stretched from a time that was given or measured for another case",
+    "given": "typed into a file, a plugin or a setting, with no source named",
+    "estimated": "scaled from a time that was given or measured for another case",
     "assumed": "neither measured nor published",
 }
 _NOT_FIGURES = ("like", "host", "description", "published", "fallback")
@@ -37,7 +37,7 @@ def node_origins(excerpt: Excerpt) -> dict[str, list[str]]:
 
 
 def soc_sources(excerpt: Excerpt) -> list[Source]:
-    """The SoC's figures for the parts that this run uses, grouped by source, the least sure first."""
+    """Return the SoC's figures for the parts that this run uses, grouped by source, the least certain first."""
     plan = excerpt.run.plan
     soc = plan.chip.soc
     targets = [soc.targets[name] for name in excerpt.targets if name in soc.targets]
@@ -60,7 +60,7 @@ def soc_sources(excerpt: Excerpt) -> list[Source]:
 
 
 def _costs_used(plan: Plan) -> set[tuple[str | None, str]]:
-    """Each engine and key of a kernel's cost that priced a node."""
+    """Return the engine and the key of each kernel cost that a node uses."""
     return {(step.engine, task.cost_key) for task in plan.tasks if task.cost_key for step in task.steps}
 
 

@@ -32,8 +32,8 @@ _Images = tuple[str, str, dict[int, Callable[[], Array]]]
 
 
 def picture_strips(excerpt: Excerpt, files: Sequence[Path]) -> tuple[list[Strip], int]:
-    """A strip of frames for each image that is shown, and the number of pictures that there are in all."""
-    images = [*_drawn(files), *_held(excerpt)]
+    """Return a strip of frames for each image that is shown, and the total number of pictures."""
+    images = [*_from_files(files), *_from_buffers(excerpt)]
     strips = []
     for name, shape, pictures in images[:_MAX_THUMBNAILS]:
         frames = sorted(pictures)
@@ -45,12 +45,12 @@ def picture_strips(excerpt: Excerpt, files: Sequence[Path]) -> tuple[list[Strip]
 
 
 def frame_of(file: Path) -> int | None:
-    """For a picture of one frame, which is called NAME_0007.png."""
+    """Return the frame number in a name such as NAME_0007.png, or None."""
     number = file.stem.rpartition("_")[2]
     return int(number) if number.isdigit() and len(number) >= 4 else None
 
 
-def _drawn(files: Sequence[Path]) -> Iterator[_Images]:
+def _from_files(files: Sequence[Path]) -> Iterator[_Images]:
     by_name: defaultdict[str, dict[int, Callable[[], Array]]] = defaultdict(dict)
     for file in files:
         if (frame := frame_of(file)) is not None:
@@ -58,14 +58,15 @@ def _drawn(files: Sequence[Path]) -> Iterator[_Images]:
     return ((name, "", pictures) for name, pictures in by_name.items())
 
 
-def _held(excerpt: Excerpt) -> Iterator[_Images]:
+def _from_buffers(excerpt: Excerpt) -> Iterator[_Images]:
     for (graph, name), each in excerpt.run.trace.contents.items():
         if not each.shown or each.shape.kind not in ("image", "pyramid"):
             continue
+        label = excerpt.label(graph, name)
         for item in range(count := max(map(len, each.frames.values()), default=0)):
             values = {frame: items[item] for frame, items in each.frames.items() if item < len(items)}
             yield (
-                excerpt.label(graph, name) + f" [{item}]" * (count > 1),
+                f"{label} [{item}]" if count > 1 else label,
                 str(each.shape),
                 {frame: partial(viewable, value, each.shape) for frame, value in values.items()},
             )

@@ -65,7 +65,7 @@ def run_recipe(shown: Shown) -> Recipe:
 
 
 def run_parts(shown: Shown, views: Sequence[Path] | None = None) -> dict[str, Any]:
-    """What the templates in run/ show."""
+    """Return the values that the templates in run/ show."""
     run, summary = shown.run, shown.summary
     excerpt = Excerpt(run, timeline.MAX_EXECUTIONS)
     read, write = ddr_traffic(run, run.detailed(run.window_ns))

@@ -11,7 +11,7 @@ from socsim.views.report.dataflow import Box, Dataflow
 
 
 def add_boxes(plan: PipelinePlan, flow: Dataflow) -> None:
-    """A box for each element but the caps, and one for each pool."""
+    """Add a box for each element except caps filters, and one for each buffer pool."""
     tasks: dict[str, list[int]] = {}
     for index, task in enumerate(plan.tasks):
         if not task.pace:
@@ -39,7 +39,7 @@ def _add_element(flow: Dataflow, element: Element, tasks: list[int]) -> int:
     tip = f"{element.name}: {element.factory} in the thread {element.thread}; {caps}"
     if isinstance(element, BaseQueue):
         most = element.max_buffers(element.inputs[0])
-        detail = "leaks" if element.values.get("leaky", "no") != "no" else "waits"
+        detail = "drops" if element.values.get("leaky", "no") != "no" else "blocks"
         limits = flow.bottleneck == ("queue", element.name)
         flow.boxes.append(Box("queue", element.name, f"{detail} when full", tip, limits, f" [{most:g}]"))
         return len(flow.boxes) - 1

@@ -30,7 +30,7 @@ A property marked \\* is socsim's own: it goes under `elements`, and never into 
 
 
 def listing() -> list[dict[str, str]]:
-    """For `socsim list elements`."""
+    """Return the rows of `socsim list elements`."""
     return [
         {"name": name, "family": family, "description": each.summary()}
         for family, elements in FAMILIES.items()

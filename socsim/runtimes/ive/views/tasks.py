@@ -28,13 +28,13 @@ def write_tasks(run: Run, path: Path) -> Path:
 def write_frame(run: Run, path: Path) -> Path:
     """Draw one frame's tasks, which are too short to read in a chart of many frames."""
     frame = run.frames[GRAPH].first + 1
-    start_ns, end_ns = np.array(
-        [(each.start_ns[frame], each.end_ns[frame]) for each in run.streams.values()]
-    ).T
-    margin_ns = int(end_ns.max() - start_ns.min()) // 40 + 1
+    is_call = np.array([task.role != "sleep" and not task.pace for task in run.plan.tasks])[run.rows["task"]]
+    rows = run.rows[is_call & (run.rows["frame"] == frame)]
+    start_ns, end_ns = int(rows["start_ns"].min()), int(rows["end_ns"].max())
+    margin_ns = (end_ns - start_ns) // 40 + 1
     with chart(path, WIDTH_IN, 1.4 + ROW_IN * len(run.target_loads)) as figure:
         axes = figure.subplots()
-        draw_gantt(axes, run, (int(start_ns.min()) - margin_ns, int(end_ns.max()) + margin_ns))
+        draw_gantt(axes, run, (start_ns - margin_ns, end_ns + margin_ns))
         axes.set(title=f"Frame {frame}, from its first call to its last", xlabel="time (ms)")
         add_gantt_legend(figure, [axes])
     return path

@@ -15,13 +15,14 @@ from socsim.analysis.steady import Frames
 from socsim.data.shapes import Array
 from socsim.data.units import NS_PER_MS
 from socsim.runtimes.tiovx.importer.model import Timeline
+from socsim.views.bars import BarLabel
 from socsim.views.gantt import WIDTH_IN
-from socsim.views.style import FRAME_COLOURS, chart, short
+from socsim.views.letters import short
+from socsim.views.style import FRAME_COLOURS, chart
 
 _ROW_IN = 0.62
 _FRAMES_SHOWN = 7
 _MAX_BARS = 200  # of one node
-_CHARACTERS_ACROSS = 200
 _LANES: dict[str, tuple[float, dict[str, Any]]] = {
     "measured (upper)": (-0.41, {"edgecolor": "#222222", "linewidth": 0.7}),
     "simulated (lower)": (
@@ -99,18 +100,8 @@ def _draw(axes: Axes, bars: Bars, line: int, lane: str, length_ns: float) -> Non
     spans = list(zip(start_ms, end_ms - start_ms, strict=True))
     axes.broken_barh(spans, (line + offset, _LANE_HEIGHT), facecolors=colours, **style)
     for frame, (left_ms, width_ms) in zip(frames, spans, strict=True):
-        room = width_ms * NS_PER_MS / length_ns * _CHARACTERS_ACROSS
-        if text := next(
-            (each for each in (f"{bars.node} {frame}", str(frame)) if len(each) + 0.3 <= room), ""
-        ):
-            axes.text(
-                left_ms + width_ms / 2,
-                line + offset + _LANE_HEIGHT / 2,
-                text,
-                ha="center",
-                va="center",
-                fontsize=7,
-            )
+        texts = [f"{bars.node} {frame}", str(frame)]
+        axes.add_artist(BarLabel((left_ms, left_ms + width_ms), line + offset + _LANE_HEIGHT / 2, texts))
 
 
 def _title(run: Run, logged: Logged) -> str:

@@ -13,10 +13,10 @@ from socsim.data.units import NS_PER_MS, format_bytes
 from socsim.engine.trace import Window
 from socsim.runtimes.tiovx.plan.model import TiovxPlan
 from socsim.runtimes.tiovx.scheduler.lifecycle import phase_of
+from socsim.views.bars import BarLabel
 from socsim.views.gantt import ROW_IN, WIDTH_IN, draw_gantt
-from socsim.views.style import FRAME_COLOURS, chart, short
-
-_CHARACTERS_ACROSS = 200
+from socsim.views.letters import short
+from socsim.views.style import FRAME_COLOURS, chart
 
 
 def write_startup(run: Run, figures: dict[str, Any], path: Path) -> Path:
@@ -66,11 +66,8 @@ def _draw_region(axes: Axes, run: Run, region_bytes: int | None) -> None:
             edgecolor="#333333",
             linewidth=0.4,
         )
-        label = f"{short(each.name)} {format_bytes(each.memory_bytes)}"
-        if len(label) < each.memory_bytes / total_bytes * _CHARACTERS_ACROSS:
-            axes.text(
-                (left_bytes + each.memory_bytes / 2) / 1e6, 0, label, ha="center", va="center", fontsize=7
-            )
+        texts = [f"{short(each.name)} {format_bytes(each.memory_bytes)}", short(each.name)]
+        axes.add_artist(BarLabel((left_bytes / 1e6, (left_bytes + each.memory_bytes) / 1e6), 0, texts))
         left_bytes += each.memory_bytes
     share = f" of {format_bytes(region_bytes)} ({total_bytes / region_bytes:.1%})" if region_bytes else ""
     axes.set(xlim=(0, total_bytes / 1e6), yticks=[], xlabel="MB")

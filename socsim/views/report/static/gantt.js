@@ -8,7 +8,7 @@ const BAR_TOP_PX = 3;
 const GREY = "#b4bcc8";
 const WAIT_LINES = 4;
 const CHARACTER_PX = 6.4;
-const PAUSE_STYLE = { fill_color: "white", line_color: null, hatch_pattern: "/", hatch_color: "#9aa2ae", hatch_scale: 5 };
+const PAUSE_STYLE = { fill_color: "white", line_color: null, hatch_pattern: "/", hatch_color: "#9aa2ae", hatch_scale: 7, hatch_weight: 0.8 };
 const MIN_PX_EACH = 4; // a row with fewer pixels for each execution shows its load instead
 const QUEUED_AHEAD = 32; // executions that start after the view, but may be waiting within it
 
@@ -86,7 +86,7 @@ class Gantt {
     this.layers = {
       areas: addLayer(plot, Bokeh.Patches, ["xs", "ys", "fill_color"], { line_color: null }),
       bars: addLayer(plot, Bokeh.Quad, bar),
-      pauses: addLayer(plot, Bokeh.Quad, ["left", "right", "top", "bottom", "hatch_alpha"], PAUSE_STYLE),
+      pauses: addLayer(plot, Bokeh.Quad, ["left", "right", "top", "bottom", "fill_alpha", "hatch_alpha"], PAUSE_STYLE),
       lines: addLayer(plot, Bokeh.Segment, ["x0", "x1", "y0", "y1", "line_color", "line_alpha", "line_width"]),
       texts: addLayer(plot, Bokeh.Text, ["x", "y", "text", "text_alpha"], { text_align: "center", text_baseline: "middle", ...font }),
       drops: addLayer(plot, Bokeh.Scatter, ["x", "y"], { marker: "x", size: 7, line_width: 1.5, line_color: colour("alert") }),
@@ -186,15 +186,23 @@ class Gantt {
       line_color: outline ?? colour("ink"),
       line_alpha: outline ? 1 : widthPx > 8 ? opacity * 0.25 : 0,
     });
-    for (const [pausedMs, resumedMs] of execution.pausesMs ?? []) {
-      const pause = { left: Math.max(pausedMs, left), right: Math.min(resumedMs, right), hatch_alpha: opacity };
-      if (pause.right - pause.left > msPerPx / 2) this.drawn.pauses.push({ ...pause, top: top + 1, bottom: top + this.heightsPx.bar - 1 });
-    }
+    if (execution.pausesMs) this.drawPauses(execution.pausesMs, { left, right, top: top + 1, bottom: top + this.heightsPx.bar - 1 }, widthPx, opacity);
     const text = (isSetup ? [task.name] : [`${task.name} ${frame}`, `${frame}`]).find((each) => widthInLetters(each) * CHARACTER_PX + 4 < widthPx);
     if (text) {
       const centre = { x: (left + right) / 2, y: top + this.heightsPx.bar / 2 + 1 };
       this.drawn.texts.push({ ...centre, text: text.replace(/\s/g, " "), text_alpha: Math.max(opacity, 0.45) });
     }
+  }
+
+  /** Hatches a bar where it does not run. If the pauses are too dense for that, it fades by their share of its time. */
+  drawPauses(pausesMs, bar, widthPx, opacity) {
+    const pauses = pausesMs
+      .map(([fromMs, toMs]) => ({ ...bar, left: Math.max(fromMs, bar.left), right: Math.min(toMs, bar.right), fill_alpha: 1, hatch_alpha: opacity }))
+      .filter(({ left, right }) => left < right);
+    const share = pauses.reduce((sum, { left, right }) => sum + right - left, 0) / (bar.right - bar.left);
+    if (share * widthPx < 0.5) return;
+    if (pauses.length * MIN_PX_EACH <= widthPx) this.drawn.pauses.push(...pauses);
+    else this.drawn.pauses.push({ ...bar, fill_alpha: share, hatch_alpha: share * opacity });
   }
 
   /** A line under the bars, from when an execution was ready to its start. Overlapping ones are stacked. */

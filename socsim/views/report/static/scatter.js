@@ -92,7 +92,7 @@ class Scatter {
       const { label, names, whole } = this.along[side];
       const extreme = (pick) => this.drawn.reduce((found, dot) => pick(found, dot[side]), this.drawn[0]?.[side] ?? 0);
       const [low, high] = names ? [0, names.length - 1] : [extreme(Math.min), extreme(Math.max)];
-      const margin = names ? 0.5 : Math.max(0.06 * (high - low), 0.02 * Math.abs(high)) || 1;
+      const margin = names ? 0.5 : Math.max(0.09 * (high - low), 0.02 * Math.abs(high)) || 1;
       this.ranges[side].setv({ start: low - margin, end: high + margin });
       const formatter = new Bokeh.NumeralTickFormatter({ format: "0,0.[000000]" });
       const widthPx = this.container.clientWidth;

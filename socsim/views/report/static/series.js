@@ -2,7 +2,7 @@
 
 const MS_PER_NS = 1e-6;
 
-/** The first of `count` indices for which `test` holds, given that it holds for all after it. */
+/** Binary search: the first of `count` indices for which `test` holds. It must hold for all later ones too. */
 function firstWhere(count, test) {
   let [low, high] = [0, count];
   while (low < high) {
@@ -13,7 +13,7 @@ function firstWhere(count, test) {
   return low;
 }
 
-/** A value that holds from each time to the next. There is one time more than values. */
+/** A step function: each value holds from its time to the next. There is one more time than there are values. */
 class Series {
   constructor(timesMs, values) {
     this.timesMs = timesMs;

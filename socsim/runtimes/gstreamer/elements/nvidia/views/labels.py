@@ -30,7 +30,7 @@ _COLUMNS = {
 
 
 def labels_table(run: Run) -> pd.DataFrame:
-    """One row for each box and secondary, in the order that they were walked, for the stretch kept in detail."""
+    """Return a row for each box and secondary, in processing order, for the part of the run kept in detail."""
     import pandas as pd
 
     rows = [

@@ -1,4 +1,4 @@
-"""Each object's life, with its inferences and labels."""
+"""A chart of each object's lifetime, with its inferences and labels."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ from socsim.runtimes.gstreamer.elements.nvidia.buffers import UNKNOWN_TEXT, Inpu
 from socsim.runtimes.gstreamer.elements.nvidia.model import GiePlan
 from socsim.runtimes.gstreamer.elements.nvidia.results.figures import run_log_of
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
-from socsim.views.style import FRAME_COLOURS, WAIT_COLOURS, chart, short
+from socsim.views.bars import BarLabel
+from socsim.views.letters import short
+from socsim.views.style import FRAME_COLOURS, WAIT_COLOURS, chart
 
 _MAX_OBJECTS = 24
 _MAX_FRAMES = 240
@@ -25,7 +27,6 @@ _MAX_PANELS = 4
 _UNSEEN, _FILTERED = "#eeeeee", "#c8c8c8"
 _UNLABELLED = WAIT_COLOURS["buffer"]
 _LABELLED = FRAME_COLOURS[0], FRAME_COLOURS[4]
-_CHARACTERS_ACROSS = 190
 
 
 @dataclass
@@ -44,7 +45,7 @@ def write_lives(setup: Setup, run: Run, labels: dict[str, Any], path: Path) -> P
         panels = figure.subplots(len(gies), sharex=True, squeeze=False)[:, 0]
         for axes, gie in zip(panels, gies, strict=True):
             for line, life in enumerate(lives):
-                _draw_life(axes, line, life, gie.name, last + 1 - first)
+                _draw_life(axes, line, life, gie.name)
             axes.set_yticks(range(len(lives)), [life.name for life in lives], fontsize=7)
             axes.set(xlim=(first - 0.5, last + 1.5), ylim=(max(len(lives), 1) - 0.3, -0.9))
             axes.set_title(_title(gie, labels.get(gie.name)))
@@ -52,13 +53,15 @@ def write_lives(setup: Setup, run: Run, labels: dict[str, Any], path: Path) -> P
             axes.xaxis.get_major_locator().set_params(integer=True)
             axes.grid(axis="x")
         panels[-1].set_xlabel("frame")
-        figure.suptitle(f"{short(run.plan.workload.name, 60)}: the lives of the first {len(lives)} objects")
+        figure.suptitle(
+            f"{short(run.plan.workload.name, 60)}: inferences and labels of the first {len(lives)} objects"
+        )
         figure.legend(handles=_legend(), loc="outside lower center", ncols=6)
     return path
 
 
 def _lives(setup: Setup, buffers: list[InputBuffer]) -> list[_Life]:
-    """The objects of the first stream that has any; if those are few, of the next streams too."""
+    """Return the first objects, stream by stream."""
     lives: dict[tuple[int, int | None], _Life] = {}
     until = _MAX_FRAMES + min((frame.number for buffer in buffers[:1] for frame in buffer.frames), default=0)
     for buffer in buffers:
@@ -74,11 +77,11 @@ def _lives(setup: Setup, buffers: list[InputBuffer]) -> list[_Life]:
     return [lives[key] for key in sorted(lives, key=lambda key: key[0])][:_MAX_OBJECTS]
 
 
-def _draw_life(axes: Axes, line: int, life: _Life, gie: str, frames_across: int) -> None:
+def _draw_life(axes: Axes, line: int, life: _Life, gie: str) -> None:
     records = {each.frame.number: each for each in life.records[gie]}
 
     def state(counted: tuple[int, int]) -> tuple[object, ...]:
-        """The same for neighbouring frames that look alike."""
+        """Return a key that is equal for neighbouring frames that look the same."""
         index, frame = counted
         if (each := records.get(frame)) is None:
             return frame - index, _UNSEEN, None
@@ -91,16 +94,12 @@ def _draw_life(axes: Axes, line: int, life: _Life, gie: str, frames_across: int)
         bars.append((start, length))
         colours.append(colour or _LABELLED[(results := results + 1) % 2])
         label = None if colour else records[start].label
-        if (
-            label
-            and label.text != UNKNOWN_TEXT
-            and len(label.text) < _CHARACTERS_ACROSS * length / frames_across
-        ):
-            axes.text(start + length / 2, line + 0.1, label.text, ha="center", va="center", fontsize=6)
+        if label and label.text != UNKNOWN_TEXT:
+            axes.add_artist(BarLabel((start, start + length), line + 0.1, [label.text], size_pt=6))
     axes.broken_barh(bars, (line - 0.25, 0.62), facecolors=colours)
     inferred = [each for each in records.values() if each.batch is not None]
-    for sure, marker in ((True, "v"), (False, "x")):
-        frames = [each.frame.number + 0.5 for each in inferred if bool(each.result) == sure]
+    for has_result, marker in ((True, "v"), (False, "x")):
+        frames = [each.frame.number + 0.5 for each in inferred if bool(each.result) == has_result]
         axes.plot(frames, [line - 0.3] * len(frames), marker, color="black", markersize=3.5)
 
 

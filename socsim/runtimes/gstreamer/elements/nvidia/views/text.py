@@ -9,7 +9,7 @@ from socsim.views.terminal import print_table
 _CAUSES = {
     "not_inferred": "never inferred",
     "below_threshold": "below the threshold",
-    "too_late": "gone too soon",
+    "too_late": "left before its label came",
 }
 
 
@@ -26,7 +26,17 @@ def print_figures(figures: dict[str, Any]) -> None:
         return
     print()
     print_table(
-        ["network", "mode", "on", ">load", ">images/s", ">batch", ">fill", ">adds ms", ">worst"],
+        [
+            "network",
+            "mode",
+            "engine",
+            ">load",
+            ">images/s",
+            ">batch",
+            ">batch fill",
+            ">added latency ms",
+            ">worst",
+        ],
         (
             [
                 name,
