@@ -69,7 +69,7 @@ def measure(browser, frames, folder):
         began_s = busy_s()
         times_ms = page.evaluate(PAN % REDRAWS, page.evaluate(length))
         column[f"a redraw with {name} in view (ms)"] = (busy_s() - began_s) / REDRAWS * 1e3
-        column[f"from one frame to the next, {name} (ms)"] = statistics.median(times_ms)
+        column[f"between two redraws, {name} (ms)"] = statistics.median(times_ms)
     page.close()
     return column
 
@@ -78,16 +78,17 @@ def main():
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        write_report(shown(socsim.simulate("dof")), Path(folder, "warm-up.html"))  # compiles the templates
         columns, version = [measure(browser, frames, Path(folder)) for frames in FRAMES], browser.version
     heading, *names = columns[0]
     lines = [
         "# Speed of the report",
         "",
-        "`python -m reports.page_speed` writes this file. It plays `dof` for three lengths, and pans the chart.",
-        "Times are CPU time, in the browser that of the page's thread. The time from one frame to the next is",
-        "the median by the clock, in which 16.7 ms is a screen's 60 Hz.",
+        "`python -m reports.page_speed` writes this file. It simulates `dof` at three lengths, and pans the chart.",
+        "Times are CPU time, in the browser that of the page's thread. The time between two redraws is",
+        "a median of wall-clock times; 16.7 ms is the limit of a 60 Hz screen.",
         f"Measured on {os.cpu_count()} {platform.machine()} cores, in headless Chromium {version} without a GPU,",
-        f"at a load average of {os.getloadavg()[0]:.1f}. Other work on the machine stretches the times by the clock.",
+        f"at a load average of {os.getloadavg()[0]:.1f}. Other work on the machine makes the wall-clock times longer.",
         "",
         f"| {heading} | {' | '.join(column[heading] for column in columns)} | middle / first |",
         "|---|" + "--:|" * (len(columns) + 1),

@@ -79,12 +79,12 @@ def add_gantt_legend(figure: Figure, charts: Iterable[Axes]) -> None:
 
 
 def draw_gantt(axes: Axes, run: Run, window: Window, detail: Detail | None = None) -> None:
-    """`detail` is needed only for a window that the run's own trace no longer has."""
+    """`detail` is for a window that the trace no longer has: the run's own rows, and then later ones."""
     tasks, targets = run.plan.tasks, list(run.target_loads)
     rows, spans = detail or Detail(run.rows, run.spans)
-    if detail is None and run.trace.renumber:
+    if run.trace.renumber:
         rows = rows.copy()
-        rows["frame"] = run.trace.frames(rows)
+        rows["frame"][: len(run.rows)] = run.trace.frames(run.rows)
     rows = rows[(rows["end_ns"] > window[0]) & (rows["ready_ns"] < window[1])]
     own_line = np.array([targets.index(task.target) for task in tasks])[rows["task"]]
     # A thread that waits for work on another target shows that work too. The other rows have the line -1.

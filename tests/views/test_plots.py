@@ -103,6 +103,16 @@ def test_a_window_that_a_long_run_did_not_keep_is_simulated_again(monkeypatch):
     assert again == bars != []
 
 
+def test_a_decoded_frame_has_the_number_of_its_batch():
+    workload = socsim.load("deepstream_cars").with_settings({"reinfer": 0})
+    result = socsim.simulate(workload, frames=30)
+    labels = [text.texts[0] for text in result.gantt(800, 1000, Figure().subplots()).texts]
+    last_batch = result.timeline.query("node == 'mux'").frame.max()
+    decoded = [int(label.split()[1]) for label in labels if label.startswith("decode ")]
+    own_numbers = result.timeline.query("node == 'decode' and 800 < start_ms < 1000").frame
+    assert max(decoded) <= last_batch < own_numbers.max()
+
+
 def test_a_preempted_node_shows_where_it_did_not_run():
     axes = socsim.simulate(preemption()).gantt(0, 34)
     _, urgent, slow = bars_ms(axes, "running")[:3]
