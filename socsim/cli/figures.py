@@ -12,7 +12,8 @@ from socsim.views.terminal import print_notes, print_table
 
 
 def print_summary(summary: Summary) -> None:
-    print(f"{summary['workload']} on {summary['soc']}, {summary['frames']} frames")
+    frames = "1 frame" if summary["frames"] == 1 else f"{summary['frames']} frames"
+    print(f"{summary['workload']} on {summary['soc']}, {frames}")
     for name, graph in summary["graphs"].items():
         _print_graph(f"{name}: " if len(summary["graphs"]) > 1 else "", graph)
     RUNTIMES[summary["runtime"]]().print_figures(summary)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from socsim.cli.options import split_assignment
 from socsim.errors import InputError, located
 
 _BY_GRAPH = "GRAPH=VALUE sets it for one graph, and is repeatable."
@@ -35,7 +36,10 @@ Effort = Annotated[float, typer.Option("--effort", metavar="N", help="Search N t
 
 def read_pins(pins: list[str] | None) -> tuple[list[str], list[str]]:
     """Return the paths of all pins, and the pins that also set a value."""
-    return [pin.partition("=")[0].strip() for pin in pins or ()], [pin for pin in pins or () if "=" in pin]
+    with_values = [pin for pin in pins or () if "=" in pin]
+    for pin in with_values:
+        split_assignment(pin, "--pin", "depth=3")  # so that an error names this option, not --set
+    return [pin.partition("=")[0].strip() for pin in pins or ()], with_values
 
 
 def read_goal(fps: list[str] | None, latency: list[str] | None, worst: list[str] | None) -> dict[str, Any]:

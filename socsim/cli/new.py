@@ -22,6 +22,8 @@ def command(
     from socsim.data.documents import find_file
     from socsim.data.files import read_text
 
+    if file.name in ("", ".."):
+        raise InputError("this is a folder", "Name the workload file, as in: socsim new mine.yaml", str(file))
     file = file if file.suffix else Path(f"{file}.yaml")
     if file.exists():
         raise InputError("the file exists already", "Name another, or remove it first", str(file))

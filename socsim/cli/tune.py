@@ -95,11 +95,15 @@ def command(
 
 
 def _margin(given: str | None) -> float:
+    from socsim.data.validation import brief
+
     if given is None:
         return 0
     number, percent, rest = given.strip().partition("%")
     if rest or not percent or not number.strip().replace(".", "", 1).isdecimal():
         raise InputError(f"'{given}' is not a percentage", "Write it like 10%", "--margin")
+    if float(number) > 100:
+        raise InputError(f"{brief(given)} is over the limit of 100%", "Give a smaller margin", "--margin")
     return float(number) / 100
 
 

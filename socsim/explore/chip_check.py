@@ -7,7 +7,7 @@ from typing import Any
 from socsim.analysis.candidates import DOES_NOT_FIT, FITS, IN_DOUBT, Candidate
 from socsim.errors import listed
 from socsim.explore.doubts import End, at_end, doubts_of
-from socsim.explore.goal import OutOfReach, confirmed, judge, misses, shortfall_of
+from socsim.explore.goal import OutOfReach, is_met, judge, misses, shortfall_of
 from socsim.explore.pins import Pins
 from socsim.explore.points import Settings, applied, limit_of, loads
 from socsim.explore.refused import own_refusals, refusal_fixes
@@ -52,7 +52,7 @@ class ChipCheck:
                 f"It meets the goal, but not with every figure at its slow end. {self._gap(failed.closest)}"
             )
             return self._candidate(trial, IN_DOUBT, reason)
-        if self._meets(with_reserve):
+        if is_met(self._bench(None), self.goal, with_reserve):
             return self._candidate(self._bench(None).run(with_reserve), FITS, "It meets the goal.")
         return self._candidate(
             trial, IN_DOUBT, "It meets the goal, but no one mapping does so across the range."
@@ -94,11 +94,6 @@ class ChipCheck:
         return search_settings(
             self._bench(end), self.goal, self.pins, self.effort, same_job=True, finds_closest=end != "fast"
         ).settings
-
-    def _meets(self, settings: Settings) -> bool:
-        bench = self._bench(None)
-        verdict = judge(bench, self.goal, settings)
-        return not (verdict.shortfall or confirmed(bench, self.goal, settings, verdict).shortfall)
 
     def _gap(self, trial: Trial) -> str:
         """Say what a trial that missed the goal reached, and what limited it."""

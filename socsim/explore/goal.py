@@ -139,6 +139,12 @@ def confirmed(bench: Bench, goal: Goal, settings: Settings, met: Verdict) -> Ver
     return Verdict(shortfall_of(goal, trial), trial)
 
 
+def is_met(bench: Bench, goal: Goal, settings: Settings) -> bool:
+    """Whether the settings meet the goal, on short runs and then on long ones."""
+    verdict = judge(bench, goal, settings)
+    return not (verdict.shortfall or confirmed(bench, goal, settings, verdict).shortfall)
+
+
 def _longer(settings: Settings, trial: Trial) -> Settings:
     growth = min(max(_LONG_EXECUTIONS / max(trial.executions, 1), 1), _MAX_GROWTH)
     return {**settings, "frames": min(round(trial.frames * growth), limits.MAX_FRAMES)}

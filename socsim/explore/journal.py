@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 
 from socsim.errors import InputError
 from socsim.explore.fingerprint import CurrentFiles
-from socsim.explore.points import Row, Settings
+from socsim.explore.points import COLUMNS, FAILURES, Row, Settings
 
 VERSION = 1
 
@@ -54,8 +55,8 @@ class Journal:
     def _load_entry(self, entry: dict[str, Any], number: int) -> None:
         if (version := entry.get("version", VERSION)) != VERSION:
             fix = f"This socsim reads version {VERSION}: upgrade it, or choose another folder"
-            raise InputError(f"the format version is {version}", fix, f"{self.path}:{number}")
-        if not (isinstance(row := entry.get("figures"), dict) and "status" in row and "settings" in entry):
+            raise InputError(f"the format version is {version!r}", fix, f"{self.path}:{number}")
+        if not (_is_sound(row := entry.get("figures", {})) and "settings" in entry):
             return
         basis = entry.get("basis")
         is_ours = (
@@ -75,6 +76,16 @@ class Journal:
         except OSError as error:
             fix = "Free some space, or choose a folder that you can write to"
             raise InputError(f"cannot write the file: {error.strerror}", fix, str(self.path)) from None
+
+
+def _is_sound(row: Any) -> bool:
+    """Whether a stored row has the figures that its status promises. If not, its point is simulated again."""
+    if not isinstance(row, dict):
+        return False
+    if row.get("status") != "ok":
+        return row.get("status") in FAILURES and isinstance(row.get("reason"), str)
+    numbers = [row.get(name) for name in COLUMNS if name not in ("status", "bottleneck")]
+    return all(isinstance(each, int | float) and abs(each) < math.inf for each in numbers)
 
 
 def _entry(line: bytes) -> dict[str, Any]:

@@ -15,6 +15,7 @@ Settings = Mapping[str, Any]
 Row = dict[str, Any]
 
 LOAD = "load."  # the prefix of a column with an engine's load
+FAILURES = ("verify_error", "deadlock")  # the statuses of a point that did not run
 COLUMNS = (
     "status",
     "fps",

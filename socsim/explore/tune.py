@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from socsim.data.validation import whole_number
-from socsim.errors import InfeasibleError, InputError
+from socsim.errors import InfeasibleError, InputError, counted
 from socsim.explore.branch_and_bound import BranchAndBound
-from socsim.explore.goal import OutOfReach, Verdict, latency_of, misses
+from socsim.explore.goal import OutOfReach, Verdict, is_met, latency_of, misses
 from socsim.explore.grid import check_paths
 from socsim.explore.local_search import LocalSearch
 from socsim.explore.pins import Pins
@@ -193,7 +193,10 @@ def _least_memory(
         spend(exact.run, 0.3 if is_ruled_out and search.best is None else 1)
     search.confirm_best(search_again)
     if search.best is None:
-        raise _out_of_reach(goal, bench, search.closest, is_ruled_out or exact.proven, *bounds.causes())
+        proven = is_ruled_out or exact.proven
+        if not proven and is_met(bench, goal, {}):  # the budget ended before the search came this far
+            return {}, False
+        raise _out_of_reach(goal, bench, search.closest, proven, *bounds.causes())
     return space.settings(search.best), exact.proven
 
 
@@ -258,9 +261,8 @@ def _out_of_reach(
     if proven:
         opening = f"{name} cannot reach {goal}."
     else:
-        opening = (
-            f"{name} did not reach {goal} in {bench.simulations:,} simulations; a higher effort tries more."
-        )
+        tried = counted(bench.simulations, "simulation")
+        opening = f"{name} did not reach {goal} in {tried}; a higher effort tries more."
     if trial.summary is None:
         return OutOfReach(f"{opening} Nothing that was tried runs: {trial.row['reason']}", trial, proven)
     graph, miss = max(misses(goal, trial).items(), key=lambda each: each[1])

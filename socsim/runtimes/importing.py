@@ -44,6 +44,7 @@ class Draft:
 
 
 class Importer(Protocol):
+    runtime: str  # the name of the runtime whose workloads it writes
     kinds: str  # the files that it reads, in words
     example: str = ""  # a sentence on how to recognise such a file
     family: str = ""  # the files of importers in one family may be mixed in one project

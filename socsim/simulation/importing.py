@@ -12,6 +12,7 @@ from socsim.data import limits
 from socsim.data.files import decode, read_bytes, write_text
 from socsim.data.inputs import forget_input
 from socsim.errors import InputError, listed, located
+from socsim.hardware.loading import load_chip
 from socsim.runtimes.console import visible_text
 from socsim.runtimes.importing import MAX_IMPORTED_BYTES, Draft, Importer, Simulator
 from socsim.runtimes.table import RUNTIMES
@@ -42,11 +43,21 @@ def import_files(paths: Sequence[Path | str], soc: str | None, out: Path) -> Imp
     if os.path.isdir(out):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
         raise InputError("this is a folder", "Name the workload file, as in --out mine.yaml", f"--out {out}")
     importer, files, notes = _choose_by_argument(paths) or _choose_by_content([Path(each) for each in paths])
+    if soc:
+        _check_soc(soc, importer)
     draft = importer.read(files, soc, out, SIMULATOR)
     write_text(out, draft.text)
     notes += draft.notes
     result = simulate(out)
     return Imported(result, draft, notes, draft.compare(run_of(result), result.summary()))
+
+
+def _check_soc(soc: str, importer: Importer) -> None:
+    with located("--soc"):
+        chip = load_chip(soc)
+        if RUNTIMES[importer.runtime]().Section.KEY not in chip.runtimes:
+            cause = f"the files are for the {importer.runtime} runtime, which {chip.soc.name} does not have"
+            raise InputError(cause, "Choose a SoC that has it: see 'socsim list socs'")
 
 
 def _importers() -> list[Importer]:
@@ -55,6 +66,10 @@ def _importers() -> list[Importer]:
 
 def _choose_by_argument(given: Sequence[Path | str]) -> _Choice | None:
     """An argument that is not a file may be the input itself, such as a launch line."""
+    if "!" in given:
+        raise InputError(
+            "the launch line is not in quotes", "Give it as one argument: 'videotestsrc ! fakesink'"
+        )
     for argument in given:
         if isinstance(argument, str) and not os.path.exists(argument):  # noqa: PTH110
             for general in _importers():

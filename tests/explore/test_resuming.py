@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,17 @@ def test_only_the_points_whose_tracks_changed_are_simulated_again(simulated, kin
     assert [each["vars.clip"] for each in simulated] == ["u"]
     assert after.latency_ms[1] > before.latency_ms[1]
     assert after.equals(socsim.sweep("w.yaml", vary))
+
+
+@pytest.mark.parametrize("edit", [{"fps": "n/a"}, {"fps": None}, {"fps": float("inf")}, {"status": "OK"}])
+def test_a_stored_row_that_was_damaged_is_simulated_again(simulated, edit):
+    sweep = partial(socsim.sweep, chain("10ms", frames=10), {"depth": [1, 2]}, out="out")
+    before = sweep()
+    first, second = map(json.loads, Path("out/points.jsonl").read_text().splitlines())
+    first["figures"] |= edit
+    Path("out/points.jsonl").write_text(f"{json.dumps(first)}\n{json.dumps(second)}\n")
+    simulated.clear()
+    assert sweep().equals(before) and simulated == [{"depth": 1}]
 
 
 def test_a_file_that_was_missing_is_noticed_when_it_comes(simulated):

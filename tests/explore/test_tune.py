@@ -90,6 +90,11 @@ def test_a_large_pipeline_gets_the_same_unproven_answer_twice():
     assert figures(first)[0] >= 30
 
 
+def test_a_search_that_ends_too_soon_keeps_settings_that_meet_the_goal():
+    tuned = socsim.tune(chain("10ms", "10ms", "10ms", depth=9, buffers=9), fps=100, effort=1e-9)
+    assert (tuned.settings, tuned.proven, figures(tuned)[0]) == ({}, False, 100)
+
+
 def test_ranked_values_give_the_best_mix_even_if_worse_is_not_easier():
     vary = {"nodes.n0.time": ["30ms", "15ms", "40ms"], "depth": [1, 2]}
     tuned = socsim.tune(chain("10ms", "10ms"), fps=50, vary=vary)

@@ -54,6 +54,16 @@ def test_a_large_file_is_skipped_in_a_folder_and_refused_by_name(socsim_command,
     assert socsim_command("import", *Path("project").iterdir(), "--out", "w.yaml").status == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "runtime"),
+    [(APP, "deepstream"), ("-----IVE QUEUE INFO-----", "ive")],
+)
+def test_a_soc_without_the_files_runtime_is_refused(socsim_command, text, runtime):
+    Path("mine.txt").write_text(text)
+    ran = socsim_command("import", "mine.txt", "--out", "w.yaml", "--soc", "j721e")
+    assert f"--soc: the files are for the {runtime} runtime, which j721e does not have" in ran.err
+
+
 # With a quadratic algorithm, each of these takes many minutes.
 
 

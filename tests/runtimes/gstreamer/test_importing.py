@@ -55,6 +55,11 @@ def test_a_line_can_be_the_argument(socsim_command):
     assert "rtsp://camera/1" in socsim_command("export", "w.yaml", "--format", "launch").out
 
 
+def test_a_line_needs_no_spaces(socsim_command):
+    assert socsim_command("import", "videotestsrc!fakesink", "--out", "w.yaml").status == 0
+    assert socsim.load("w.yaml").spec.pipeline.strip() == "videotestsrc ! fakesink"
+
+
 def test_a_dumped_graph_gives_the_pipeline_that_was_played(socsim_command):
     socsim_command(
         "import", FOLDER / "ready.dot", FOLDER / "playing.dot", "--out", "w.yaml", "--soc", "ideal"

@@ -47,6 +47,7 @@ class Draft(importing.Draft):
 
 
 class GStreamerImporter(importing.Importer):
+    runtime = "gstreamer"
     kinds = "a GStreamer launch line, script, graph or tracer log, or a configuration of TI's Edge AI applications"
     family = "gstreamer"
 
@@ -57,7 +58,8 @@ class GStreamerImporter(importing.Importer):
         return tracer.recognises(text) or any(reader.recognises(text) for reader in READERS)
 
     def with_argument(self, argument: str) -> GStreamerImporter | None:
-        return GStreamerImporter(argument) if "!" in argument and " " in argument else None
+        is_line = "!" in argument and (" " in argument or script.recognises(argument))
+        return GStreamerImporter(argument) if is_line else None
 
     def read(
         self, paths: Sequence[Path], soc: str | None, out: Path, simulator: importing.Simulator

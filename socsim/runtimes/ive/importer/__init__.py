@@ -36,6 +36,7 @@ class ProcDraft(Draft):
 
 
 class ProcImporter(Importer):
+    runtime = "ive"
     kinds = "a proc page of HiSilicon's IVE"
     example = "A proc page is what 'cat /proc/umap/ive /proc/umap/md' prints"
 
@@ -50,7 +51,7 @@ class ProcImporter(Importer):
         with located(pages[0].place):
             tree, notes = draft(measured, _soc(measured, soc, pages[0].place))
         # The first chips print a CclMode, but have only one.
-        modes = load_chip(tree["soc"], runtimes=(Ive.KEY,)).section(Ive).only.get("ive.ccl", {}).get("mode")
+        modes = load_chip(tree["soc"]).section(Ive).only.get("ive.ccl", {}).get("mode")
         if modes and measured.detectors and tree["vars"]["ccl_mode"] not in modes:
             tree["vars"]["ccl_mode"] = modes[0]
         try:

@@ -8,7 +8,7 @@ from pathlib import Path
 from socsim.data.documents import Tree
 from socsim.data.files import read_text
 from socsim.data.yaml_writing import yaml_of
-from socsim.errors import InputError, located
+from socsim.errors import InputError
 from socsim.hardware.loading import load_chip
 from socsim.runtimes import edgeai
 from socsim.runtimes.importing import MAX_IMPORTED_BYTES, Draft, Simulator, on_first_soc, soc_reference
@@ -44,9 +44,7 @@ def _workload(
     configuration: edgeai.Configuration, soc: str, out: Path, simulator: Simulator
 ) -> tuple[Tree, list[str]]:
     """Return the verified workload for one SoC, and its notes."""
-    with located("--soc"):
-        chip = load_chip(soc)
-    graph = Graph(configuration, chip.soc)
+    graph = Graph(configuration, load_chip(soc).soc)
     tree = {"name": out.stem, "description": configuration.sections.title or "", "soc": soc} | graph.tree
     try:
         simulator.verify(tree)

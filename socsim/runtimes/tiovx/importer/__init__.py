@@ -49,6 +49,7 @@ class TiovxDraft(Draft):
 
 
 class TiovxImporter(Importer):
+    runtime = "tiovx"
     kinds = "a TIOVX performance printout, DOT export or event log"
     example = "A printout has lines like ' NODE: DSP-1: my_node: avg = 900 usecs, min/max = 880 / 950 usecs'"
 

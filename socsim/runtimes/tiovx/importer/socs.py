@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from socsim.data.documents import Tree, bundled_names
-from socsim.errors import InputError, VerifyError, listed, located
+from socsim.errors import InputError, VerifyError, listed
 from socsim.hardware.loading import load_chip
 from socsim.hardware.soc import Soc, spelling
 from socsim.runtimes.importing import Simulator
@@ -28,8 +28,7 @@ def choose_soc(sources: Sources, given: str | None, simulator: Simulator) -> tup
         dict.fromkeys(node.target or "" for graph in sources.graphs for node in graph.nodes.values())
     )
     name = given or _most_likely(sources, targets)
-    with located("--soc"):
-        soc = load_chip(name).soc
+    soc = load_chip(name).soc
     settings: Tree = {}
     if missing := list({spelling(each): each for each in targets if not soc.has_target(each)}.values()):
         if soc.name != _IDEAL:

@@ -34,6 +34,7 @@ class CalibratedDraft(importing.Draft):
 
 
 class DeepStreamImporter(importing.Importer):
+    runtime = "deepstream"
     kinds = "a DeepStream configuration, log or track file"
     family = "gstreamer"
 
