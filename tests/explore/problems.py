@@ -1,5 +1,6 @@
 """Tuning problems with known answers, for the tests and for reports/speed/exploring.py."""
 
+import functools
 import itertools
 import math
 import random
@@ -104,6 +105,16 @@ def against_exhaustive(seed, most_points=400):
         (fps * 0.999, latency_ms * 1.001),
     ]
     goals.append((fastest * 0.9, latency_ms * rng.uniform(0.8, 1.1)))
+
+    @functools.cache  # the goals share most of their candidates
+    def long_run(index):
+        return quick_summary(points[index].with_settings({"frames": 3000}))["graphs"]["main"]
+
+    def is_steady(index, least_fps, most_ms):
+        if not _survives_drift(points[index], least_fps):
+            return False
+        return long_run(index)["fps"] >= least_fps and long_run(index)["latency_ms"]["mean"] <= most_ms
+
     for fps, latency_ms in goals:
         # A goal is met to one part in a million, as times are whole nanoseconds.
         least_fps, most_ms = fps / (1 + 1e-6), (latency_ms or math.inf) * (1 + 1e-6)
@@ -112,7 +123,7 @@ def against_exhaustive(seed, most_points=400):
             for index, (rate, late, memory) in enumerate(found)
             if rate >= least_fps and late <= most_ms
         )
-        least = next((memory for memory, index in meeting if _lasts(points[index], least_fps, most_ms)), None)
+        least = next((memory for memory, index in meeting if is_steady(index, least_fps, most_ms)), None)
         try:
             tuned = socsim.tune(workload, fps, latency_ms).result.summary()["memory_bytes"]
         except socsim.InfeasibleError:
@@ -120,19 +131,17 @@ def against_exhaustive(seed, most_points=400):
         yield tuned, least
 
 
-def _lasts(point, least_fps, most_ms):
-    """In a long run; and if the goal is every frame of a camera, also beside a display that drifts."""
+def _survives_drift(point, least_fps):
+    """A goal of every frame of a camera must also be met beside a display that drifts."""
     camera = point.spec.nodes.get("grab")
     if camera and camera.period_ns > 17.7e6 and least_fps * camera.period_ns > 0.998e9:
         drifting = point.with_settings({"frames": 300, "nodes.show.drift": "-3%"})
-        if quick_summary(drifting)["graphs"]["main"]["fps"] < least_fps / 1.015:
-            return False
-    graph = quick_summary(point.with_settings({"frames": 3000}))["graphs"]["main"]
-    return graph["fps"] >= least_fps and graph["latency_ms"]["mean"] <= most_ms
+        return quick_summary(drifting)["graphs"]["main"]["fps"] >= least_fps / 1.015
+    return True
 
 
 def three_cameras():
-    """Twenty nodes with times that vary, so that every frame of every trial is played."""
+    """Twenty nodes with times that vary, so that every frame of every trial is simulated."""
 
     def node(mean_ms, targets, inputs, output):
         times = {

@@ -27,6 +27,9 @@ class Fitter:
     def __init__(self, graphs: Sequence[Graph], tree: Callable[[], Tree], simulator: Simulator) -> None:
         self.graphs, self.tree, self.simulator = graphs, tree, simulator
         self.logged = logged_frames(graphs)
+        self._results: dict[
+            str, dict[str, Frames]
+        ] = {}  # by workload; each step starts from the last one's best
 
     def fit(self) -> None:
         # Fit the hosts first, while each device node still has its measured times.
@@ -48,10 +51,13 @@ class Fitter:
 
     def _simulate(self) -> dict[str, Frames]:
         """Return each graph's frames, or nothing if these settings cannot run."""
-        try:
-            return self.simulator.run(self.tree()).frames
-        except (DeadlockError, InputError):
-            return {}
+        tree = self.tree()
+        if (key := repr(tree)) not in self._results:
+            try:
+                self._results[key] = self.simulator.run(tree).frames
+            except (DeadlockError, InputError):
+                self._results[key] = {}
+        return self._results[key]
 
     def _error(self) -> float:
         if not (simulated := self._simulate()):
@@ -102,12 +108,10 @@ class Fitter:
         for name, node in sorted(devices.items(), key=lambda each: device_kind(each[1]) != "capture"):
             for device in [*likely_devices(name, node, graph, round(period_ns)), None]:
                 node.device = device
-                if (simulated := self._simulate()) and relative_error(
-                    simulated[key].period_ns, period_ns
-                ) <= allowed:
-                    allowed = min(
-                        allowed, _DEVICE_SLACK + relative_error(simulated[key].period_ns, period_ns)
-                    )
+                simulated = self._simulate()
+                error = relative_error(simulated[key].period_ns, period_ns) if simulated else math.inf
+                if error <= allowed:
+                    allowed = min(allowed, _DEVICE_SLACK + error)
                     break
         note_devices(graph, devices)
 
