@@ -7,9 +7,18 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from socsim.data import limits
+from socsim.views.commands import broad_first
 
 _MAX_UNDOS = 500
 MAX_SETTINGS = 1_000
+
+
+def with_changes(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings with the changes at their end, where they win."""
+    kept = {name: value for name, value in settings.items() if name not in changes}
+    if "soc" in changes:  # one chip's clocks and power mode mean nothing on another
+        kept = {name: value for name, value in kept.items() if not name.startswith("soc.")}
+    return kept | {name: changes[name] for name in broad_first(changes)}
 
 
 class History:
@@ -19,10 +28,7 @@ class History:
         self.undone: list[dict[str, Any]] = []
 
     def set(self, changes: Mapping[str, Any]) -> None:
-        kept = self.without(changes)
-        if "soc" in changes:  # one chip's clocks and power mode mean nothing on another
-            kept = {name: value for name, value in kept.items() if not name.startswith("soc.")}
-        self.replace({**kept, **changes})
+        self.replace(with_changes(self.settings, changes))
 
     def without(self, names: Collection[str]) -> dict[str, Any]:
         return {name: value for name, value in self.settings.items() if name not in names}

@@ -19,7 +19,7 @@ class Press(_Message):
     do: Literal["undo", "redo", "reset", "pin", "unpin", "cancel"]
 
 
-class Type(_Message):
+class TypeValue(_Message):
     """A value as one types it after `--set`. An empty one takes the page's setting back."""
 
     do: Literal["type"]
@@ -27,7 +27,7 @@ class Type(_Message):
     text: str
 
 
-class Set(_Message):
+class ApplySettings(_Message):
     do: Literal["set"]
     settings: dict[str, JsonValue]
 
@@ -37,6 +37,7 @@ class Tune(_Message):
     fps: _Figure = None
     latency_ms: _Figure = None
     worst_latency_ms: _Figure = None
+    effort: _Figure = None
 
 
 class Sweep(_Message):
@@ -55,7 +56,7 @@ class Sweep(_Message):
         return dict(rows)
 
 
-class Load(_Message):
+class LoadPoint(_Message):
     do: Literal["load"]
     point: Annotated[int, Field(ge=0)]
 
@@ -65,7 +66,7 @@ class Export(_Message):
     what: str  # "workload", "report", or the name of one of the runtime's files
 
 
-Message = Press | Type | Set | Tune | Sweep | Load | Export
+Message = Press | TypeValue | ApplySettings | Tune | Sweep | LoadPoint | Export
 _ADAPTER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="do")])
 
 

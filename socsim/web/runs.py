@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from socsim.errors import InputError
 from socsim.explore.advice import explain
 from socsim.explore.comparison import compared_figures
-from socsim.explore.points import Row, figures, present_value
+from socsim.explore.points import Row, figures
 from socsim.explore.showing import shown
 from socsim.simulation.loading import runtime_of
 from socsim.simulation.result import run_of, simulate
@@ -17,7 +16,7 @@ from socsim.views.report.run_page import run_parts
 from socsim.web.panel import Field, panel_fields
 from socsim.web.scenario import Scenario
 from socsim.web.workers import Send
-from socsim.workload.loading import Workload, history_of
+from socsim.workload.loading import history_of
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,7 @@ class Advised(NamedTuple):
     report_html: str
 
 
-def run_job(scenario: Scenario, last_good: Scenario | None, send: Send) -> None:
-    if last_good and scenario.settings:
-        scenario = _without_overwritten(scenario, last_good)
+def run_job(scenario: Scenario, send: Send) -> None:
     with scenario.opened() as (base, workload):
         result = simulate(workload, seed=scenario.seed)
         parts = run_parts(shown(result), views=[])
@@ -73,24 +70,3 @@ def advice_job(scenario: Scenario, send: Send) -> None:
         send(Exports(list(runtime_of(workload).exports(run_of(result).plan))))
         parts = run_parts(shown(result, explain(result, scenario.seed)))
     send(Advised(render("live/report.html", live=True, **parts)))
-
-
-def _without_overwritten(scenario: Scenario, last_good: Scenario) -> Scenario:
-    """When the user edits a value in the file, the edit wins over the page's earlier setting for it."""
-    now = scenario.base()
-    if history_of(now)[0].document == last_good.source:
-        return scenario
-    before = last_good.base()
-    kept = {
-        name: value
-        for name, value in scenario.settings.items()
-        if _in_file(before, name) == _in_file(now, name)
-    }
-    return replace(scenario, settings=kept)
-
-
-def _in_file(workload: Workload, setting: str) -> Any:
-    try:
-        return present_value(workload, setting)
-    except InputError:
-        return None

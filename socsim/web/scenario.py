@@ -48,10 +48,17 @@ class Scenario:
         """Yield the base, and the workload with the page's settings. Inside, only the base's files can be read."""
         base = self.base()
         with checking_reads(_named_files_only(base)):
-            workload = base.with_settings(self.settings)
-            if "soc" in self.settings:
-                workload = applied(workload, runtime_of(workload).ported(workload, chip_of(workload)))
-            yield base, workload
+            yield base, with_page_settings(base, self.settings)
+
+
+def with_page_settings(base: Workload, settings: dict[str, Any]) -> Workload:
+    """Another SoC also moves the nodes off the targets that it lacks. A target that is set after that is left alone."""
+    workload, names = base.with_settings(settings), list(settings)
+    if "soc" not in names:
+        return workload
+    later = names[names.index("soc") :]
+    moves = runtime_of(workload).ported(workload, chip_of(workload))
+    return applied(workload, {name: target for name, target in moves.items() if name not in later})
 
 
 def _named_files_only(base: Workload) -> Callable[[Path], None]:

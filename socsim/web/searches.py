@@ -9,17 +9,18 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from socsim.data import limits
+from socsim.errors import InputError
 from socsim.explore.goal import shortfall_of
 from socsim.explore.grid import check_paths, grid
 from socsim.explore.pareto import on_front
-from socsim.explore.points import Row, measure
+from socsim.explore.points import Row, failure, measure
 from socsim.explore.trials import Trial
 from socsim.explore.tune import tune_to
 from socsim.explore.tune_report import tune_report, verdict_sentences
 from socsim.explore.values import checked
 from socsim.runtimes.tuning import Goal
-from socsim.views.commands import broad_first
-from socsim.web.scenario import Scenario
+from socsim.web.history import with_changes
+from socsim.web.scenario import Scenario, with_page_settings
 from socsim.web.workers import Send
 
 MAX_POINTS = 1_000  # that the page lists
@@ -36,13 +37,13 @@ class Total(NamedTuple):
     points: int
 
 
-class Answer(NamedTuple):
+class TuneAnswer(NamedTuple):
     point: Point
     sentence: str
 
 
 @dataclass
-class Search:
+class SearchProgress:
     kind: Literal["tune", "sweep"]
     start: dict[str, Any]  # the page's settings when it began
     state: Literal["running", "done", "cancelled", "failed"] = "running"
@@ -51,12 +52,13 @@ class Search:
     points: list[Point] = field(default_factory=list)
     answer: int | None = None  # an index into the points
     sentence: str = ""
+    is_outdated: bool = False  # a file has been edited since it began
 
-    def add(self, result: Point | Total | Answer) -> None:
+    def add(self, result: Point | Total | TuneAnswer) -> None:
         match result:
             case Total():
                 self.total = result.points
-            case Answer():
+            case TuneAnswer():
                 self.answer, self.sentence = len(self.points), result.sentence
                 self.points.append(result.point)
             case Point():
@@ -67,9 +69,7 @@ class Search:
 
     def settings_of(self, index: int) -> dict[str, Any]:
         """Return the page's settings that give this point."""
-        own = self.points[index].settings
-        kept = {name: value for name, value in self.start.items() if name not in own}
-        return kept | {name: own[name] for name in broad_first(own)}
+        return with_changes(self.start, self.points[index].settings)
 
     def listed(self) -> list[tuple[int, Point, bool]]:
         """Return each point with its index, and whether it is marked as one of the best."""
@@ -96,21 +96,27 @@ def sweep_job(scenario: Scenario, vary: dict[str, str], send: Send) -> None:
     values = checked(vary)
     count = math.prod(map(len, values.values()))
     limits.check(count, MAX_POINTS, "the number of points", "Use fewer values, or run 'socsim sweep'")
-    with scenario.opened() as (_, workload):
+    with scenario.opened() as (base, workload):
         check_paths(workload, values)
         send(Total(count))
         for settings in grid(values):
-            send(Point(dict(settings), measure(workload, settings, scenario.seed)))
+            try:
+                # In the same way as when the point is loaded, so that both give the same figures.
+                point = with_page_settings(base, with_changes(scenario.settings, settings))
+                row = measure(point, {}, scenario.seed)
+            except InputError as error:
+                row = failure(error)
+            send(Point(dict(settings), row))
 
 
-def tune_job(scenario: Scenario, goal: Goal, send: Send) -> None:
+def tune_job(scenario: Scenario, goal: Goal, effort: float, send: Send) -> None:
     def send_trial(trial: Trial) -> None:
         if trial.ran:
             settings = {name: value for name, value in trial.settings.items() if name != "frames"}
             send(Point(settings, trial.row, not shortfall_of(goal, trial), is_exact=False))
 
     with scenario.opened() as (_, workload):
-        tuned = tune_to(workload, goal, (), scenario.seed, on_trial=send_trial)
+        tuned = tune_to(workload, goal, (), scenario.seed, effort=effort, on_trial=send_trial)
         report = tune_report(workload, tuned, goal, scenario.seed)
     point = Point(tuned.settings, report["after"], meets_goal=True)
-    send(Answer(point, " ".join(verdict_sentences(report, tuned, goal))))
+    send(TuneAnswer(point, " ".join(verdict_sentences(report, tuned, goal))))

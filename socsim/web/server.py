@@ -17,8 +17,8 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from socsim.errors import InputError
 from socsim.web.scenario import Scenario
-from socsim.web.screen import Viewer
-from socsim.web.session import Session
+from socsim.web.served import ServedWorkload
+from socsim.web.updater import Viewer
 
 _LOOPBACK = "127.0.0.1"
 # Any other name may be a stranger's, which DNS rebinding has pointed at this machine.
@@ -39,13 +39,13 @@ def serve(scenario: Scenario, port: int, on_ready: Callable[[str], None]) -> Non
 
 
 async def _serve(scenario: Scenario, listener: socket.socket, on_ready: Callable[[str], None]) -> None:
-    with closing(Session(scenario)) as session:
-        await session.open()
+    with closing(ServedWorkload(scenario)) as served:
+        await served.open()
         token = secrets.token_urlsafe(24)
         application = Application(
             [("/", _Page), ("/socket", _Socket)],
             default_handler_class=_Guarded,
-            session=session,
+            served=served,
             token=token,
             websocket_max_message_size=MAX_MESSAGE_BYTES,
             log_function=lambda handler: None,  # a request's address holds the token
@@ -84,21 +84,21 @@ class _Guarded(RequestHandler):
 
 class _Page(_Guarded):
     def get(self) -> None:
-        self.write(self.settings["session"].screen.page())
+        self.write(self.settings["served"].updater.page())
 
 
 class _Socket(_Guarded, WebSocketHandler):
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
-        self._viewer, screen = Viewer(self._send), self.settings["session"].screen
-        screen.viewers.add(self._viewer)
-        screen.update()
+        self._viewer, updater = Viewer(self._send), self.settings["served"].updater
+        updater.viewers.add(self._viewer)
+        updater.update()
 
     def on_message(self, message: str | bytes) -> None:
-        self.settings["session"].receive(message, self._viewer)
+        self.settings["served"].receive(message, self._viewer)
 
     def on_close(self) -> None:
-        self.settings["session"].screen.viewers.discard(self._viewer)
+        self.settings["served"].updater.viewers.discard(self._viewer)
 
     def _send(self, message: dict[str, Any]) -> None:
         with suppress(WebSocketClosedError):

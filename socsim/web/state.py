@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from socsim.web.history import History
 from socsim.web.problems import Problem
 from socsim.web.runs import LiveRun
-from socsim.web.searches import Search
+from socsim.web.searches import SearchProgress
 
 
 @dataclass
@@ -19,6 +19,6 @@ class State:
     problem: Problem | None = None  # why the present file and settings give no run
     notice: str = ""
     baseline: LiveRun | None = None
-    search: Search | None = None
+    search: SearchProgress | None = None
     export_names: list[str] = field(default_factory=list)  # of the runtime's own files
     exporting: str | None = None

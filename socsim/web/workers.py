@@ -26,7 +26,7 @@ Job = Callable[[Send], None]  # it must be picklable, and sends its results as i
 _GRACE_S = 0.3
 # A fork server starts a process with socsim already imported. Windows has none.
 _START_METHOD = "spawn" if sys.platform == "win32" else "forkserver"
-_PRELOADED = ["socsim.web.runs", "socsim.web.searches", "socsim.web.exports"]
+_PRELOADED = ["socsim.web.edits", "socsim.web.runs", "socsim.web.searches", "socsim.web.exports"]
 
 
 class Outcome(NamedTuple):

@@ -67,7 +67,16 @@ def test_another_soc_drops_the_clocks_and_moves_nodes_off_targets_that_it_lacks(
     live.set("soc", "j784s4").set("nodes.pyramid.target", "VPAC2_MSC1").set("soc.engines.dof.clock", "100MHz")
     before = live.changes
     assert live.set("soc", "j721s2").changes == ["soc=j721s2", "nodes.pyramid.target=VPAC_MSC1"]
-    assert live.press("Undo").changes == before
+    set_any(live, "nodes.visualize.target", "DSP9")
+    expect(live.page.locator("#problem")).to_contain_text("DSP9")
+    assert live.press("Undo").press("Undo").changes == before
+
+    live.tab("Search")
+    live.page.get_by_label("Setting 1").fill("soc")
+    live.page.get_by_label("Values 1").fill("j721e")
+    live.press("Sweep").press("Load point 1")
+    assert live.changes == ["soc=j721e", "nodes.pyramid.target=VPAC_MSC1"]
+    expect(live.page.locator("#points .chosen")).to_contain_text("{}, {}, {}".format(*live.headline))
 
 
 def test_an_edit_in_the_file_wins_over_the_page_and_the_soc_file_is_followed_too(live, folder):
@@ -79,6 +88,9 @@ def test_an_edit_in_the_file_wins_over_the_page_and_the_soc_file_is_followed_too
         expect(live.field("depth")).to_have_value("2")
         assert live.changes == ["data.pyr.buffers=4"]
         expect(live.page.locator("#notice")).to_contain_text("depth")
+        (folder / "app.yaml").write_text(text.replace("depth: 3", "depth: 99"))
+        expect(live.page.locator("#problem")).to_contain_text("TIOVX allows 15")
+        expect(live.set("depth", 4).page.locator("#problem")).to_have_count(0)
         (folder / "board.yaml").write_text("extends: j721e\nddr: {rate_mt_s: 1600}\n")
         expect(live.field("soc.ddr.rate_mt_s")).to_have_value("1600")
     finally:
@@ -107,6 +119,8 @@ def test_the_answer_of_a_tune_is_loaded(live, folder):
     live.page.fill("[name=fps]", "900")
     live.press("Tune")
     expect(live.page.locator("#answer")).to_contain_text("cannot reach 900 fps")
+    (folder / "board.yaml").write_text("extends: j721e  # edited\n")
+    expect(live.page.locator("#outdated")).to_be_visible()
 
 
 def test_too_large_a_sweep_is_refused(live):
@@ -152,7 +166,7 @@ def test_the_keyboard_reaches_every_control_and_keeps_its_place(live):
         assert page.evaluate(f"{missed}.map((each) => each.outerHTML)") == []
 
 
-def test_a_second_tab_shows_the_same_session_and_fits_a_phone(live, address, open_live):
+def test_a_second_tab_shows_the_same_state_and_fits_a_phone(live, address, open_live):
     live.set("depth", 2).press("Pin as baseline")
     with open_live(address, width=375, has_touch=True) as phone:
         assert phone.headline == live.headline

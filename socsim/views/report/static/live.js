@@ -31,20 +31,16 @@ socket.onmessage = (event) => {
 };
 
 function showParts({ run_json, baseline_json, ...html }) {
-  if (html.report) holdVerdictHeight(html.report);
+  const verdictPx = html.report && byId("verdict").offsetHeight;
   for (const [id, text] of Object.entries(html)) patchPart(byId(id), text);
+  // The verdict is shorter until its advice comes. The chart under it must not jump up and down meanwhile.
+  if (verdictPx) byId("report").style.setProperty("--verdict-height", `${byId("advice") ? 0 : verdictPx}px`);
   if (html.found && awaitsSearch) byId("search-tab").scrollTop = byId("found").offsetTop - byId("search-tab").offsetTop - 40;
   awaitsSearch &&= unanswered > 0;
   if (run_json) showRun(JSON.parse(run_json));
   if (baseline_json) showBaseline(JSON.parse(baseline_json));
   if (run_json || baseline_json) fitTimeAxis();
   document.title = byId("report").querySelector("h1").firstChild.data;
-}
-
-/** The verdict is shorter until its advice comes. The chart under it must not jump up and down meanwhile. */
-function holdVerdictHeight(reportHtml) {
-  const heightPx = reportHtml.includes('<section id="advice"') ? 0 : byId("verdict").offsetHeight;
-  byId("report").style.setProperty("--verdict-height", `${heightPx}px`);
 }
 
 /** If the element with the focus goes, the keyboard carries on from the nearest thing that stays. */

@@ -25,7 +25,7 @@ class Viewer:
     has: dict[str, str] = field(default_factory=dict)  # the parts that it was last sent
 
 
-class Screen:
+class PageUpdater:
     def __init__(self, state: State) -> None:
         self.state = state
         self.viewers: set[Viewer] = set()
