@@ -69,3 +69,8 @@ def listed(names: Sequence[str], max_names: int = 6) -> str:
 def counted(count: int, noun: str) -> str:
     """Return a count with its noun: `1 buffer` or `3 buffers`."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def joined_with_and(parts: Sequence[str]) -> str:
+    """Return `a`, `a and b`, or `a, b and c`."""
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)

@@ -11,7 +11,7 @@ from socsim.analysis.chains import Chain, critical_chain
 from socsim.analysis.run import Run
 from socsim.data.units import NS_PER_MS, NS_PER_S
 from socsim.engine.trace import Reason
-from socsim.errors import listed
+from socsim.errors import joined_with_and, listed
 
 FULL = 0.97  # a resource with at least this load counts as full
 _NEARLY_FULL = 0.9  # enough if its tasks wait for each other, which always leaves gaps
@@ -151,8 +151,8 @@ def _busy(run: Run, load: float, shares: list[float]) -> str:
         for share, task in users
         if share and task.graph in run.frames
     ]
-    *others, last = [*parts[:3], "more"] if parts[3:] else parts or ["its work"]
-    return f"it is {load:.0%} busy with {', '.join(others)}{' and ' if others else ''}{last}"
+    named = [*parts[:3], "more"] if parts[3:] else parts or ["its work"]
+    return f"it is {load:.0%} busy with {joined_with_and(named)}"
 
 
 def _own_waits(run: Run, stream: int) -> Counter[Reason]:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from socsim.analysis.run import Run
+from socsim.errors import joined_with_and
 from socsim.explore.points import present_value
 from socsim.hardware.soc import AND
 from socsim.runtimes.tuning import Choice, Count, Knob, Ranking
@@ -34,7 +35,7 @@ def in_words(changes: Iterable[Change]) -> str:
             change.subject
         )
     return "; ".join(
-        wording.format(before, after, " and ".join(filter(None, (", ".join(names[:-1]), names[-1]))))
+        wording.format(before, after, joined_with_and(names))
         for (wording, before, after), names in subjects.items()
     )
 

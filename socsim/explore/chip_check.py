@@ -13,6 +13,7 @@ from socsim.explore.points import Settings, applied, limit_of, loads
 from socsim.explore.refused import own_refusals, refusal_fixes
 from socsim.explore.trials import Bench, Trial
 from socsim.explore.tune import search_settings
+from socsim.hardware.origins import SUREST_FIRST
 from socsim.plan.model import Plan
 from socsim.runtimes.tuning import Choice, Count, Goal, GraphGoal
 from socsim.simulation.loading import chip_of, runtime_of
@@ -21,7 +22,6 @@ from socsim.workload.loading import Workload
 
 _EFFORT = 0.2  # a share of `tune`'s effort, most of which goes to saving the last bytes of memory
 _MAX_SETTLING_EXECUTIONS = 100_000  # stop extending a run that does not settle
-_LEAST_SURE_FIRST = ("assumed", "estimated", "fitted", "given", "documented", "measured")
 
 
 class ChipCheck:
@@ -171,5 +171,5 @@ def _rests_on(plan: Plan) -> str:
     for task in plan.tasks:
         if task.role == "node" and not task.pace and task.node[1] not in by_origin.get(task.origin, ()):
             by_origin.setdefault(task.origin, []).append(task.node[1])
-    parts = [f"{kind} for {listed(by_origin[kind])}" for kind in _LEAST_SURE_FIRST if kind in by_origin]
+    parts = [f"{kind} for {listed(by_origin[kind])}" for kind in reversed(SUREST_FIRST) if kind in by_origin]
     return f"Times that are {'; '.join(parts)}." if parts else "The rates of its sources alone."

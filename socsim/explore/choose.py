@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from socsim.analysis.candidates import Candidate, table_of
-from socsim.data.documents import bundled_names
 from socsim.data.validation import whole_number
 from socsim.errors import InputError, VerifyError
 from socsim.explore.chip_check import ChipCheck
 from socsim.explore.points import applied
 from socsim.explore.tune import check_effort, pinned_values, with_pins
-from socsim.hardware.loading import Chip, load_chip
+from socsim.hardware.loading import Chip, load_chip, socs_with
 from socsim.runtimes.tuning import Goal, GoalValue
 from socsim.simulation.loading import WorkloadLike, load, runtime_of
 
@@ -79,12 +78,6 @@ def try_chips(
 def chips_for(runtime: str, socs: Socs = None) -> list[tuple[str, Chip]]:
     """Load the chips, each with the name that finds it. The smallest comes first."""
     names = [socs] if isinstance(socs, str | Path) else list(socs or ())
-    found = {
-        (chip := load_chip(name)).soc.name: (str(name), chip) for name in names or bundled_names("hw_models")
-    }
-    chips = [
-        (name, chip)
-        for name, chip in found.values()
-        if names or (chip.soc.is_chip and runtime in chip.runtimes)
-    ]
+    found = {(chip := load_chip(name)).soc.name: (str(name), chip) for name in names or socs_with(runtime)}
+    chips = [(name, chip) for name, chip in found.values() if names or chip.soc.is_chip]
     return sorted(chips, key=lambda each: (each[1].soc.ddr.peak_mb_s, len(each[1].soc.engines)))

@@ -6,13 +6,12 @@ import re
 from typing import TYPE_CHECKING, Literal
 
 from socsim.errors import InputError, suggest
-from socsim.explore.pareto import on_front
+from socsim.explore.pareto import FIGURES, on_front
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-_FIGURES = ("fps", "latency_ms", "memory_bytes")
 _ROW_NUMBERS = re.compile(r"index|level_0|Unnamed: \d+")  # columns that `reset_index` and `to_csv` add
 
 
@@ -32,7 +31,7 @@ def plot_sweep(table: pd.DataFrame, kind: Literal["settings", "pareto"] = "setti
         raise InputError(
             "the table has no settings", "Keep the columns of the varied settings before 'status'"
         )
-    table = table.assign(pareto=on_front(*(table[name].to_numpy(float) for name in _FIGURES)))
+    table = table.assign(pareto=on_front(table[list(FIGURES)].to_dict("records")))
     return plots[kind](table)
 
 
@@ -44,17 +43,17 @@ def _checked(table: object) -> pd.DataFrame:
         raise InputError(f"the table is of type {type(table).__name__}", fix)
     table = table.reset_index(drop=not any(table.index.names))
     table = table[[name for name in table.columns if not _ROW_NUMBERS.fullmatch(str(name))]]
-    for name in ("status", *_FIGURES):
+    for name in ("status", *FIGURES):
         if name not in table:
             raise InputError(
                 f"the table has no column '{name}'", "Keep all the columns that socsim.sweep gives"
             )
     try:
-        table = table.astype(dict.fromkeys(_FIGURES, float))
+        table = table.astype(dict.fromkeys(FIGURES, float))
     except (TypeError, ValueError):
-        raise InputError(f"one of the columns {', '.join(_FIGURES)} holds text", "Give numbers") from None
+        raise InputError(f"one of the columns {', '.join(FIGURES)} holds text", "Give numbers") from None
     if table.empty:
         raise InputError("the table has no rows", "Check your filter")
-    if table[list(_FIGURES)].dropna().empty:
+    if table[list(FIGURES)].dropna().empty:
         raise InputError("no point in the table could run", "Its column 'reason' says why")
     return table

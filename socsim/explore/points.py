@@ -9,7 +9,7 @@ from socsim.analysis.figures import GraphFigures, Summary, own_figures
 from socsim.errors import DeadlockError, InputError
 from socsim.simulation.notes import CARRIED
 from socsim.simulation.quick import quick_summary
-from socsim.workload.loading import Workload
+from socsim.workload.loading import Workload, broad_first
 
 Settings = Mapping[str, Any]
 Row = dict[str, Any]
@@ -29,8 +29,8 @@ COLUMNS = (
 
 
 def applied(workload: Workload, settings: Settings) -> Workload:
-    """Apply the settings. General ones go first, so that `buffers` does not undo `data.pyr.buffers`."""
-    return workload.with_settings(dict(sorted(settings.items(), key=lambda each: each[0].count("."))))
+    """Apply the settings. General ones go first."""
+    return workload.with_settings({setting: settings[setting] for setting in broad_first(settings)})
 
 
 def measure(workload: Workload, settings: Settings, seed: int) -> Row:

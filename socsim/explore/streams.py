@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from socsim.analysis.bottleneck import find_bottleneck
 from socsim.analysis.run import Run
-from socsim.data.documents import bundled_names
 from socsim.errors import InputError, VerifyError
 from socsim.explore.doubts import End, at_end, doubts_of
-from socsim.hardware.loading import load_chip
+from socsim.hardware.loading import socs_with
 from socsim.simulation.loading import runtime_of
 from socsim.simulation.running import run_plan
 from socsim.simulation.verify import verify
@@ -33,8 +32,7 @@ class StreamCapacity(NamedTuple):
 
 
 def socs_for(workload: Workload) -> list[str]:
-    key = runtime_of(workload).Section.KEY
-    return [name for name in bundled_names("hw_models") if key in load_chip(name).runtimes]
+    return socs_with(runtime_of(workload).Section.KEY)
 
 
 def stream_capacity(workload: Workload, seed: int = 0) -> StreamCapacity:

@@ -85,9 +85,7 @@ def _table(points: list[Settings], rows: list[Row]) -> pd.DataFrame:
     for setting in points[0]:
         if times_ms := _times_ms([point[setting] for point in points]):
             table[f"{setting}{_IN_MS}"] = times_ms
-    table["pareto"] = on_front(
-        *(table[name].to_numpy(float) for name in ("fps", "latency_ms", "memory_bytes"))
-    )
+    table["pareto"] = on_front(rows)
     table["reason"] = [row.get("reason", "") for row in rows]
     return table
 

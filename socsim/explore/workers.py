@@ -157,7 +157,7 @@ def _measured(study: Study, settings: Settings) -> Row:
 def _pool(jobs: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("fork" if _FORKS else "spawn")
     stop, stopper = context.Pipe(duplex=False)
-    with stop, stopper, ProcessPoolExecutor(jobs, context, _start_worker, (stop,)) as pool:
+    with stop, stopper, ProcessPoolExecutor(jobs, context, end_with_parent, (stop,)) as pool:
         try:
             yield pool
         except BrokenExecutor:
@@ -168,13 +168,13 @@ def _pool(jobs: int) -> Iterator[Executor]:
             raise
 
 
-def _start_worker(stop: multiprocessing.connection.Connection) -> None:
-    """Make a worker ignore Ctrl-C, and exit when its parent tells it to or is killed."""
+def end_with_parent(*stops: multiprocessing.connection.Connection) -> None:
+    """Make a worker process ignore Ctrl-C, and exit when its parent dies or writes to one of `stops`."""
 
     def watch() -> None:
         parent = multiprocessing.parent_process()
         assert parent
-        multiprocessing.connection.wait([stop, parent.sentinel])
+        multiprocessing.connection.wait([*stops, parent.sentinel])
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

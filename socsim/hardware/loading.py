@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from socsim.data import limits
-from socsim.data.documents import Document, Tree, parsed_file, split_path
+from socsim.data.documents import Document, Tree, bundled_names, parsed_file, split_path
 from socsim.data.files import read_bytes
 from socsim.data.validation import KeyPath, brief
 from socsim.errors import InputError, located, suggest
@@ -99,6 +99,11 @@ def load_chip(
             # Resolving paths is slow, and a circle soon comes back to a file name, so compare the names first.
             if any(seen.name == path.name and seen.resolve() == path.resolve() for seen, _ in files):
                 raise InputError(f"'{parent}' leads back to this file", "Extend another SoC")
+
+
+def socs_with(runtime_key: str) -> list[str]:
+    """Return the names of the bundled SoCs that have this runtime's section."""
+    return [name for name in bundled_names("hw_models") if runtime_key in load_chip(name).runtimes]
 
 
 @lru_cache(maxsize=64)

@@ -8,12 +8,14 @@ how far off the figures may be.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from socsim.data.validation import KeyPath, brief
 from socsim.errors import InputError
 
-KINDS = ("documented", "fitted", "assumed")
+KINDS = ("documented", "fitted", "assumed")  # that a SoC file may name
+SUREST_FIRST = ("measured", "documented", "fitted", "given", "estimated", "assumed")  # every origin of a time
 # The doubt to use where a file states none. Measured and given times have no doubt.
 USUAL_DOUBT = {"fitted": 0.2, "estimated": 0.5, "assumed": 0.5}
 _PERCENT = re.compile(r"(\d{1,4}(?:\.\d{1,9})?) ?%", re.ASCII)
@@ -32,6 +34,11 @@ class Origin(NamedTuple):
 
 
 GIVEN = Origin("given")
+
+
+def least_sure(kinds: Iterable[str]) -> str:
+    """Return the origin of a time that is made of several figures."""
+    return max(kinds, key=SUREST_FIRST.index, default="assumed")
 
 
 def take_origins(tree: Any, found: dict[KeyPath, Origin], path: KeyPath = (), origin: Origin = GIVEN) -> Any:

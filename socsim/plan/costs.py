@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from socsim.data.units import NS_PER_S
 from socsim.errors import VerifyError, suggest
 from socsim.hardware.loading import Chip
 from socsim.hardware.names import chips_by_name
+from socsim.hardware.origins import least_sure
 from socsim.hardware.soc import Cost, Soc
 from socsim.kernels.declaration import Call, Kernel, Pass
 from socsim.kernels.registry import find_kernel
@@ -23,7 +24,6 @@ from socsim.plan.networks.units import figures_of
 from socsim.plan.placement import cost_key, cost_keys
 from socsim.workload.timing import Spread, Timing
 
-_SUREST_FIRST = ("measured", "documented", "fitted", "given", "estimated", "assumed")
 _COMMON_UNITS = frozenset(("pass", "pixel", "read_byte", "write_byte", "switch"))
 
 
@@ -175,10 +175,6 @@ def price_measured(soc: Soc, target: str, timing: Timing, read_bytes: int, write
         durations_ns = tuple(max(each.ns_at(clock_hz), 1) for each in times)
         mean_ns = sum(durations_ns) // len(durations_ns)
     return Priced((Step(engine, mean_ns, read_bytes, write_bytes),), durations_ns, "given")
-
-
-def least_sure(origins: Iterable[str]) -> str:
-    return max(origins, key=_SUREST_FIRST.index, default="assumed")
 
 
 def joined(steps: Sequence[Step]) -> tuple[Step, ...]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
 
-from socsim.errors import InputError, suggest
+from socsim.errors import InputError, joined_with_and, suggest
 from socsim.plan.model import Capacity, Stream, Task
 
 # A point of a search: a number for each count, then an index into the values of each choice.
@@ -116,7 +116,7 @@ class Goal:
             for name, wording in zip(GraphGoal._fields, wordings, strict=True)
             for graph, number in self._numbers(name).items()
         ]
-        text = " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+        text = joined_with_and(parts)
         return f"{text} with a margin of {self.margin * 100:g}%" if self.margin else text
 
     def _numbers(self, name: str) -> dict[str | None, float]:

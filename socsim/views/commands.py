@@ -13,7 +13,7 @@ from typing import Any
 
 from socsim.data.files import bundled_folder
 from socsim.data.yaml_text import parse_value
-from socsim.workload.loading import Workload
+from socsim.workload.loading import Workload, broad_first
 
 UNSAVED = "workload.yaml"  # stands for a workload that was built in Python
 
@@ -44,11 +44,6 @@ def seed_and_plugin_options(seed: int | None, plugins: Sequence[Path] = ()) -> l
 
 def set_options(settings: Mapping[str, Any]) -> list[str]:
     return [set_option(setting, settings[setting]) for setting in broad_first(settings)]
-
-
-def broad_first(settings: Collection[str]) -> list[str]:
-    """Order the settings so that `buffers` does not undo `data.pyr.buffers`."""
-    return sorted(settings, key=lambda setting: setting.count("."))
 
 
 def set_option(setting: str, value: Any) -> str:

@@ -6,8 +6,6 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
 from socsim.data import limits
 from socsim.errors import InputError
 from socsim.explore.goal import shortfall_of
@@ -81,8 +79,7 @@ class SearchProgress:
                 for index, point in order
                 if index == self.answer or point.settings != answer
             ]
-        columns = ("fps", "latency_ms", "memory_bytes")
-        front = on_front(*(np.array([each.row.get(name) for each in self.points], float) for name in columns))
+        front = on_front([each.row for each in self.points])
         return [(index, point, bool(front[index])) for index, point in enumerate(self.points)]
 
 

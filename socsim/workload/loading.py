@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -135,3 +135,8 @@ def _substituted(document: Document, verbatim: tuple[str, ...]) -> Tree:
         return VARIABLE.sub(lambda found: str(value_of(found[1], path)), tree)
 
     return substitute(document.tree, ())
+
+
+def broad_first(settings: Iterable[str]) -> list[str]:
+    """Order settings from general to specific, so that `buffers` does not undo `data.pyr.buffers`."""
+    return sorted(settings, key=lambda setting: setting.count("."))

@@ -6,7 +6,7 @@ import pytest
 
 import socsim
 from socsim.explore import workers
-from socsim.explore.pareto import on_front
+from socsim.explore.pareto import FIGURES, on_front
 from tests.graphs import chain
 
 VARY = {"depth": range(1, 4), "buffers": [1, 2]}
@@ -71,7 +71,9 @@ def test_the_front_is_what_no_other_point_beats():
     points = np.random.default_rng(0).integers(0, 6, (200, 3)).astype(float)
     costs = points * [-1, 1, 1]
     beaten = [((costs <= each).all(axis=1) & (costs < each).any(axis=1)).any() for each in costs]
-    assert on_front(*points.T).tolist() == [not each for each in beaten]
+    assert on_front([dict(zip(FIGURES, each, strict=True)) for each in points]).tolist() == [
+        not each for each in beaten
+    ]
 
 
 def test_a_sweep_goes_on_after_a_torn_line(tmp_path, simulated):

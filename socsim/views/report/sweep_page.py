@@ -15,7 +15,7 @@ from socsim.views.report.page import render
 from socsim.views.report.recipe import recipe_of
 from socsim.views.report.run_page import Shown, run_parts
 from socsim.views.style import LINE_COLOURS
-from socsim.workload.loading import Workload
+from socsim.workload.loading import Workload, broad_first
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -108,7 +108,7 @@ def _sampled(table: pd.DataFrame, kept: list[int]) -> pd.DataFrame:
 
 
 def _columns(table: pd.DataFrame, settings: list[str]) -> dict[str, Any]:
-    order = commands.broad_first(settings)
+    order = broad_first(settings)
     in_ms = [f"{name}_ms" for name in settings]  # these columns only repeat a setting
     figures = [name for name in table.select_dtypes("number") if name not in (*settings, *in_ms)]
     return {

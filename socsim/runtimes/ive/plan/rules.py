@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from socsim.data.documents import bundled_names
 from socsim.data.shapes import Shape
 from socsim.errors import VerifyError
-from socsim.hardware.loading import Chip, load_chip
+from socsim.hardware.loading import Chip, load_chip, socs_with
 from socsim.hardware.rules import matches
 from socsim.kernels.declaration import Call, Kernel, port_at
 from socsim.kernels.ive import COMPOSITES, CPU_KERNELS
@@ -86,10 +85,12 @@ def _is_priced(chip: Chip, kernel: Kernel) -> bool:
 
 
 def _chips_with_hint(kernel: Kernel) -> str:
-    chips = (load_chip(name) for name in bundled_names("hw_models") if name.startswith("hi"))
+    chips = map(load_chip, socs_with(Ive.KEY))
     able = [
         chip.soc.name
         for chip in chips
-        if _is_priced(chip, kernel) and is_registered(chip.soc, kernel, _target(chip, kernel))
+        if chip.soc.is_chip
+        and _is_priced(chip, kernel)
+        and is_registered(chip.soc, kernel, _target(chip, kernel))
     ]
     return f"Use another operator, or one of {', '.join(able)}"
