@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from socsim.data import limits
-from socsim.views.commands import broad_first
+from socsim.workload.loading import broad_first
 
 _MAX_UNDOS = 500
 MAX_SETTINGS = 1_000
