@@ -29,6 +29,10 @@ class VerifyError(InputError):
     """The files are well formed, but the runtime or the hardware would refuse the graph."""
 
 
+class ParameterError(VerifyError):
+    """A kernel does not have a parameter, or does not accept its value."""
+
+
 class DeadlockError(SocsimError):
     """The run can make no more progress. The message says who waits for what."""
 
@@ -43,7 +47,11 @@ def located(place: object, kind: type[InputError] | None = None) -> Iterator[Non
     try:
         yield
     except InputError as error:
-        raise (kind or type(error))(error.cause, error.fix, error.place or str(place)) from error.__cause__
+        if kind and not isinstance(error, kind):
+            raise kind(error.cause, error.fix, error.place or str(place)) from error.__cause__
+        if error.place:
+            raise
+        raise type(error)(error.cause, error.fix, str(place)) from error.__cause__
 
 
 def suggest(word: str, known: Iterable[str], max_names: int = 12) -> str:

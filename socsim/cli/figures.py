@@ -55,7 +55,7 @@ def _print_graph(label: str, graph: GraphFigures) -> None:
     times = ("mean_ms", "wait_target_ms", "wait_buffer_ms")
     if graph["nodes"]:
         print_table(
-            ["node", "target", ">runs ms", ">target wait", ">buffer wait", "time is"],
+            ["node", "target", ">time ms", ">target wait ms", ">buffer wait ms", "origin of time"],
             (
                 [name, node["target"], *(f"{node[key]:.2f}" for key in times), node["origin"]]
                 for name, node in graph["nodes"].items()

@@ -126,6 +126,8 @@ def _print_sweep(table: pd.DataFrame, varied: list[str]) -> None:
         legend = (
             f"{len(shown)} of {len(table):,} points, from the Pareto front. --out or --json gives them all."
         )
+    if len(failed) == len(table):
+        shown, legend = table[:_MAX_ROWS], f"None of the {len(table):,} points could run."
     says_nothing = {
         "settled": "settled" in table and table["settled"].ne(False).all(),
         "status": failed.empty,
@@ -163,6 +165,8 @@ def _print_sweep(table: pd.DataFrame, varied: list[str]) -> None:
 
 
 def _no_effect_notes(table: pd.DataFrame, varied: list[str]) -> list[str]:
+    if not table["status"].eq("ok").any():
+        return []
     texts = table.astype(str)
     return [
         f"The setting {name} changes none of these figures."

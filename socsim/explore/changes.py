@@ -25,12 +25,13 @@ class Change(NamedTuple):
     subject: str = ""
     least: int = 1  # for a count: its smallest and largest values
     most: int = 1
+    is_depth: bool = False
 
 
 def in_words(changes: Iterable[Change]) -> str:
     """Describe the changes. Equal changes share one phrase: "3 to 2 buffers on 'left' and 'right'"."""
     subjects: dict[tuple[str, str, str], list[str]] = {}
-    for change in sorted(changes, key=lambda change: not change.wording.startswith("depth")):
+    for change in sorted(changes, key=lambda change: not change.is_depth):
         subjects.setdefault((change.wording, str(change.before), str(change.after)), []).append(
             change.subject
         )
@@ -43,7 +44,14 @@ def in_words(changes: Iterable[Change]) -> str:
 def change_of(count: Count) -> Change:
     """Return a change that starts and ends at the count's present value."""
     return Change(
-        count.setting, count.value, count.value, count.wording, count.subject, count.low, count.high
+        count.setting,
+        count.value,
+        count.value,
+        count.wording,
+        count.subject,
+        count.low,
+        count.high,
+        count.capacity.kind == "depth",
     )
 
 

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from socsim.errors import InputError, SocsimError, VerifyError
+from socsim.errors import InputError, ParameterError, SocsimError, VerifyError
 from socsim.explore.points import Settings, applied
 from socsim.explore.values import Vary
 from socsim.plan.model import Plan
@@ -57,9 +57,18 @@ def _input_error(workload: Workload, settings: Settings, setting: str) -> InputE
     except InputError as error:
         return None if isinstance(error, VerifyError) else error
     # Only its kernel knows the names of a node's parameters.
-    if ".params." in setting:
-        try:
-            verify(changed)
-        except InputError as error:
-            return error if f"'{setting.rpartition('.')[2]}'" in error.cause else None
+    if ".params." in setting and (found := _parameter_error(changed)):
+        # If the error is there without this setting too, another setting of the sweep may fix it.
+        without = _parameter_error(
+            applied(workload, {key: each for key, each in settings.items() if key != setting})
+        )
+        return None if without and without.cause == found.cause else found
+    return None
+
+
+def _parameter_error(workload: Workload) -> ParameterError | None:
+    try:
+        verify(workload)
+    except InputError as error:
+        return error if isinstance(error, ParameterError) else None
     return None

@@ -39,7 +39,8 @@ def stream_capacity(workload: Workload, seed: int = 0) -> StreamCapacity:
     """Find how many streams the workload's own SoC can run. Every stream must keep its source's rate."""
     if SETTING not in type(workload.spec).model_fields:
         cause = f"a {workload.spec.runtime} workload has no '{SETTING}' setting"
-        raise InputError(cause, "Use one with runtime: deepstream", workload.document.name)
+        fix = "Use a DeepStream workload: 'socsim import' makes one from a deepstream-app or nvinfer configuration"
+        raise InputError(cause, fix, workload.document.name)
     workload = workload.with_settings({"frames": _FRAMES})
     one = verify(workload.with_settings({SETTING: 1}))
     if not all(stream.period_ns for stream in one.streams):

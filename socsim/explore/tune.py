@@ -91,6 +91,11 @@ def tune_to(
     )
 
 
+def has_least_memory(tuned: Tuned) -> bool:
+    """Whether the search was for the least memory, and not for the best of ranked values."""
+    return tuned._least_memory
+
+
 def check_effort(effort: float) -> None:
     if not (isinstance(effort, int | float) and 0 < effort <= 1e4):
         raise InputError(f"the effort is {effort!r}", "Give a number above 0, up to 10000")
@@ -151,7 +156,11 @@ def search_settings(
         values = _unpinned(_rankings(same_job_knobs), pins)
     else:
         values = _ranked_values(workload, vary, knobs, pins)
-    return Answer(*_best_ranked(values, goal, bench, effort), False)
+    settings, proven = _best_ranked(values, goal, bench, effort)
+    present = [(knob.setting, knob.present) for knob in knobs if isinstance(knob, Ranking) and knob.present]
+    return Answer(
+        {setting: each for setting, each in settings.items() if (setting, each) not in present}, proven, False
+    )
 
 
 def _least_memory(

@@ -9,16 +9,23 @@ from socsim.explore.goal import shortfall_of
 from socsim.explore.points import figures, measure, present_value
 from socsim.explore.ranges import Ranges
 from socsim.explore.trials import Trial
-from socsim.explore.tune import Tuned
+from socsim.explore.tune import Tuned, has_least_memory
 from socsim.runtimes.tuning import Goal
+from socsim.simulation.result import run_of
 from socsim.workload.loading import Workload
+
+_HOLDS = {
+    "always": "The goal holds across the doubt of the fitted and assumed figures.",
+    "in part": "The goal holds in only part of the figures' doubt. 'socsim run' says what to measure first.",
+    "never": "The final run misses the goal, and so do both ends of the figures' doubt.",
+}
 
 
 def tune_report(workload: Workload, tuned: Tuned, goal: Goal, seed: int) -> dict[str, Any]:
     """Compare the tuned workload with the given one, as `socsim tune --json` prints it."""
     summary = tuned.result.summary()
     given = {setting: present_value(workload, setting) for setting in tuned.settings}
-    after = figures(summary)
+    after, streams = figures(summary), run_of(tuned.result).plan.streams
     return {
         "proven": tuned.proven,
         "simulations": tuned.simulations,
@@ -31,25 +38,20 @@ def tune_report(workload: Workload, tuned: Tuned, goal: Goal, seed: int) -> dict
         "before": measure(workload, {}, seed),
         "after": after,
         "goal_holds": Ranges(tuned.result, seed).holds(
-            lambda each: not shortfall_of(goal, Trial(figures(each)))
+            lambda each: not shortfall_of(goal, Trial(figures(each), each, streams=streams))
         ),
         "notes": summary["notes"],
     }
 
 
 def verdict_sentences(report: dict[str, Any], tuned: Tuned, goal: Goal) -> list[str]:
-    best = "the least memory" if tuned._least_memory else "the best values"
+    best = "the least memory" if has_least_memory(tuned) else "the highest-ranked values"
     if report["proven"]:
         sentences = [f"Proven best: {best} for {goal}."]
     else:
         tried = counted(report["simulations"], "simulation")
         sentences = [f"Best found, not proven: {best} in {tried} for {goal}. A higher --effort tries more."]
-    if report["goal_holds"] == "always":
-        sentences.append("The goal holds across the doubt of the fitted and assumed figures.")
-    else:
-        sentences.append(
-            "The goal holds in only part of the figures' doubt. 'socsim run' says what to measure first."
-        )
+    sentences.append(_HOLDS[report["goal_holds"]])
     if not report["changes"]:
         sentences.append("The workload is already set that way.")
     if report["before"]["status"] != "ok":

@@ -22,7 +22,7 @@ from socsim.data import limits
 from socsim.data.formats import FORMATS
 from socsim.data.shapes import Array, Kind, Shape, check_size
 from socsim.data.validation import as_choice, choices_of, explain
-from socsim.errors import InputError, VerifyError, counted, suggest
+from socsim.errors import InputError, ParameterError, VerifyError, counted, suggest
 
 Fidelity = Literal["bit-exact", "within tolerance", "same job"]
 
@@ -219,8 +219,8 @@ class Kernel:
             where = f"parameter '{path[0]}' of '{self.name}'" if path else f"parameters of '{self.name}'"
             if len(path) == 1 and path[0] not in names:
                 fix = suggest(str(path[0]), names) or "It takes none"
-                raise VerifyError(f"'{self.name}' has no parameter '{path[0]}'", fix) from None
-            raise VerifyError(f"{where}: {found.cause}", found.fix) from None
+                raise ParameterError(f"'{self.name}' has no parameter '{path[0]}'", fix) from None
+            raise ParameterError(f"{where}: {found.cause}", found.fix) from None
 
     def _check_count(self, side: str, ports: Sequence[Port], given: int) -> None:
         required = sum(not port.optional for port in ports)

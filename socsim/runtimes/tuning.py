@@ -53,6 +53,7 @@ class Ranking:
     setting: str
     values: tuple[Any, ...]
     same_job: bool = False  # it only costs memory or time: no stream, frame or result is lost
+    present: int | None = None  # the value in the plan, for a count that follows from other settings
 
 
 Knob = Count | Choice | Ranking

@@ -8,6 +8,7 @@ import socsim
 from socsim.cli.advice import print_advice
 from socsim.explore.advice import explain
 from tests.graphs import chain
+from tests.runtimes.gstreamer.deepstream.pipelines import pipeline
 
 WORKLOAD = """\
 soc: ideal
@@ -79,6 +80,23 @@ def test_tune_writes_the_users_file_with_the_new_values(socsim_command, tmp_path
     assert (tmp_path / "out" / "tuned.yaml").read_text() == tuned
     table = pd.read_csv(tmp_path / "out" / "tune.csv", index_col=0)
     assert table.loc["fps"].astype(float).tolist() == [50, 100]
+
+
+@pytest.mark.parametrize(("fps", "holds"), [(5, "always"), (30, "in part")])
+def test_tune_says_whether_the_goal_holds_across_the_doubt(socsim_command, fps, holds):
+    # The slowest node of dof takes 28 ms, and up to 20% more.
+    ran = socsim_command("tune", "dof", "--fps", fps, "--pin", "targets", "--json")
+    assert json.loads(ran.out)["goal_holds"] == holds
+
+
+def test_tune_does_not_offer_the_number_of_streams_that_the_sources_give():
+    workload = pipeline(frames=30)
+    assert "streams" not in socsim.tune(workload, fps=1).settings
+
+
+def test_a_sweep_in_which_nothing_runs_says_so(socsim_command):
+    out = socsim_command("sweep", "w.yaml", "--vary", "depth=99", "--vary", "buffers=1,2").out
+    assert "None of the 2 points could run." in out and "Pareto" not in out and "changes none" not in out
 
 
 def test_a_goal_out_of_reach_exits_with_1(socsim_command):

@@ -47,6 +47,11 @@ def test_an_error_points_into_the_script(socsim_command):
     assert "run.sh, line 9, column 10" in ran.err and not Path("w.yaml").exists()
 
 
+def test_an_error_names_the_variables_that_the_script_does_not_set(socsim_command):
+    Path("run.sh").write_text("gst-launch-1.0 videotestsrc num-buffers=$N ! fakesink")
+    assert "The script gives no value for '$N'" in socsim_command("import", "run.sh", "--out", "w.yaml").err
+
+
 def test_a_line_can_be_the_argument(socsim_command):
     socsim_command(
         "import", "rtspsrc location=rtsp://camera/1 ! fakesink", "--out", "w.yaml", "--soc", "j721e"

@@ -48,7 +48,9 @@ class DeepStreamRuntime(Runtime[DeepStreamPlan]):
         spec = plan.workload.spec
         assert isinstance(spec, Spec)
         knobs: list[Knob] = (
-            [] if spec.script else [Ranking("streams", tuple(range(spec.stream_count(), 0, -1)))]
+            []
+            if spec.script
+            else [Ranking("streams", tuple(range(spec.stream_count(), 0, -1)), present=spec.stream_count())]
         )
         networks = [each.spec for each in spec.networks()]
         if primaries := [each for each in networks if isinstance(each, Primary)]:

@@ -16,7 +16,7 @@ from socsim.errors import InputError
 from socsim.runtimes import importing
 from socsim.runtimes.console import visible_text
 from socsim.runtimes.gstreamer.importer import dump, edgeai, graph, measurements, script, tracer
-from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline, Reader
+from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline, Reader, with_hint
 from socsim.runtimes.gstreamer.launch.description import Text
 from socsim.runtimes.gstreamer.launch.writing import launch_chains
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
@@ -110,25 +110,19 @@ def _verified_pipeline(
     simulator: importing.Simulator,
 ) -> tuple[ImportedPipeline, PipelinePlan]:
     """Read the pipeline and choose its SoC. It is verified before it is written, so errors name the user's file."""
+    pipeline_on = reader.read(texts)
 
     def verified(name: str) -> tuple[ImportedPipeline, PipelinePlan]:
         tree = {"runtime": "gstreamer", "name": out.stem, "soc": name, "pipeline": "fakesrc ! fakesink"}
         empty = simulator.verify(tree)
         pipeline = pipeline_on(empty.chip)
         workload = empty.workload.with_settings({"elements": pipeline.settings, "folder": str(folder)})
-        plan = verify_description(workload, empty.chip, pipeline.description)
+        with with_hint(pipeline.hint):
+            plan = verify_description(workload, empty.chip, pipeline.description)
         return pipeline, replace(plan, workload=empty.workload)
 
-    try:
-        pipeline_on = reader.read(texts)
-        names = [importing.soc_reference(soc)] if soc else _DEFAULT_SOCS
-        name, (pipeline, plan) = importing.on_first_soc(names, verified)
-    except InputError as error:
-        if "$" not in error.cause:
-            raise
-        raise InputError(
-            error.cause, "Set that variable in the script, before the line", error.place
-        ) from None
+    names = [importing.soc_reference(soc)] if soc else _DEFAULT_SOCS
+    name, (pipeline, plan) = importing.on_first_soc(names, verified)
     if not soc:
         pipeline.notes.append(f"The files name no SoC, so it is {name}. Choose another with --soc.")
     return pipeline, plan

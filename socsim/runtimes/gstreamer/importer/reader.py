@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from socsim.errors import InputError
 from socsim.hardware.loading import Chip
 from socsim.runtimes.gstreamer.launch.description import Description, Text
 
@@ -15,6 +17,18 @@ class ImportedPipeline:
     description: Description  # its positions are in the user's file, so that errors point there
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # for the workload's `elements`
     notes: list[str] = field(default_factory=list)
+    hint: str = ""  # a likely cause, which is added to an error about the pipeline
+
+
+@contextmanager
+def with_hint(hint: str) -> Iterator[None]:
+    """Add a sentence to the fix of an InputError from inside."""
+    try:
+        yield
+    except InputError as error:
+        if not hint:
+            raise
+        raise type(error)(error.cause, f"{InputError(error.fix)} {hint}".lstrip(), error.place) from None
 
 
 class Reader(NamedTuple):

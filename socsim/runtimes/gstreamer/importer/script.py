@@ -9,7 +9,7 @@ from socsim.data import limits
 from socsim.errors import InputError, listed, located
 from socsim.hardware.loading import Chip
 from socsim.runtimes.gstreamer.elements.table import FACTORIES
-from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline
+from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline, with_hint
 from socsim.runtimes.gstreamer.launch.description import Text
 from socsim.runtimes.gstreamer.launch.parser import parse_words
 from socsim.runtimes.gstreamer.launch.shell import Shell
@@ -40,14 +40,16 @@ def read(texts: Sequence[Text]) -> Callable[[Chip], ImportedPipeline]:
         raise InputError(
             "no command here runs gst-launch-1.0 with a pipeline", "Give the line itself", text.name
         )
-    notes = []
+    notes, hint = [], ""
     names = dict.fromkeys(name for word in words for name in word.unset)
     if unset := [f"${name}" if name.isalnum() or name.isidentifier() else name for name in names]:
         notes.append(f"The script gives no value for {listed(unset)}, so the line keeps that text as it is.")
+        hint = f"The script gives no value for {listed(unset)}: set it before the line"
     if others := [each for each in _PROGRAM.finditer(text.content, shell.offset) if shell.offset]:
         line = text.content.count("\n", 0, others[0].start()) + 1
         notes.append(f"Only the first launch line was read. Line {line} has another: import that by itself.")
-    pipeline = ImportedPipeline(parse_words(text, words), notes=notes)
+    with with_hint(hint):
+        pipeline = ImportedPipeline(parse_words(text, words), notes=notes, hint=hint)
     return lambda chip: pipeline
 
 

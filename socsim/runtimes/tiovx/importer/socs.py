@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from socsim.data.documents import Tree, bundled_names
-from socsim.errors import InputError, VerifyError, listed
+from socsim.errors import InputError, listed
 from socsim.hardware.loading import load_chip
 from socsim.hardware.soc import Soc, spelling
 from socsim.runtimes.importing import Simulator
@@ -15,11 +15,12 @@ from socsim.runtimes.tiovx.importer.from_timeline import has_no_overheads
 from socsim.runtimes.tiovx.importer.model import Graph
 from socsim.runtimes.tiovx.importer.sources import Sources
 from socsim.runtimes.tiovx.importer.workload_file import workload_tree
+from socsim.runtimes.tiovx.plan.wiring import LimitError
 from socsim.runtimes.tiovx.soc import Tiovx
 
 _IDEAL = "ideal"
 _USUAL_SOC = "j721e"
-_RAISE = re.compile(r"raise the setting soc\.(tiovx\.limits\.\w+)")
+_MAX_RAISED_LIMIT = 1_000
 
 
 def choose_soc(sources: Sources, given: str | None, simulator: Simulator) -> tuple[str, Tree]:
@@ -89,11 +90,10 @@ def _raise_limits(
         try:
             plan = simulator.verify(workload_tree(graphs, "import", soc, settings))
             break
-        except VerifyError as error:
-            needed = error.cause.partition(" ")[0]
-            if not ((limit := _RAISE.search(error.fix)) and needed.isdecimal() and int(needed) <= 1000):
+        except LimitError as error:
+            if not 0 < error.needed <= _MAX_RAISED_LIMIT:
                 raise
-            settings[limit[1]] = int(needed)
+            settings[error.setting] = error.needed
     if rules := list(dict.fromkeys(each.rule for each in plan.refusals)):
         settings["rules.lifted"] = rules
         notes.append(f"The board ran what stock TIOVX refuses, so soc_settings lifts {listed(rules)}.")

@@ -15,6 +15,14 @@ from socsim.workload.nodes import Ref, split_slot
 Place = Callable[..., str]  # gives the place in the file of a key path inside the graph
 
 
+class LimitError(VerifyError):
+    """A graph is over one of TIOVX's limits. It verifies if the SoC's `setting` is raised to `needed`."""
+
+    def __init__(self, cause: str, fix: str, place: str, setting: str = "", needed: int = 0) -> None:
+        super().__init__(cause, fix, place)
+        self.setting, self.needed = setting, needed
+
+
 class Wiring:
     """Two nodes are joined when one writes what the other reads."""
 
@@ -71,7 +79,8 @@ class Wiring:
             fix = (
                 f"Use fewer, or, if your TIOVX is built for more, raise the setting soc.tiovx.limits.{limit}"
             )
-            raise VerifyError(f"{count} {what}, and TIOVX allows {most}", fix, self.place(*path))
+            cause = f"{count} {what}, and TIOVX allows {most}"
+            raise LimitError(cause, fix, self.place(*path), f"tiovx.limits.{limit}", count)
 
     def _undeclared(self) -> dict[str, DataSpec]:
         """Declare each object that a kernel writes and another node reads. Any other unknown name may be a typo."""
