@@ -18,7 +18,7 @@ def settled_figures_hold(workload, result):
     graphs = result.summary()["graphs"]
     if not all(graph["settled"] for graph in graphs.values()):
         return []
-    # A run that played on is set against one that is at least twice as long.
+    # A run that was extended is compared with one that is at least twice as long.
     frames = max(300, result.summary()["frames"] // 15)
     broken = []
     for name, long in long_run(workload, frames).items():
@@ -121,7 +121,7 @@ def frames_add_up(workload, result):
         else:
             counted[stream.graph] += run.plan.frames
     for name, graph in result.summary()["graphs"].items():
-        # A clock within 100 ppm of a simple ratio to another is played at that ratio.
+        # A clock within 100 ppm of a simple ratio to another is simulated at that ratio.
         if abs(graph["dropped_frames"] + graph["delivered_frames"] - counted[name]) > int(
             1e-4 * counted[name] + 0.5
         ):

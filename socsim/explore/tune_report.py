@@ -15,9 +15,9 @@ from socsim.simulation.result import run_of
 from socsim.workload.loading import Workload
 
 _HOLDS = {
-    "always": "The goal holds across the doubt of the fitted and assumed figures.",
-    "in part": "The goal holds in only part of the figures' doubt. 'socsim run' says what to measure first.",
-    "never": "The final run misses the goal, and so do both ends of the figures' doubt.",
+    "always": "The goal is met in all of the range that the doubt in fitted and assumed figures allows.",
+    "in part": "The goal is met in only part of the range of doubt. 'socsim run' says what to measure first.",
+    "never": "The final run misses the goal, and so do both ends of the range of doubt.",
 }
 
 

@@ -75,7 +75,7 @@ def test_run_does_not_replace_the_pictures_that_it_is_given(socsim_command):
 
 
 @pytest.mark.parametrize("out", ["chip.yaml", "base.yaml", "plugin.py", "link"])
-def test_what_is_read_at_second_hand_or_under_another_name_is_an_input(socsim_command, out):
+def test_what_is_read_indirectly_or_under_another_name_is_an_input(socsim_command, out):
     Path("base.yaml").write_text("extends: j721e")
     Path("chip.yaml").write_text("extends: base.yaml")
     Path("plugin.py").write_text("import socsim")

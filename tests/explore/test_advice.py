@@ -29,7 +29,7 @@ def test_a_node_is_moved_off_a_full_target():
     assert (change["settings"], change["fps"]) == ({"nodes.n1.target": "DSP2"}, [50, 80])
 
 
-def test_what_buys_nothing_is_named():
+def test_spare_depth_and_buffers_are_named():
     found = explained(chain("10ms", "10ms", depth=4, buffers=3))
     assert not found["changes"]
     assert found["spare"]["settings"] == {

@@ -31,7 +31,7 @@ def test_a_slow_graph_is_judged_while_the_fast_one_runs():
         socsim.tune(load("slow_beside_fast"), fps=3, effort=0.05)
 
 
-def test_frames_that_were_banked_at_the_start_prove_nothing():
+def test_frames_that_were_buffered_at_the_start_prove_nothing():
     with pytest.raises(socsim.InfeasibleError, match="cannot reach 60 fps"):
         socsim.tune(load("just_too_slow"), fps=60, effort=0.05)
 
@@ -49,7 +49,7 @@ def test_an_overloaded_pipeline_does_not_keep_up():
     "workload",
     [load("advice_backwards"), socsim.load("deepstream_cars").with_settings({"reinfer": 0, "frames": 100})],
 )
-def test_advice_goes_from_the_run_s_figures_to_those_of_its_settings(workload):
+def test_advice_goes_from_the_runs_figures_to_those_of_its_settings(workload):
     result = socsim.simulate(workload)
     advice = socsim.explain(result)
     assert advice["simulations"] > 1
@@ -59,7 +59,7 @@ def test_advice_goes_from_the_run_s_figures_to_those_of_its_settings(workload):
         assert all(after[name]["fps"] > 0.99 * before[name]["fps"] for name in before)
 
 
-def test_a_graph_is_not_told_that_another_s_camera_limits_it():
+def test_a_graph_is_not_told_that_anothers_camera_limits_it():
     verdict = graphs(load("two_cameras"))["b"]["bottleneck"]
     assert (verdict["kind"], verdict["name"][0]) == ("buffers", "b")
 
@@ -81,7 +81,7 @@ def test_the_summary_and_the_trace_count_the_same_drops():
     assert own["dropped_frames"] + own["delivered_frames"] == round((ends_ms.max() - ends_ms.min()) / 40) + 1
 
 
-def test_a_buffer_s_trip_is_through_its_nodes_and_the_host_s_wait_is_shown():
+def test_a_buffers_trip_is_through_its_nodes_and_the_hosts_wait_is_shown():
     main = graphs(socsim.load("dof").with_settings({"buffers": 2}))["main"]
     assert "'pyramid', 'flow', 'visualize', 'show_flow'" in main["bottleneck"]["sentence"]
     assert max(pool["wait_ms"] for pool in main["buffers"].values()) > 0.5 * main["period_ms"]

@@ -22,7 +22,7 @@ APPLICATIONS = Path(__file__).parents[1] / "data" / "applications"
 FOUR_CAMERAS = APPLICATIONS / "four_8mp_cameras.yaml"
 
 
-def test_four_8_mp_cameras_are_dealt_over_both_vpacs_and_the_files_show_it(socsim_command):
+def test_four_8_mp_cameras_are_spread_over_both_vpacs_and_the_files_show_it(socsim_command):
     assert socsim_command("tune", FOUR_CAMERAS, "--fps", "30", "--effort", "0.2", "--out", "o").status == 0
     graph = socsim.simulate("o/tuned.yaml", frames=1000).summary()["graphs"]["main"]
     assert (graph["fps"], graph["dropped_frames"]) == (pytest.approx(30), 0)
@@ -149,7 +149,7 @@ def test_a_network_is_told_to_yield_where_a_priority_alone_is_not_enough():
     assert tuned.settings["graphs.lanes.nodes.segment.max_pre_empt_delay"] == "0ms"
 
 
-def test_a_network_s_cameras_are_dealt_over_the_c7x_cores():
+def test_a_networks_cameras_are_spread_over_the_c7x_cores():
     detect = {"kernel": "nn.infer", "replicate": 4, "params": {"model": "yolox_s_lite"}}
     workload = {
         "soc": "j784s4",

@@ -82,7 +82,7 @@ def test_each_runtime_gets_the_chips_that_have_it():
     assert len(table) > 2 and all(name.startswith("hi") for name in table.soc)
 
 
-def test_a_slip_is_an_error_and_not_a_row_for_each_chip():
+def test_a_typo_is_an_error_and_not_a_row_for_each_chip():
     with pytest.raises(InputError, match="no graph 'lanse'"):
         socsim.choose("adas", fps={"lanse": 10})
     with pytest.raises(InputError, match="kernel 'nto'"):

@@ -72,7 +72,7 @@ def check_complete(process):
     return err
 
 
-def test_the_same_command_goes_on_after_ctrl_c_and_after_a_kill(sweep, tmp_path):
+def test_the_same_command_resumes_after_ctrl_c_and_after_a_kill(sweep, tmp_path):
     process = sweep("--jobs", "2")
     process.send_signal(signal.SIGINT)
     _, err = process.communicate(timeout=60)

@@ -73,7 +73,7 @@ def test_a_full_ddr_is_the_figure_to_measure():
 
 
 @pytest.mark.parametrize("name", ["rgb_to_gray", "ive_motion", "deepstream_cars"])
-def test_every_runtime_has_ranges_round_its_own_figures(name):
+def test_every_runtime_has_ranges_around_its_own_figures(name):
     result = socsim.simulate(name, frames=20)
     graph, ranges = result.summary()["graphs"]["main"], Ranges(result).by_graph()["main"]
     assert ranges["fps"][0] <= graph["fps"] <= ranges["fps"][1]

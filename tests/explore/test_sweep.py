@@ -76,7 +76,7 @@ def test_the_front_is_what_no_other_point_beats():
     ]
 
 
-def test_a_sweep_goes_on_after_a_torn_line(tmp_path, simulated):
+def test_a_sweep_resumes_after_a_torn_line(tmp_path, simulated):
     whole = socsim.sweep(chain("10ms", "20ms"), VARY, out=tmp_path)
     lines = (tmp_path / "points.jsonl").read_text().splitlines(keepends=True)
     (tmp_path / "points.jsonl").write_text("".join(lines[:4]) + lines[4][:50])

@@ -61,7 +61,7 @@ def test_pins_keep_their_values():
         socsim.tune(chain("10ms"), fps=1, pin=["dept"])
 
 
-def test_a_margin_buys_room():
+def test_a_margin_needs_more_buffers():
     workload = chain("10ms", "10ms", size=1000)
     assert figures(socsim.tune(workload, fps=48)) == (50, 3000)
     assert figures(socsim.tune(workload, fps=48, margin=0.1)) == (100, 4000)
@@ -104,7 +104,7 @@ def test_ranked_values_give_the_best_mix_even_if_worse_is_not_easier():
 @pytest.mark.parametrize(
     "goal", [{}, {"fps": 0}, {"fps": float("nan")}, {"fps": "30"}, {"fps": 1, "margin": 10}]
 )
-def test_a_senseless_goal_is_refused(goal):
+def test_an_invalid_goal_is_refused(goal):
     with pytest.raises(socsim.InputError):
         socsim.tune(chain("1ms"), **goal)
 

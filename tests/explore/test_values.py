@@ -43,7 +43,7 @@ def test_values_read_as_typed(text, values):
         ("1..1e999", "over the limit"),
     ],
 )
-def test_slips_are_named(text, cause):
+def test_typos_are_named(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_values(text)
 

@@ -113,7 +113,7 @@ def test_the_scalers_are_those_of_tis_own_line(planned):
 @pytest.mark.parametrize(
     ("soc", "second"), [("j721s2", "DSP_C7_1"), ("j722s", "DSP_C7_2"), ("j784s4", "DSP_C7_2")]
 )
-def test_networks_are_dealt_to_the_chips_c7x(planned, soc, second):
+def test_networks_are_spread_over_the_chips_c7x(planned, soc, second):
     found = targets(planned(GST, soc))
     assert (found["a_net"], found["b_net"]) == ("DSP_C7_1", second)
 

@@ -65,7 +65,7 @@ def test_a_line_needs_no_spaces(socsim_command):
     assert socsim.load("w.yaml").spec.pipeline.strip() == "videotestsrc ! fakesink"
 
 
-def test_a_dumped_graph_gives_the_pipeline_that_was_played(socsim_command):
+def test_a_dumped_graph_gives_the_pipeline_that_ran(socsim_command):
     socsim_command(
         "import", FOLDER / "ready.dot", FOLDER / "playing.dot", "--out", "w.yaml", "--soc", "ideal"
     )
@@ -87,7 +87,7 @@ def test_a_graph_that_is_cut_short_is_refused(socsim_command):
     assert "cut short" in socsim_command("import", "g.dot", "--out", "w.yaml").err
 
 
-def test_a_tracer_log_gives_times_and_stands_beside_the_run(socsim_command):
+def test_a_tracer_log_gives_times_and_is_compared_with_the_run(socsim_command):
     shutil.copy(FOLDER / "playing.dot", ".")
     ran = socsim_command(
         "import", "playing.dot", FOLDER / "tracer.log", "--out", "w.yaml", "--soc", "ideal", "--json"

@@ -154,5 +154,5 @@ def is_taken(line):
     return True
 
 
-def test_a_fuzzed_line_plays_or_gets_a_clear_error():
+def test_a_fuzzed_line_runs_or_gets_a_clear_error():
     assert 10 < sum(is_taken(fuzzed(seed)) for seed in range(300)) < 290

@@ -90,7 +90,7 @@ def test_sizes_are_the_chips_own(name, outputs, size, takes, refuses):
         (CALLS["sad"], "hi3516a", {}, "sad.targets"),
     ],
 )
-def test_what_a_board_would_refuse_is_played_with_a_note(node, soc, src, rule):
+def test_what_a_board_would_refuse_is_simulated_with_a_note(node, soc, src, rule):
     assert broken(node, soc, **src) == [f"ive.{rule}"]
     summary = socsim.simulate(program({"n": node}, {"src": src} if src else {}, soc=soc)).summary()
     assert summary["notes"][0].startswith("A board would refuse the node 'n'")

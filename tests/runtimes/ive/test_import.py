@@ -88,7 +88,7 @@ def test_counts_alone_give_the_rate_and_say_what_is_guessed(imported):
     assert all(any(word in note for note in found["notes"]) for word in ("640x360 is assumed", "KCF"))
 
 
-def test_every_operator_that_the_import_knows_can_be_played(imported):
+def test_every_operator_that_the_import_knows_can_be_simulated(imported):
     names = {name.lower(): name for name in DRIVER.split()}
     imported(counting(DRIVER, **{names[name]: 137774 for name in CALLS}), "--soc", "hi3559a")
     assert calls_a_frame() == {call.operator: 1 for call in CALLS.values()}

@@ -74,7 +74,7 @@ def test_a_split_that_cannot_be_is_refused(settings, message):
         verify(socsim.load(cameras()).with_settings(settings))
 
 
-def test_a_program_deals_its_cameras_too():
+def test_a_program_splits_its_cameras_too():
     context = vx.Context("ideal")
     graph = context.graph()
     pictures, negatives = (context.object_array(context.image(4, 4), 3) for _ in range(2))

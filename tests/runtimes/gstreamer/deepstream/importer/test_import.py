@@ -116,7 +116,7 @@ def test_other_files_are_not_recognised(text):
         ("[primary-gie]\nenable=1", "[primary-gie]", r"no \[primary-gie\] is enabled"),
     ],
 )
-def test_a_bad_value_is_blamed_on_its_own_line(tmp_path, old, new, message):
+def test_a_bad_value_is_reported_at_its_own_line(tmp_path, old, new, message):
     with pytest.raises(socsim.InputError, match=message):
         imported(tmp_path, {"app.txt": APP.replace(old, new)})
 

@@ -9,7 +9,7 @@ from socsim.errors import InputError
 from socsim.runtimes.tiovx.views.measured import aligned
 from socsim.simulation import importing
 from socsim.simulation.result import run_of
-from tests.runtimes.tiovx.board.board_files import (
+from tests.runtimes.tiovx.importer.board_files import (
     DATA,
     graph_line,
     has_note,
@@ -41,7 +41,7 @@ NAMES = [
 
 @pytest.mark.parametrize("soc", [None, "ideal", "j721e"])
 @pytest.mark.parametrize("case", ["flow", "two_graphs"])
-def test_what_tiovx_wrote_plays_at_the_period_that_it_recorded(case, soc, imported):
+def test_what_tiovx_wrote_runs_at_the_period_that_it_recorded(case, soc, imported):
     result = imported(DATA / case, soc=soc)
     assert periods_ms(result.result.summary()) == pytest.approx(periods_ms(truth(case)), rel=0.03)
     assert not any(graph["fitted"] for graph in result.comparison["graphs"].values())
@@ -97,7 +97,7 @@ def test_a_cameras_rate_is_found_in_a_log_with_overheads_and_dropped_frames(impo
     assert periods_ms(result.result.summary()) == pytest.approx(periods_ms(recorded), rel=0.02)
 
 
-def test_a_printed_loop_that_the_nodes_do_not_explain_is_put_down_to_the_host(imported):
+def test_a_printed_loop_that_the_nodes_do_not_explain_is_attributed_to_the_host(imported):
     result = imported(DATA / "typed/datasheet.md")
     assert tree_of(result)["host"]["min_period"] == "50ms"
     assert has_note(result, "With a host that adds no delay, the period is 9.0")

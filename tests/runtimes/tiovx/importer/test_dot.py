@@ -1,7 +1,7 @@
 import pytest
 
 from socsim.errors import InputError
-from tests.runtimes.tiovx.board.board_files import DATA, has_note, tree_of
+from tests.runtimes.tiovx.importer.board_files import DATA, has_note, tree_of
 
 FLOW, TYPED = DATA / "flow", DATA / "typed"
 

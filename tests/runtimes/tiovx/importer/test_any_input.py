@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from socsim.errors import InputError
 from socsim.simulation.importing import import_files
-from tests.runtimes.tiovx.board.board_files import DATA, EVENT_BYTES, INDEX_BYTES
+from tests.runtimes.tiovx.importer.board_files import DATA, EVENT_BYTES, INDEX_BYTES
 
 EXAMPLES = int(os.environ.get("SOCSIM_EXAMPLES", "15"))
 TEXTS = [

@@ -6,7 +6,7 @@ import pytest
 import socsim
 from socsim.runtimes.tiovx.export.c_settings import c_settings
 from socsim.simulation.verify import verify
-from tests.runtimes.tiovx.board.board_files import DATA
+from tests.runtimes.tiovx.importer.board_files import DATA
 
 needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
 

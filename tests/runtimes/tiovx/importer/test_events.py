@@ -3,7 +3,7 @@ import pytest
 
 from socsim.errors import InputError
 from socsim.runtimes.tiovx.importer.events import read_events
-from tests.runtimes.tiovx.board.board_files import (
+from tests.runtimes.tiovx.importer.board_files import (
     DATA,
     EVENT_BYTES,
     INDEX_BYTES,

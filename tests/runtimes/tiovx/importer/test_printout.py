@@ -5,7 +5,7 @@ import pytest
 from socsim.errors import InputError
 from socsim.runtimes.tiovx.importer.model import Memory
 from socsim.runtimes.tiovx.importer.printout import read_printout
-from tests.runtimes.tiovx.board.board_files import DATA, graph_line, has_note, node_line, tree_of
+from tests.runtimes.tiovx.importer.board_files import DATA, graph_line, has_note, node_line, tree_of
 
 CLEAN = (DATA / "flow/console.log").read_text()
 DEMO = DATA / "typed/demo.log"
@@ -55,7 +55,7 @@ def test_nodes_keep_their_order_targets_and_times():
     ]
 
 
-def test_names_may_repeat_and_hold_blanks_and_colons():
+def test_names_may_repeat_and_hold_spaces_and_colons():
     text = graph_line("g", 3) + "".join(node_line("DSP-1", name, 5) for name in ("a b", "a b", "ns::c"))
     assert [name for name, _, _ in nodes_in(text)[0]] == ["a b", "a b_2", "ns::c"]
 
