@@ -8,8 +8,8 @@ from .errors import SocsimError as SocsimError
 from .errors import VerifyError as VerifyError
 from .explore.advice import explain as explain
 from .explore.choose import choose as choose
-from .explore.plotting import plot_sweep as plot_sweep
 from .explore.sweep import sweep as sweep
+from .explore.sweep.plotting import plot_sweep as plot_sweep
 from .explore.tune import tune as tune
 from .kernels.dmpac import dense_flow as dense_flow
 from .kernels.dmpac import disparity as disparity

@@ -10,7 +10,7 @@ from socsim.cli import goals, options
 from socsim.views.terminal import print_json, print_notes, print_table, print_written
 
 if TYPE_CHECKING:
-    from socsim.analysis.candidates import Candidate
+    from socsim.views.candidates import Candidate
 
 
 def command(
@@ -33,9 +33,9 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Tune the workload on every chip that has its runtime, and say which of them meet the goal."""
-    from socsim.analysis.candidates import headline, rows_of
     from socsim.explore.choose import try_chips
     from socsim.runtimes.tuning import Goal
+    from socsim.views.candidates import headline, rows_of
 
     goal = Goal(**goals.read_goal(fps, latency, worst_latency))
     pinned, values = goals.read_pins(pins)

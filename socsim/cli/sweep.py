@@ -105,7 +105,7 @@ def split_vary(texts: list[str] | None) -> dict[str, str]:
 def _scratch_folder(workload: Workload, *arguments: object) -> Path | None:
     """Return the folder in which a sweep without --out keeps its points. Only the same command gets the same one."""
     from socsim.data.replacing import cache_folder
-    from socsim.explore.fingerprint import digest_of
+    from socsim.explore.sweep.fingerprint import digest_of
 
     try:
         (cache := cache_folder()).mkdir(parents=True, exist_ok=True)

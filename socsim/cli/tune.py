@@ -47,7 +47,7 @@ def command(
 ) -> None:
     """Find the depth, buffers and targets that meet an fps and a latency with the least memory."""
     from socsim.explore.tune import tune
-    from socsim.explore.tune_report import tune_report, verdict_sentences
+    from socsim.explore.tune.report import tune_report, verdict_sentences
     from socsim.runtimes.tuning import Goal
 
     goal = goals.read_goal(fps, latency, worst_latency) | {"margin": _margin(margin)}

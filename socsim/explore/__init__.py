@@ -1,1 +1,4 @@
-"""What-if questions. A sweep, a tuning run and a piece of advice each simulate many plans on the same engine."""
+"""What-if questions. `sweep`, `tune`, `choose` and `advice` each simulate many plans on the same engine.
+
+Each has a package. The modules beside them are shared, and import none of those packages.
+"""

@@ -11,8 +11,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
-from socsim.analysis.candidates import DOES_NOT_FIT, FITS, IN_DOUBT, Candidate, resources_of, table_of
 from socsim.data.files import write_csv, write_text
+from socsim.views.candidates import DOES_NOT_FIT, FITS, IN_DOUBT, Candidate, resources_of, table_of
 from socsim.views.commands import run_command, seed_and_plugin_options, set_options
 from socsim.views.letters import short
 from socsim.views.report.page import data_url, render

@@ -10,11 +10,11 @@ from socsim.data import limits
 from socsim.errors import InputError
 from socsim.explore.goal import shortfall_of
 from socsim.explore.grid import check_paths, grid
-from socsim.explore.pareto import on_front
 from socsim.explore.points import Row, failure, measure
+from socsim.explore.sweep.pareto import on_front
 from socsim.explore.trials import Trial
 from socsim.explore.tune import tune_to
-from socsim.explore.tune_report import tune_report, verdict_sentences
+from socsim.explore.tune.report import tune_report, verdict_sentences
 from socsim.explore.values import checked
 from socsim.runtimes.tuning import Goal
 from socsim.web.history import with_changes

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import socsim
-from socsim.explore import workers
+from socsim.explore.sweep import workers
 from tests.graphs import chain
 from tests.kernels.users import forget_user_kernels  # noqa: F401
 

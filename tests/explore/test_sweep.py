@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import socsim
-from socsim.explore import workers
-from socsim.explore.pareto import FIGURES, on_front
+from socsim.explore.sweep import workers
+from socsim.explore.sweep.pareto import FIGURES, on_front
 from tests.graphs import chain
 
 VARY = {"depth": range(1, 4), "buffers": [1, 2]}

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import heapq
 
-from socsim.explore.search import Search
+from socsim.explore.tune.search import Search
 from socsim.runtimes.tuning import UNDECIDED, Point, with_value
 
 

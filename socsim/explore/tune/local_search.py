@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from operator import add
 
-from socsim.explore.search import Search
+from socsim.explore.tune.search import Search
 from socsim.runtimes.tuning import Point, with_value
 
 _START_MARGINS = (0, 1, 2, 4, 8)  # what to add to the lowest counts, for the starting points

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Literal
 
 from socsim.errors import InputError, suggest
-from socsim.explore.pareto import FIGURES, on_front
+from socsim.explore.sweep.pareto import FIGURES, on_front
 
 if TYPE_CHECKING:
     import pandas as pd

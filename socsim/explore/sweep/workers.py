@@ -22,9 +22,9 @@ from typing import Any
 from socsim.data.extras import from_extra
 from socsim.data.inputs import recording
 from socsim.errors import InputError
-from socsim.explore.fingerprint import basis_of, fingerprint
 from socsim.explore.grid import sample_plans
 from socsim.explore.points import Row, Settings, measure
+from socsim.explore.sweep.fingerprint import basis_of, fingerprint
 from socsim.kernels import registry
 from socsim.kernels.declaration import Kernel
 from socsim.workload.loading import Workload

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from socsim.data.units import format_bytes
-from socsim.explore.changes import Change, in_words
+from socsim.explore.advice.changes import Change, in_words
 from socsim.explore.trials import Trial
 
 # Shares of a figure. A smaller difference is not reported.

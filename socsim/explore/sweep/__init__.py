@@ -11,14 +11,14 @@ from socsim.data import limits
 from socsim.data.units import NS_PER_MS, parse_time_ns
 from socsim.data.validation import whole_number
 from socsim.errors import InputError
-from socsim.explore.fingerprint import CurrentFiles, fingerprint
 from socsim.explore.grid import check_paths, grid
-from socsim.explore.journal import Journal, key_of
-from socsim.explore.pareto import on_front
 from socsim.explore.points import COLUMNS, LOAD, Row, Settings
-from socsim.explore.progress import progress_bar
+from socsim.explore.sweep.fingerprint import CurrentFiles, fingerprint
+from socsim.explore.sweep.journal import Journal, key_of
+from socsim.explore.sweep.pareto import on_front
+from socsim.explore.sweep.progress import progress_bar
+from socsim.explore.sweep.workers import Study, all_cores, simulated
 from socsim.explore.values import checked
-from socsim.explore.workers import Study, all_cores, simulated
 from socsim.simulation.loading import WorkloadLike, load
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from socsim.explore.journal import Journal
+from socsim.explore.sweep.journal import Journal
 
 _BAR_EVERY_S = 0.1
 _LINE_EVERY_S = 5

@@ -7,8 +7,8 @@ from typing import Any
 
 from socsim.explore.goal import judge
 from socsim.explore.trials import Bench
+from socsim.explore.tune.verdicts import Verdicts
 from socsim.explore.values import Vary
-from socsim.explore.verdicts import Verdicts
 from socsim.runtimes.tuning import Goal, Point, with_value
 
 

@@ -15,8 +15,8 @@ from socsim.analysis.figures import Summary
 from socsim.analysis.latency import latency_parts
 from socsim.analysis.run import Run
 from socsim.data import limits
-from socsim.explore.changes import Change, change_of, moves, ranked_changes
-from socsim.explore.gains import Changes, costs_nothing, described, gain, settings_of
+from socsim.explore.advice.changes import Change, change_of, moves, ranked_changes
+from socsim.explore.advice.gains import Changes, costs_nothing, described, gain, settings_of
 from socsim.explore.points import figures
 from socsim.explore.ranges import ranges_of
 from socsim.explore.trials import Bench, Trial

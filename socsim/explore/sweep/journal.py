@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from socsim.errors import InputError
-from socsim.explore.fingerprint import CurrentFiles
 from socsim.explore.points import COLUMNS, FAILURES, Row, Settings
+from socsim.explore.sweep.fingerprint import CurrentFiles
 
 VERSION = 1
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from socsim.explore.goal import Verdict, judge, shortfall_of
-from socsim.explore.space import Space
 from socsim.explore.trials import Bench
-from socsim.explore.verdicts import Verdicts
+from socsim.explore.tune.space import Space
+from socsim.explore.tune.verdicts import Verdicts
 from socsim.runtimes.tuning import Bounds, Goal, Point
 
 _SLOW_RUN_EXECUTIONS = 4_000

@@ -7,15 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from socsim.analysis.candidates import Candidate, table_of
 from socsim.data.validation import whole_number
 from socsim.errors import InputError, VerifyError
-from socsim.explore.chip_check import ChipCheck
+from socsim.explore.choose.chip_check import ChipCheck
 from socsim.explore.points import applied
 from socsim.explore.tune import check_effort, pinned_values, with_pins
 from socsim.hardware.loading import Chip, load_chip, socs_with
 from socsim.runtimes.tuning import Goal, GoalValue
 from socsim.simulation.loading import WorkloadLike, load, runtime_of
+from socsim.views.candidates import Candidate, table_of
 
 if TYPE_CHECKING:
     import pandas as pd

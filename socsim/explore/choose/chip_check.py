@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import Any
 
-from socsim.analysis.candidates import DOES_NOT_FIT, FITS, IN_DOUBT, Candidate
 from socsim.errors import listed
 from socsim.explore.doubts import End, at_end, doubts_of
 from socsim.explore.goal import OutOfReach, is_met, judge, misses, shortfall_of
-from socsim.explore.pins import Pins
 from socsim.explore.points import Settings, applied, limit_of, loads
 from socsim.explore.refused import own_refusals, refusal_fixes
 from socsim.explore.trials import Bench, Trial
 from socsim.explore.tune import search_settings
+from socsim.explore.tune.pins import Pins
 from socsim.hardware.origins import SUREST_FIRST
 from socsim.plan.model import Plan
 from socsim.runtimes.tuning import Choice, Count, Goal, GraphGoal
 from socsim.simulation.loading import chip_of, runtime_of
 from socsim.simulation.verify import verify
+from socsim.views.candidates import DOES_NOT_FIT, FITS, IN_DOUBT, Candidate
 from socsim.workload.loading import Workload
 
 _EFFORT = 0.2  # a share of `tune`'s effort, most of which goes to saving the last bytes of memory
