@@ -3,7 +3,6 @@
 import os
 import platform
 import shutil
-import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -23,16 +22,13 @@ REDRAWS = 30
 VIEWS = {"300 ms": "300", "5 s": "5000", "the whole run": "0.95 * run.endMs"}
 PAN = """async (lengthMs) => {
   const view = await gantt.shown;
-  const timesMs = [];
   let painted = () => {};
   view.repainted.connect(() => painted());
   for (let step = 0; step < %d; step++) {
-    const [began, fromMs] = [performance.now(), (run.endMs - lengthMs) / 2 + (step * lengthMs) / 2000];
+    const fromMs = (run.endMs - lengthMs) / 2 + (step * lengthMs) / 2000;
     gantt.show(fromMs, fromMs + lengthMs);
     await new Promise((resolve) => (painted = resolve));
-    timesMs.push(performance.now() - began);
   }
-  return timesMs;
 }"""
 
 
@@ -67,9 +63,8 @@ def measure(browser, frames, folder):
     page.evaluate(PAN % REDRAWS, 300)  # so that the scripts are compiled
     for name, length in VIEWS.items():
         began_s = busy_s()
-        times_ms = page.evaluate(PAN % REDRAWS, page.evaluate(length))
+        page.evaluate(PAN % REDRAWS, page.evaluate(length))
         column[f"a redraw with {name} in view (ms)"] = (busy_s() - began_s) / REDRAWS * 1e3
-        column[f"between two redraws, {name} (ms)"] = statistics.median(times_ms)
     page.close()
     return column
 
@@ -85,10 +80,8 @@ def main():
         "# Speed of the report",
         "",
         "`python -m reports.page_speed` writes this file. It simulates `dof` at three lengths, and pans the chart.",
-        "Times are CPU time, in the browser that of the page's thread. The time between two redraws is",
-        "a median of wall-clock times; 16.7 ms is the limit of a 60 Hz screen.",
-        f"Measured on {os.cpu_count()} {platform.machine()} cores, in headless Chromium {version} without a GPU,",
-        f"at a load average of {os.getloadavg()[0]:.1f}. Other work on the machine makes the wall-clock times longer.",
+        "Times are CPU time. In the browser, that is the time of the page's thread; a 60 Hz screen allows 16.7 ms.",
+        f"Measured on {os.cpu_count()} {platform.machine()} cores, in headless Chromium {version} without a GPU.",
         "",
         f"| {heading} | {' | '.join(column[heading] for column in columns)} | middle / first |",
         "|---|" + "--:|" * (len(columns) + 1),
