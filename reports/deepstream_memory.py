@@ -15,7 +15,7 @@ FPS = 30
 
 
 def measure(minutes: int) -> tuple[int, float, int]:
-    """Peak memory, processor time, and the objects that one classifier followed to their end."""
+    """Peak memory, CPU time, and the objects that one classifier followed to their end."""
     start_s = time.process_time()
     summary = socsim.simulate("deepstream_cars", frames=minutes * 60 * FPS).summary()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -33,12 +33,15 @@ def main() -> None:
     Path(__file__).with_suffix(".md").write_text(f"""# Memory of a long DeepStream run
 
 `deepstream_cars`: 4 streams at {FPS} fps, with three classifiers. Each run is a fresh process, and its memory is that
-process's peak resident size. Memory and processor time are ratios to the first row.
+process's peak resident size. Memory and CPU time are ratios to the first row.
 Regenerate with `python -m reports.deepstream_memory`.
 
-| minutes of video | cars | peak memory | processor time | times faster than real time |
+| minutes of video | cars | peak memory | CPU time | times faster than real time |
 |--:|--:|--:|--:|--:|
 {rows}
+
+Executions and boxes are kept only for the first part of a run. Memory still grows slowly, because each delivered
+picture keeps its times for exact percentiles, and each stretch of the run keeps its totals.
 """)
 
 

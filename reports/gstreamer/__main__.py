@@ -56,7 +56,8 @@ and the others got an error or a report of their deadlock. Nothing else was rais
 ## Ten times the size
 
 The CPU time of `simulate` and its summary, the shortest of three runs. The aim is at most twelve times as long. With
-a thousand elements the ratio can exceed that. It also varies from run to run with the load of the machine.
+a thousand elements the ratio can exceed that, mostly because of Python's garbage collector.
+It also varies from run to run with the load of the machine.
 
 | what grows | from | to | times as long |
 |---|---|---|---|
