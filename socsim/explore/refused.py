@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from socsim.errors import InputError, VerifyError
+from socsim.explore.pins import Pins
 from socsim.plan.model import Plan
 from socsim.plan.refusals import Refusal
 from socsim.simulation.loading import chip_of, runtime_of
@@ -20,7 +21,7 @@ def own_refusals(workload: Workload) -> tuple[Refusal, ...]:
     return plan.refusals if plan else ()
 
 
-def refusal_fixes(workload: Workload, pins: Container[str]) -> dict[str, Any]:
+def refusal_fixes(workload: Workload, pins: Pins) -> dict[str, Any]:
     """Return the settings that fix the workload's own refusals. Pinned settings are left out."""
     offered = (each for refusal in own_refusals(workload) for each in refusal.fix_settings.items())
     kept: dict[str, Any] = {}

@@ -9,8 +9,8 @@ import pytest
 import socsim
 from socsim.errors import InfeasibleError, InputError
 from socsim.explore.goal import judge
+from socsim.explore.pins import Pins
 from socsim.explore.trials import Bench
-from socsim.explore.tune.pins import Pins
 from socsim.explore.tune.space import Space
 from socsim.runtimes.tuning import Goal
 from socsim.simulation.loading import runtime_of

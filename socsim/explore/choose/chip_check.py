@@ -7,11 +7,11 @@ from typing import Any
 from socsim.errors import listed
 from socsim.explore.doubts import End, at_end, doubts_of
 from socsim.explore.goal import OutOfReach, is_met, judge, misses, shortfall_of
+from socsim.explore.pins import Pins
 from socsim.explore.points import Settings, applied, limit_of, loads
 from socsim.explore.refused import own_refusals, refusal_fixes
 from socsim.explore.trials import Bench, Trial
 from socsim.explore.tune import search_settings
-from socsim.explore.tune.pins import Pins
 from socsim.hardware.origins import SUREST_FIRST
 from socsim.plan.model import Plan
 from socsim.runtimes.tuning import Choice, Count, Goal, GraphGoal

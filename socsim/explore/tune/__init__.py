@@ -11,12 +11,12 @@ from socsim.data.validation import whole_number
 from socsim.errors import InfeasibleError, InputError, counted
 from socsim.explore.goal import OutOfReach, Verdict, is_met, latency_of, misses
 from socsim.explore.grid import check_paths
+from socsim.explore.pins import Pins
 from socsim.explore.points import Settings, applied
 from socsim.explore.refused import refusal_fixes
 from socsim.explore.trials import Bench, Trial
 from socsim.explore.tune.branch_and_bound import BranchAndBound
 from socsim.explore.tune.local_search import LocalSearch
-from socsim.explore.tune.pins import Pins
 from socsim.explore.tune.ranked import RankedSearch
 from socsim.explore.tune.search import BudgetSpent, Search
 from socsim.explore.tune.space import Space

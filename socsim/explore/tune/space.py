@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from socsim.errors import InputError
+from socsim.explore.pins import Pins
 from socsim.explore.points import present_value
 from socsim.explore.trials import Bench, Trial
-from socsim.explore.tune.pins import Pins
 from socsim.plan.model import Plan, Task
 from socsim.runtimes.tuning import UNDECIDED, Choice, Count, Knob, Point
 from socsim.simulation.verify import verify
