@@ -14,7 +14,7 @@ from socsim.data import limits
 from tests import promises
 from tests.random_workloads import BY_RUNTIME
 
-COUNTS = {"tiovx": 30, "ive": 10, "gstreamer": 10, "deepstream": 10}  # at a scale of 1
+COUNTS = {"tiovx": 75, "ive": 25, "gstreamer": 25, "deepstream": 25}  # at a scale of 1
 SLOW_EVERY = 10  # the slow checks are made on every tenth seed
 CLAIMS = {
     promises.settled_figures_hold: "a settled run is within 1% in fps and 5% in latency of a long one",
@@ -34,7 +34,7 @@ PAGE = """\
 have cameras, displays, jitter and several graphs. A third of the loads are within 4% of full.
 
 **This is a small sample**, of {count} workloads ({counts}), which took
-{minutes:.0f} minutes of CPU. It would not show a rare fault. `python -m reports.answers 5` checks five times as many.
+{minutes:.1f} minutes of CPU. It would not show a rare fault. `python -m reports.answers 2` checks twice as many.
 
 **{share:.1%} of them settle**; the goal is 95%. {longer} needed more than 300 frames for that. These say that they have
 not settled within {bound:,} executions: {unsettled}.

@@ -83,7 +83,7 @@ def limits_page():
         f"| nodes | {limits.MAX_NODES:,} |",
         f"| {limits.MAX_FRAMES:,}, and {limits.MAX_EXECUTIONS:,} for frames times nodes",
         f"{limits.MAX_PICTURE_SIDE:,} pixels a side, and {limits.MAX_PICTURE_PIXELS:,} in all",
-        f"| {constant('explore.values:MAX_POINTS'):,};",
+        f"| {constant('explore.values:MAX_POINTS'):,} points",
         f"first {limits.MAX_DETAILED_EXECUTIONS:,} executions",
     ]
 
@@ -113,7 +113,7 @@ def reports_page():
     return [
         f"{constant('views.report.timeline:MAX_EXECUTIONS'):,} executions",
         f"{constant('views.report.sweep_page:MAX_POINTS'):,} points",
-        f"{constant('views.excerpt:TRACE_EXECUTIONS'):,} executions",
+        f"{constant('views.excerpt:MAX_TRACE_EXECUTIONS'):,} executions",
     ]
 
 
