@@ -64,6 +64,8 @@ def script() -> None:
     gc.set_threshold(50_000)
     # Starting BLAS threads takes longer than most runs, and they would compete with a sweep's workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a user's name may not fit the encoding of a pipe
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         main()
     finally:

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
 from socsim.data.documents import Document, Tree
+from socsim.data.files import read_text
 from socsim.errors import InputError
 from socsim.plan.model import Plan
+from socsim.runtimes.console import clean_text
 
 MAX_IMPORTED_BYTES = 64_000_000  # of one file
 
@@ -54,7 +56,7 @@ class Importer(Protocol):
         return 1
 
     def recognises(self, content: bytes, text: str) -> bool:
-        """Whether it reads this file. `text` is the content, decoded and without a terminal's control codes."""
+        """Whether it reads this file. `text` is the content, decoded and cleaned."""
 
     def with_argument(self, argument: str) -> Importer | None:
         """Return an importer for an argument that is the input itself, such as a launch line. Otherwise None."""
@@ -65,6 +67,11 @@ class Importer(Protocol):
         return None
 
     def read(self, paths: Sequence[Path], soc: str | None, out: Path, simulator: Simulator) -> Draft: ...
+
+
+def read_imported(path: Path) -> str:
+    """Read a text file in the form that `Importer.recognises` saw."""
+    return clean_text(read_text(path, MAX_IMPORTED_BYTES))
 
 
 def soc_reference(soc: str) -> str:

@@ -13,7 +13,7 @@ from socsim.data.files import decode, read_bytes, write_text
 from socsim.data.inputs import forget_input
 from socsim.errors import InputError, listed, located
 from socsim.hardware.loading import load_chip
-from socsim.runtimes.console import visible_text
+from socsim.runtimes.console import clean_text
 from socsim.runtimes.importing import MAX_IMPORTED_BYTES, Draft, Importer, Simulator
 from socsim.runtimes.table import RUNTIMES
 from socsim.simulation.result import Result, run_of, simulate
@@ -142,7 +142,7 @@ def _by_importer(
             if hash(content) in seen:
                 continue
             seen.add(hash(content))
-            text = visible_text(decode(content))
+            text = clean_text(decode(content))
             importer = next((each for each in importers if each.recognises(content, text)), None)
         found.setdefault(importer, []).append(path)
     return found

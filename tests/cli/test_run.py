@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import subprocess
 import sys
 import types
@@ -116,6 +117,17 @@ def test_a_full_standard_output_is_one_line_and_status_2(socsim_command, monkeyp
     monkeypatch.setattr(sys, "stdout", types.SimpleNamespace(write=refuse, flush=lambda: None))
     status, _, err = socsim_command("list", "socs", "--json")
     assert (status, err) == (2, "error: cannot write the output: No space left on device.\n")
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path):
+    (tmp_path / "w.json").write_text(json.dumps(chain("1ms", name="Go\u00eb")))
+    ran = subprocess.run(
+        [sys.executable, "-m", "socsim", "check", tmp_path / "w.json"],
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+        check=True,
+    )
+    assert ran.stdout.startswith(b"Go\\xeb verifies")
 
 
 def test_no_command_loses_a_users_workload(socsim_command):

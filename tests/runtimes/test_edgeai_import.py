@@ -4,9 +4,11 @@ import pytest
 
 from socsim.data.yaml_writing import yaml_of
 from socsim.errors import InputError
+from socsim.runtimes.importing import read_imported
 from socsim.runtimes.table import RUNTIMES
 from socsim.simulation.importing import SIMULATOR, import_files
 from socsim.simulation.verify import verify
+from tests.runtimes.pasted import PASTED
 
 MODELS = {
     "boxes": {
@@ -75,6 +77,18 @@ def test_a_soc_file_is_found_from_the_workloads_folder(planned, tmp_path, monkey
     (tmp_path / "socs/mine.yaml").write_text("extends: am62a\nname: mine\n")
     monkeypatch.chdir(tmp_path / "socs")
     assert [planned(each, soc="mine.yaml").chip.soc.name for each in (GST, OPENVX)] == ["mine", "mine"]
+
+
+@pytest.mark.parametrize("form", PASTED)
+@pytest.mark.parametrize("tree", [GST, OPENVX], ids=["gstreamer", "tiovx"])
+def test_a_configuration_that_was_pasted_reads_like_a_clean_one(tmp_path, tree, form):
+    def draft_of(text):
+        (path := tmp_path / "app.yaml").write_text(text)
+        importer = RUNTIMES["gstreamer" if tree is GST else "tiovx"]().importer()
+        assert importer.recognises(path.read_bytes(), read_imported(path))
+        return importer.read([path], "am62a", tmp_path / "w.yaml", SIMULATOR).text
+
+    assert draft_of(PASTED[form](yaml_of(tree))) == draft_of(yaml_of(tree))
 
 
 def targets(plan):

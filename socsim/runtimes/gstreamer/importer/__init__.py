@@ -10,11 +10,9 @@ from typing import Any
 
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
-from socsim.data.files import read_text
 from socsim.data.yaml_writing import yaml_of
 from socsim.errors import InputError
 from socsim.runtimes import importing
-from socsim.runtimes.console import visible_text
 from socsim.runtimes.gstreamer.importer import dump, edgeai, graph, measurements, script, tracer
 from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline, Reader, with_hint
 from socsim.runtimes.gstreamer.launch.description import Text
@@ -64,10 +62,7 @@ class GStreamerImporter(importing.Importer):
     def read(
         self, paths: Sequence[Path], soc: str | None, out: Path, simulator: importing.Simulator
     ) -> Draft:
-        texts = {
-            path: Text(visible_text(read_text(path, importing.MAX_IMPORTED_BYTES)), str(path))
-            for path in paths
-        }
+        texts = {path: Text(importing.read_imported(path), str(path)) for path in paths}
         reader, used = self._reader(texts)
         logs = [path for path, text in texts.items() if tracer.recognises(text.content)]
         given = [Text(self.line, "the launch line")] if self.line else [texts[path] for path in used]

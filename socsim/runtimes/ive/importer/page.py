@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from socsim.errors import InputError
-from socsim.runtimes.console import visible_text
+from socsim.runtimes.console import clean_text
 
 _TIME_STAMP = re.compile(r"^\s*\[[\d\s:./-]{4,40}\]")  # of a serial terminal's log
 _VERSION = re.compile(r"\[(\w{1,20})\]\s+Version:\s*\[?(\w*)")
@@ -86,7 +86,7 @@ def read_pages(text: str, name: str) -> list[Page]:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(visible_text(text).split("\n"), 1):
+    for number, line in enumerate(clean_text(text).split("\n"), 1):
         if bare := _TIME_STAMP.sub("", line).strip():
             yield number, bare
 

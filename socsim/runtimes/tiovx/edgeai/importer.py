@@ -6,12 +6,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from socsim.data.documents import Tree
-from socsim.data.files import read_text
 from socsim.data.yaml_writing import yaml_of
 from socsim.errors import InputError
 from socsim.hardware.loading import load_chip
 from socsim.runtimes import edgeai
-from socsim.runtimes.importing import MAX_IMPORTED_BYTES, Draft, Simulator, on_first_soc, soc_reference
+from socsim.runtimes.importing import (
+    Draft,
+    Simulator,
+    on_first_soc,
+    read_imported,
+    soc_reference,
+)
 from socsim.runtimes.tiovx.edgeai.graph import Graph
 
 _DEFAULT_SOCS = ("j721e", "am62a", "j784s4")  # without --soc, the first that can run the graph is used
@@ -29,7 +34,7 @@ def read(paths: Sequence[Path], soc: str | None, out: Path, simulator: Simulator
             "Import it by itself",
             f"{path}, {others[0]}",
         )
-    configuration = edgeai.Configuration(read_text(path, MAX_IMPORTED_BYTES), str(path))
+    configuration = edgeai.Configuration(read_imported(path), str(path))
     if soc:
         tree, notes = _workload(configuration, soc_reference(soc), out, simulator)
     else:

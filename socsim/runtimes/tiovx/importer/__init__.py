@@ -11,9 +11,8 @@ from typing import Any
 from socsim.analysis.figures import Summary
 from socsim.analysis.run import Run
 from socsim.analysis.steady import Frames
-from socsim.data.files import read_text
 from socsim.errors import InputError
-from socsim.runtimes.importing import MAX_IMPORTED_BYTES, Draft, Importer, Simulator
+from socsim.runtimes.importing import Draft, Importer, Simulator, read_imported
 from socsim.runtimes.tiovx.edgeai import importer as edgeai
 from socsim.runtimes.tiovx.importer.comparison import compare, logged_frames
 from socsim.runtimes.tiovx.importer.fitting import Fitter
@@ -57,7 +56,7 @@ class TiovxImporter(Importer):
         return recognises(content, text) or edgeai.recognises(text)
 
     def read(self, paths: Sequence[Path], soc: str | None, out: Path, simulator: Simulator) -> Draft:
-        if any(edgeai.recognises(read_text(path, MAX_IMPORTED_BYTES)) for path in paths):
+        if any(edgeai.recognises(read_imported(path)) for path in paths):
             return edgeai.read(paths, soc, out, simulator)
         sources = read_sources(paths)
         try:

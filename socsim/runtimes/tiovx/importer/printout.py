@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from socsim.data import limits
 from socsim.errors import InputError, located
-from socsim.runtimes.console import visible_text
+from socsim.runtimes.console import clean_text
 from socsim.runtimes.tiovx.importer.model import Graph, Memory, Node, Times, unique_name
 
 
@@ -79,7 +79,7 @@ def recognises(text: str) -> bool:
 
 def read_printout(text: str, name: str) -> Printout:
     """Read the last printout of each graph, whose figures cover the whole run."""
-    text, reader = visible_text(text), _Reader()
+    text, reader = clean_text(text), _Reader()
     read, position = set(), 0
     for kind, found in sorted(_matches(text), key=lambda each: each[1].start()):
         reader.line += text.count("\n", position, found.start())

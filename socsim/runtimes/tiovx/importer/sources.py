@@ -9,7 +9,7 @@ from pathlib import Path
 from socsim.data import limits
 from socsim.data.files import decode, read_bytes
 from socsim.errors import InputError, listed, located
-from socsim.runtimes.console import visible_text
+from socsim.runtimes.console import clean_text
 from socsim.runtimes.importing import MAX_IMPORTED_BYTES
 from socsim.runtimes.tiovx.importer import dot, events, printout
 from socsim.runtimes.tiovx.importer.dot_graph import read_exports
@@ -51,7 +51,7 @@ def read_sources(paths: Sequence[Path]) -> Sources:
             sources.notes += notes
             sources.read[path] = "event log"
             continue
-        text = visible_text(decode(content))
+        text = clean_text(decode(content))
         if dot.recognises(text):
             with located(name):
                 limits.check(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from socsim.data.files import read_text
 from socsim.errors import InputError, listed
-from socsim.runtimes.console import visible_text
+from socsim.runtimes.console import clean_text
 from socsim.runtimes.gstreamer.elements.nvidia.files.board import BoardLog, looks_like_board_log
 from socsim.runtimes.gstreamer.elements.nvidia.files.config import Config, looks_like_config, read_config
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import (
@@ -59,9 +59,9 @@ def sort_files(paths: list[Path]) -> InputFiles:
     for path in dict.fromkeys(paths):
         if (folder := track_folder(path)) or path.is_dir():
             given.tracks.append(folder or path)
-        elif looks_like_board_log(
-            text := visible_text(read_text(path, MAX_TRACK_BYTES))
-        ) and not _is_markdown(text):
+        elif looks_like_board_log(text := clean_text(read_text(path, MAX_TRACK_BYTES))) and not _is_markdown(
+            text
+        ):
             given.board.add(text)
         elif looks_like_config(text):
             if _has_text_before_groups(text):
@@ -108,8 +108,7 @@ def has_application(paths: Sequence[Path]) -> bool:
 
 def _has_text_before_groups(text: str) -> bool:
     """A README or a program may quote a configuration, but has other text before the first group."""
-    unfenced = re.sub(r"\A\s*```.*", "", text)  # a file that was pasted from a forum or a chat
-    for line in map(str.strip, unfenced.split("\n")):
+    for line in map(str.strip, text.split("\n")):
         if line and not line.startswith(("#", ";", "%YAML", "---")):
             first_word = line.partition("#")[0].split()
             return not (line.startswith("[") or line.endswith("{") or (len(first_word) == 1 and ":" in line))

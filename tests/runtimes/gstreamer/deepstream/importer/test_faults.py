@@ -10,6 +10,7 @@ from socsim.runtimes.gstreamer.deepstream.importer import import_files as read
 from socsim.runtimes.gstreamer.elements.nvidia.files.models import guess_network
 from socsim.simulation.importing import SIMULATOR, import_files
 from tests.runtimes.gstreamer.deepstream.pipelines import figures, pipeline
+from tests.runtimes.pasted import PASTED
 
 FAULTS = Path(__file__).parents[4] / "data" / "deepstream" / "faults"
 
@@ -40,10 +41,10 @@ def _imported_sample(tmp_path, change):
     return read(sorted(here.iterdir()), "jetson_xavier_nx", tmp_path / "w.yaml", SIMULATOR)
 
 
-@pytest.mark.parametrize("form", ["```yaml\n{}```\n", "\x1b[0m{}\x00"])
+@pytest.mark.parametrize("form", PASTED)
 def test_a_configuration_that_was_pasted_reads_like_a_clean_one(tmp_path, form):
     clean = _imported_sample(tmp_path / "clean", Path.read_text)
-    pasted = _imported_sample(tmp_path / "pasted", lambda path: form.format(path.read_text()))
+    pasted = _imported_sample(tmp_path / "pasted", lambda path: PASTED[form](path.read_text()))
     assert (pasted.text, pasted.notes) == (clean.text, clean.notes)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, median
 from typing import NamedTuple
 
-from socsim.runtimes.console import visible_text
+from socsim.runtimes.console import clean_text
 
 _NUMBER = r"[0-9]{1,9}(?:[.,][0-9]{1,20})?"
 _PERF = re.compile(r"(?:\*\*PERF|PERF\([0-9]+\)) *:(.*)")
@@ -45,7 +45,7 @@ class BoardLog:
         return bool(self.rates_fps or self.latencies_ms or self.components_ms or self.samples)
 
     def add(self, text: str) -> None:
-        for line in visible_text(text).replace("\t", " ").split("\n"):
+        for line in clean_text(text).replace("\t", " ").split("\n"):
             if perf := _PERF.search(line):
                 rates_fps = [_value(one or other) for one, other in _RATE.findall(perf[1])]
                 if any(rates_fps):  # it prints zeros while the engines are built

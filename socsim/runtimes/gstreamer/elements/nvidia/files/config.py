@@ -13,7 +13,7 @@ from socsim.data import limits
 from socsim.data.files import read_text
 from socsim.data.validation import brief
 from socsim.errors import InputError, located
-from socsim.runtimes.console import visible_text
+from socsim.runtimes.console import clean_text
 from socsim.runtimes.gstreamer.elements.nvidia.files.triton import is_triton, triton_entries
 
 Role = Literal["application", "nvinfer", "tracker", "muxer", "other"]
@@ -135,7 +135,7 @@ def looks_like_config(text: str) -> bool:
 
 
 def read_config(path: Path) -> Config:
-    config = _parsed(visible_text(read_text(path, limits.MAX_FILE_BYTES)), path)
+    config = _parsed(clean_text(read_text(path, limits.MAX_FILE_BYTES)), path)
     with located(path):
         limits.check(
             len(config.groups), MAX_GROUPS, "the number of groups", "Check that it is the right file"

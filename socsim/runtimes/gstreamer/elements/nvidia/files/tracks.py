@@ -17,7 +17,7 @@ from socsim.data.files import read_text
 from socsim.data.inputs import note_input
 from socsim.data.validation import brief
 from socsim.errors import InputError, located
-from socsim.runtimes.console import visible_text
+from socsim.runtimes.console import clean_text
 
 MAX_TRACK_BYTES = 100_000_000  # of a file, or of a folder's files together
 MAX_FRAMES = 10_000_000
@@ -188,7 +188,7 @@ def _track(frames: dict[int, list[Row]]) -> Track:
 
 
 def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(visible_text(text).replace("\u2212", "-").split("\n"), 1):
+    for number, line in enumerate(clean_text(text).replace("\u2212", "-").split("\n"), 1):
         line = line.partition(" # ")[0].strip()
         if ";" in line or "\t" in line:  # a comma is then a decimal comma
             cells = [_ungrouped(cell).replace(",", ".") for cell in re.split(r"[;\t]", line)]

@@ -10,7 +10,7 @@ from socsim.data import limits
 from socsim.data.files import read_text
 from socsim.data.units import NS_PER_MS
 from socsim.errors import InputError, located
-from socsim.runtimes.console import visible_text
+from socsim.runtimes.console import clean_text
 from socsim.runtimes.gstreamer.elements.nvidia.files.models import distinctive_words, guess_network
 from socsim.runtimes.gstreamer.elements.nvidia.properties import MAX_BATCH
 
@@ -111,7 +111,7 @@ def looks_like_log(text: str) -> bool:
 
 def parse_log(text: str, name: str) -> list[TimedRun]:
     """A file may hold several runs, one after another."""
-    text = visible_text(text).replace("\t", " ")
+    text = clean_text(text).replace("\t", " ")
     with located(name):
         runs = [run for part in re.split(r"(?=&&&& RUNNING)", text) if (run := _timed(part))]
     if not runs:
