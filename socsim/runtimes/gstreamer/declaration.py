@@ -39,6 +39,7 @@ class Declared:
         self.inputs: list[Pad] = []  # in the order of their links
         self.outputs: list[Pad] = []
         self.notes: list[str] = []
+        self.warnings: list[str] = []  # notes on what is assumed or not modelled, which are shown first
         self.folder = Path()  # relative paths in its properties start here
         self.unknown_note = ""  # the note for an unknown element that has no `time`
 

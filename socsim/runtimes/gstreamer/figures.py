@@ -8,16 +8,15 @@ from socsim.analysis.figures import Figures, tidy
 from socsim.analysis.run import Run
 from socsim.analysis.summary import stream_figures
 from socsim.data.units import NS_PER_MS
-from socsim.runtimes.gstreamer.bases.sink import Sink
-from socsim.runtimes.gstreamer.pipeline import Pipeline
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
+from socsim.runtimes.gstreamer.records import records_of
 from socsim.views.terminal import print_table
 
 _MAX_LATE_SHARE = 0.05
 
 
 def figures(plan: PipelinePlan, run: Run) -> Figures:
-    pipeline: Pipeline = run.trace.details
+    records = records_of(run)
     sinks: dict[str, Any] = {}
     for stream, (name, *_) in enumerate(plan.ends):
         nothing = {"fps": 0.0, "dropped_frames": run.lost(stream), "latency_ms": None}
@@ -29,14 +28,14 @@ def figures(plan: PipelinePlan, run: Run) -> Figures:
         sinks[name] = own
     own_figures = {
         "sinks": sinks,
-        "dropped_by": dict(pipeline.dropped_by),
+        "dropped_by": dict(records.dropped_by),
         "pipeline_latency_ms": tidy(max(clock.latency_ns for clock in plan.clocks) / NS_PER_MS),
     }
     warnings = [f"The sink '{name}' got no frame." for name, each in sinks.items() if not each["delivered"]]
-    for sink in pipeline.elements.values():
-        if isinstance(sink, Sink) and sink.too_late > _MAX_LATE_SHARE * sink.arrivals:
+    for name, sink in records.sinks.items():
+        if sink.too_late > _MAX_LATE_SHARE * sink.arrivals:
             warnings.append(
-                f"'{sink.name}' drops {sink.too_late} of the {sink.arrivals} frames that reach it, because they "
+                f"'{name}' drops {sink.too_late} of the {sink.arrivals} frames that reach it, because they "
                 f"arrive too long after their time stamps. With sync=false it would show them."
             )
     return Figures({"gstreamer": own_figures}, warnings)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-from collections import Counter
 from collections.abc import Sequence
 from types import GeneratorType
 from typing import Any
@@ -18,10 +17,11 @@ from socsim.runtimes.gstreamer.flow import GRAPH
 from socsim.runtimes.gstreamer.numbering import Numbering
 from socsim.runtimes.gstreamer.pads import Pad
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
+from socsim.runtimes.gstreamer.records import Records
 
 
 class Pipeline(Guest):
-    """The elements of one run, with their pools and clocks. After the run, it is the trace's `details`."""
+    """The elements of one run, with their pools and clocks."""
 
     def __init__(self, plan: PipelinePlan, machine: Machine) -> None:
         self.plan, self.machine = plan, machine
@@ -32,7 +32,7 @@ class Pipeline(Guest):
         }
         self.unfinished: dict[str, None] = {}  # the sinks whose streams have not ended
         self.lost = [0] * len(plan.streams)
-        self.dropped_by: Counter[str] = Counter()
+        self.records = machine.trace.details = Records()
         self.shared: dict[type, Any] = {}  # the shared state of one vendor's elements, by its class
         self.numbering = Numbering(plan, machine.trace, is_recorded=not machine.summary_only)
         machine.trace.renumber = self.numbering.frames
@@ -46,7 +46,7 @@ class Pipeline(Guest):
 
     def lose(self, element: Element, sources: Sequence[int] = ()) -> None:
         """Count a lost buffer. For a batch, `sources` has the source of each frame."""
-        self.dropped_by[element.name] += 1
+        self.records.dropped_by[element.name] += 1
         for stream in element.streams:
             source = self.plan.ends[stream].source
             if count := sources.count(source) if sources and source is not None else 1:
@@ -64,7 +64,6 @@ class Pipeline(Guest):
         return list(found.values())
 
     def finish(self) -> None:
-        self.machine.trace.details = self
         for element in self.elements.values():
             element.finish()
         if self.unfinished:

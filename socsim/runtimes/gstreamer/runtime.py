@@ -2,36 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from socsim.analysis.figures import Figures, Summary, own_figures
 from socsim.analysis.run import Run
-from socsim.engine.machine import Guest, Machine
 from socsim.hardware.loading import Chip
-from socsim.runtimes.gstreamer.elements.nvidia.results import reporting
-from socsim.runtimes.gstreamer.elements.nvidia.results.figures import deepstream_figures
+from socsim.runtimes.gstreamer.base_runtime import PipelineRuntime, joined_figures
 from socsim.runtimes.gstreamer.figures import figures, print_figures
 from socsim.runtimes.gstreamer.knobs import knobs
-from socsim.runtimes.gstreamer.pipeline import Pipeline
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
 from socsim.runtimes.gstreamer.plan.verify import verify
 from socsim.runtimes.gstreamer.soc import GStreamer
 from socsim.runtimes.gstreamer.spec import Spec
 from socsim.runtimes.importing import Importer
-from socsim.runtimes.protocol import Runtime
 from socsim.runtimes.tuning import Knob
 from socsim.workload.loading import Workload
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from socsim.runtimes.controls import Control
     from socsim.views.report.dataflow import Dataflow
 
 
-class GStreamerRuntime(Runtime[PipelinePlan]):
+class GStreamerRuntime(PipelineRuntime[PipelinePlan]):
     title = "GStreamer"
     Spec = Spec
     Section = GStreamer
@@ -39,21 +32,8 @@ class GStreamerRuntime(Runtime[PipelinePlan]):
     def verify(self, workload: Workload, chip: Chip) -> PipelinePlan:
         return verify(workload, chip)
 
-    def start(self, plan: PipelinePlan, machine: Machine) -> Guest:
-        return Pipeline(plan, machine)
-
     def figures(self, plan: PipelinePlan, run: Run) -> Figures:
-        own = figures(plan, run)
-        if not reporting.has_batches(plan):
-            return own
-        more = deepstream_figures(plan, run)
-        return Figures({**own.keys, **more.keys}, own.warnings, more.notes)
-
-    def tables(self, plan: PipelinePlan, run: Run) -> Mapping[str, Callable[[], pd.DataFrame]]:
-        return reporting.tables(plan, run)
-
-    def write_views(self, plan: PipelinePlan, run: Run, summary: Summary, folder: Path) -> list[Path]:
-        return reporting.write_views(plan, run, summary, folder)
+        return joined_figures([figures(plan, run), super().figures(plan, run)])
 
     def knobs(self, plan: PipelinePlan) -> list[Knob]:
         return knobs(plan)
@@ -70,7 +50,7 @@ class GStreamerRuntime(Runtime[PipelinePlan]):
 
     def print_figures(self, summary: Summary) -> None:
         print_figures(own_figures(summary))
-        reporting.print_batches(summary)
+        super().print_figures(summary)
 
     def elements(self) -> list[dict[str, str]]:
         from socsim.runtimes.gstreamer.views.reference import listing

@@ -15,6 +15,7 @@ from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.pads import Pad, PadTemplate, sink_pad
 from socsim.runtimes.gstreamer.plan.planner import Planner
 from socsim.runtimes.gstreamer.properties import Flag, Time, declare
+from socsim.runtimes.gstreamer.records import SinkLog
 from socsim.runtimes.tuning import Knob, Ranking
 
 if TYPE_CHECKING:
@@ -124,6 +125,9 @@ class Sink(Element):
         if not self.arrivals:
             yield from self._preroll(thread)
         self.pipeline.unfinished.pop(self.name, None)
+
+    def finish(self) -> None:
+        self.pipeline.records.sinks[self.name] = SinkLog(self.arrivals, self.too_late, self.ages_ns)
 
     def render(self, thread: Thread, buffer: Buffer) -> Waiting[None]:
         yield thread.execute(self.task, buffer.number)

@@ -74,8 +74,8 @@ class Source(Element):
         guessed = [key for key in _SIZE_AND_RATE if chosen.get(key) != caps[key]]
         if guessed and not self.knows_its_caps:
             stated = Structure(caps.media, {key: caps[key] for key in _SIZE_AND_RATE})
-            self.notes.append(
-                f"ASSUMED: nothing gives the {' or '.join(guessed)} of '{self.name}', so it is assumed to be "
+            self.warnings.append(
+                f"ASSUMED: nothing gives the {' or '.join(guessed)} of '{self.name}', so it is taken as "
                 f"{caps['width']}x{caps['height']} at {float(caps['framerate']):.4g} fps. "
                 f"Say what it is with {self.setting('caps')}={stated}."
             )

@@ -57,7 +57,11 @@ def _add_muxer(parts: Assembly, spec: Spec, streams: Sequence[SourceStream], not
     muxer = parts.add(
         ScriptedMux if spec.script else StreamMux, "muxer", ("muxer",), width=size[0], height=size[1]
     )
-    muxer.spec, muxer.task_name, muxer.thread_name = spec.muxer.model_copy(update=changes), "mux", "muxer"
+    muxer.given_spec, muxer.task_name, muxer.thread_name = (
+        spec.muxer.model_copy(update=changes),
+        "mux",
+        "muxer",
+    )
     muxer.scene_sources = [stream.scene_source(size) for stream in streams]
     if spec.script:
         script = parts.add(Script, "script", ("script",), caps=_caps(streams[0].source))
@@ -71,7 +75,11 @@ def _add_muxer(parts: Assembly, spec: Spec, streams: Sequence[SourceStream], not
         }
         source = parts.add(UriSource, stream.name, ("sources", stream.key), **values)
         # Cameras are not synchronised, so their ticks are spread over the period.
-        source.spec, source.spread, source.stream_name = stream.source, index / len(streams), stream.name
+        source.given_spec, source.spread, source.stream_name = (
+            stream.source,
+            index / len(streams),
+            stream.name,
+        )
         parts.link(source, muxer)
     return muxer
 
@@ -102,7 +110,7 @@ def _add_branches(
         demuxer = parts.then(parts.queue(tee, f"{name}-demuxer"), StreamDemux, f"{name}-demuxer", path)
         muxer = parts.add(StreamMux, f"{name}-muxer", path)
         timeout_ns = _BRANCH_TIMEOUT_NS if spec.muxer.timeout_ns is None else spec.muxer.timeout_ns
-        muxer.spec = Muxer().model_copy(update={"timeout_ns": timeout_ns})
+        muxer.given_spec = Muxer().model_copy(update={"timeout_ns": timeout_ns})
         for stream in chosen:
             parts.link(demuxer, muxer, f"src_{stream}")
         parts.link(_add_branch(parts, muxer, branch, path, f"{name}-", ids), merger)
@@ -117,7 +125,11 @@ def _add_branch(
     last = _add_gie(parts, last, f"{prefix}{PRIMARY}", branch.primary, (*path, PRIMARY), ids)
     if branch.tracker.enable:
         last = tracker = parts.then(last, NvTracker, f"{prefix}tracker", (*path, "tracker"))
-        tracker.spec, tracker.task_name, tracker.thread_name = branch.tracker, f"{prefix}track", tracker.name
+        tracker.given_spec, tracker.task_name, tracker.thread_name = (
+            branch.tracker,
+            f"{prefix}track",
+            tracker.name,
+        )
     if branch.analytics:
         last = parts.then(last, Analytics, f"{prefix}analytics", (*path, "analytics"))
     secondaries = {name: each for name, each in branch.secondaries.items() if each.enable}
@@ -157,7 +169,7 @@ def _add_gie(
 ) -> Element:
     gie = parts.add(NvInfer, name, path, is_network=True)
     parts.link(parts.queue(last, name), gie)
-    gie.spec, gie.thread_name = spec.model_copy(update={"gie_unique_id": ids[name]}), f"{name}.stream"
+    gie.given_spec, gie.thread_name = spec.model_copy(update={"gie_unique_id": ids[name]}), f"{name}.stream"
     gie.place = partial(parts.document.place, *path)
     return gie
 

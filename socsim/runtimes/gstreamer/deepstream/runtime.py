@@ -2,46 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from socsim.analysis.figures import Figures, Summary
-from socsim.analysis.run import Run
-from socsim.engine.machine import Guest, Machine
 from socsim.hardware.loading import Chip
+from socsim.runtimes.gstreamer.base_runtime import PipelineRuntime
 from socsim.runtimes.gstreamer.deepstream.plan import DeepStreamPlan, verify
 from socsim.runtimes.gstreamer.deepstream.spec import Spec
 from socsim.runtimes.gstreamer.elements.nvidia.properties import NEVER, Primary, Secondary
-from socsim.runtimes.gstreamer.elements.nvidia.results import reporting
-from socsim.runtimes.gstreamer.elements.nvidia.results.figures import deepstream_figures
 from socsim.runtimes.gstreamer.elements.nvidia.soc import DeepStream
-from socsim.runtimes.gstreamer.pipeline import Pipeline
 from socsim.runtimes.importing import Importer
-from socsim.runtimes.protocol import Runtime
 from socsim.runtimes.tuning import Knob, Ranking
 from socsim.workload.loading import Workload
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from socsim.runtimes.controls import Control
     from socsim.views.report.dataflow import Dataflow
 
 
-class DeepStreamRuntime(Runtime[DeepStreamPlan]):
+class DeepStreamRuntime(PipelineRuntime[DeepStreamPlan]):
     title = "DeepStream"
     Spec = Spec
     Section = DeepStream
 
     def verify(self, workload: Workload, chip: Chip) -> DeepStreamPlan:
         return verify(workload, chip)
-
-    def start(self, plan: DeepStreamPlan, machine: Machine) -> Guest:
-        return Pipeline(plan, machine)
-
-    def figures(self, plan: DeepStreamPlan, run: Run) -> Figures:
-        return deepstream_figures(plan, run)
 
     def knobs(self, plan: DeepStreamPlan) -> list[Knob]:
         """In order of priority: keep every stream, every detection, fresh labels, and labels on their own frame."""
@@ -73,15 +58,6 @@ class DeepStreamRuntime(Runtime[DeepStreamPlan]):
         from socsim.runtimes.gstreamer.deepstream.dataflow import add_boxes
 
         add_boxes(plan, flow)
-
-    def print_figures(self, summary: Summary) -> None:
-        reporting.print_batches(summary)
-
-    def tables(self, plan: DeepStreamPlan, run: Run) -> Mapping[str, Callable[[], pd.DataFrame]]:
-        return reporting.tables(plan, run)
-
-    def write_views(self, plan: DeepStreamPlan, run: Run, summary: Summary, folder: Path) -> list[Path]:
-        return reporting.write_views(plan, run, summary, folder)
 
     def importer(self) -> Importer:
         from socsim.runtimes.gstreamer.deepstream.importer import DeepStreamImporter

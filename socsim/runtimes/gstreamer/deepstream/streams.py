@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from socsim.data.documents import Document
+from socsim.data.files import path_from
 from socsim.errors import VerifyError, located
 from socsim.runtimes.gstreamer.deepstream.spec import Spec
 from socsim.runtimes.gstreamer.elements.nvidia.files.tracks import Track, read_tracks
@@ -55,7 +56,7 @@ def _inputs(
     pictures: list[Path] = []
     with located(document.place("sources", name)):
         if source.tracks:
-            tracks = read_tracks(document.folder / source.tracks)
+            tracks = read_tracks(path_from(document.folder, source.tracks))
             if source.traffic:
                 notes.append(f"'{name}' takes its objects from its tracks; its traffic is not used.")
             if (length := min(track.length for track in tracks)) < spec.frames:

@@ -12,13 +12,13 @@ from socsim.analysis.run import Run
 from socsim.data.shapes import Array
 from socsim.data.units import NS_PER_MS, format_time
 from socsim.errors import listed
-from socsim.runtimes.gstreamer.bases.sink import Sink
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.core.plumbing import CapsFilter, Tee
 from socsim.runtimes.gstreamer.importer.dump import plain_name
 from socsim.runtimes.gstreamer.importer.reader import ImportedPipeline
 from socsim.runtimes.gstreamer.importer.tracer import TracerLog
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
+from socsim.runtimes.gstreamer.records import records_of
 
 _QUICKEST_SHARE = 0.1  # this share of an element's buffers is assumed not to have waited
 
@@ -74,13 +74,13 @@ def compare(log: TracerLog, run: Run, summary: Summary) -> dict[str, Any] | None
     arrivals = {plain_name(name): each for name, each in log.arrivals_ns.items()}
     graphs: dict[str, Any] = {}
     for stream in run.streams_of["main"]:
-        sink: Sink = run.trace.details.elements[plan.ends[stream].sink]
-        period_ms, latency_ms = _period_and_latency_ms(arrivals.get(plain_name(sink.name), {}))
-        graphs[sink.name] = {
+        sink = plan.ends[stream].sink
+        period_ms, latency_ms = _period_and_latency_ms(arrivals.get(plain_name(sink), {}))
+        graphs[sink] = {
             "period_ms": {"measured": period_ms, "simulated": run.streams[stream].period_ns / NS_PER_MS},
             "latency_ms": {
                 "measured": latency_ms,
-                "simulated": float(_trimmed(sink.ages_ns).mean()) / NS_PER_MS,
+                "simulated": float(_trimmed(records_of(run).sinks[sink].ages_ns).mean()) / NS_PER_MS,
             },
             "fitted": False,
             "nodes": {} if graphs else nodes,

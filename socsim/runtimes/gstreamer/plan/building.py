@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from socsim.data.files import path_from
 from socsim.errors import InputError, suggest
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.elements.core.application import AppSink, AppSrc
@@ -56,7 +57,7 @@ def describe(workload: Workload) -> Description:
 
 def folder_of(workload: Workload) -> Path:
     own = workload.spec.folder if isinstance(workload.spec, Spec) else None
-    return workload.document.folder / (own or "")
+    return path_from(workload.document.folder, own or "")
 
 
 def build(workload: Workload, description: Description) -> dict[str, Element]:

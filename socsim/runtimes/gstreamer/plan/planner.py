@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from socsim.errors import VerifyError, located
 from socsim.hardware.loading import Chip
+from socsim.hardware.origins import least_sure
 from socsim.kernels.declaration import Call, Kernel
 from socsim.plan.capacities import Screen, Sensor
 from socsim.plan.costs import Price, Priced, joined, price_measured, price_work, timing_on, work_on
@@ -145,6 +146,5 @@ class Planner:
 
 def in_turn(parts: Sequence[Priced]) -> Priced:
     """Combine several prices into that of one task, which does the parts in order."""
-    origins = [part.origin for part in parts]
     steps = joined([step for part in parts for step in part.steps])
-    return Priced(steps, None, "assumed" if "assumed" in origins else origins[0], parts[0].cost_key)
+    return Priced(steps, None, least_sure(part.origin for part in parts), parts[0].cost_key)

@@ -60,7 +60,7 @@ def is_listed(element: type[Declared], listing: str, name: str) -> bool:
 def _not_declared(element: Declared, name: str, setting: Setting, declared: Mapping[str, Property]) -> None:
     usually_harmless = name in _USUALLY_HARMLESS and not element.all_listed
     if is_listed(type(element), "unmodelled", name):
-        element.notes.append(
+        element.warnings.append(
             f"NOT MODELLED: {setting.key} of '{element.name}' affects timing, and is ignored. "
             f"If you have measured the element, set elements.{element.name}.time."
         )
@@ -76,6 +76,6 @@ def _not_declared(element: Declared, name: str, setting: Setting, declared: Mapp
         known = [*declared, *(each for each in element.all_names("harmless") if "*" not in each)]
         raise InputError(f"{element.factory} has no property '{setting.key}'", suggest(name, known))
     else:
-        element.notes.append(
+        element.warnings.append(
             f"NOT MODELLED: socsim does not know the property {setting.key} of '{element.name}', and ignores it."
         )

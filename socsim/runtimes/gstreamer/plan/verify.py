@@ -167,7 +167,7 @@ def _clocks(sinks: Sequence[Sink]) -> tuple[ClockPlan, ...]:
 
 
 def _notes(elements: Sequence[Element]) -> tuple[str, ...]:
-    """Return the notes, first those that start with a warning in capitals."""
+    """Return the notes, the most important first."""
     unknown = [each.unknown_note for each in elements if each.unknown_note and not each["time"]]
-    notes = dict.fromkeys(note for each in elements for note in each.notes)
-    return *unknown, *sorted(notes, key=lambda note: not note.split()[0].isupper())
+    warnings = [note for each in elements for note in each.warnings]
+    return *unknown, *dict.fromkeys([*warnings, *(note for each in elements for note in each.notes)])

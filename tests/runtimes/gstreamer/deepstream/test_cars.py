@@ -14,6 +14,7 @@ from socsim.runtimes.gstreamer.elements.nvidia import history
 from socsim.runtimes.gstreamer.elements.nvidia.buffers import Frame, ObjectRecord
 from socsim.runtimes.gstreamer.elements.nvidia.history import Entry
 from socsim.runtimes.gstreamer.elements.nvidia.results import run_log
+from socsim.runtimes.gstreamer.pipeline import Pipeline
 from socsim.simulation.result import run_of
 from tests.runtimes.gstreamer.deepstream.pipelines import figures, pipeline
 
@@ -75,8 +76,12 @@ def test_figures_do_not_depend_on_how_much_detail_is_kept(request):
 
 def test_what_a_run_retains_does_not_grow_with_its_length(little_detail, monkeypatch):
     monkeypatch.setattr(history, "CLEAN_UP_FRAMES", 600)
+    running, finish = [], Pipeline.finish
+    # A result does not keep the elements, so hold on to them to see their history too.
+    monkeypatch.setattr(Pipeline, "finish", lambda self: (running.append(self), finish(self)))
 
     def retained(frames):
+        running.clear()
         traffic = {"objects": 2, "stay": "0.4s"}
         result = socsim.simulate(pipeline({}, frames=frames, sources={"camera": {"traffic": traffic}}))
         trace = run_of(result).trace

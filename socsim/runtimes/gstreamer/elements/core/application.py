@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from socsim.data.files import path_from
 from socsim.engine.threads import Thread, Waiting
 from socsim.errors import located
 from socsim.hardware.loading import Chip
@@ -66,7 +67,7 @@ class AppSink(Sink):
         if not self.outputs:
             self.add_stream(planner)
             if not self["time"]:
-                self.notes.append(_no_time(self.name, self.setting("time")))
+                self.warnings.append(_no_time(self.name, self.setting("time")))
 
     def flow(self, pad: Pad) -> Flow:
         return self.inflow._replace(paced=self.inflow.paced or self["sync"], clock=self.inflow.clock + 1)
@@ -187,7 +188,7 @@ class AppSrc(Source):
         self.task = planner.task(self, self.cost(planner), thread=f"{self.name}:app")
         self.network_tasks = self._plan_network(planner) if self["model"] else ()
         if not self["time"]:
-            self.notes.append(_no_time(self.name, self.setting("time")))
+            self.warnings.append(_no_time(self.name, self.setting("time")))
 
     def choices(self, key: str, chip: Chip) -> Sequence[Any]:
         if key != "target" or not self["model"]:
@@ -201,7 +202,7 @@ class AppSrc(Source):
                 for each in self.inputs
                 if each.shape.kind == "tensor"
             ]
-            inference = Inference.of(self.folder / self["model"], next(iter(sizes), None))
+            inference = Inference.of(path_from(self.folder, self["model"]), next(iter(sizes), None))
         with located(self.given.get("target", self.position)):
             self.values["target"] = choose_target(planner.soc, inference.kernel, self["target"])
         return inference.plan(planner, self, self["target"], thread=f"{self.name}:app", part="network")

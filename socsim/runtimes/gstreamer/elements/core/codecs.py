@@ -86,7 +86,7 @@ class SoftwareEncoder(SoftwareCodec):
         if self.factory in ("x264enc", "x265enc") and not (
             "zerolatency" in self["tune"] or self["tune"] in ("4", "0x4", "0x00000004")
         ):
-            self.notes.append(
+            self.warnings.append(
                 f"NOT MODELLED: without tune=zerolatency, '{self.name}' holds dozens of frames, and adds as "
                 "much latency."
             )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from socsim.data import limits
-from socsim.data.files import read_text
+from socsim.data.files import path_from, read_text
 from socsim.data.shapes import Array, Shape, channels_last
 from socsim.data.validation import brief
 from socsim.errors import InputError, VerifyError
@@ -21,7 +21,7 @@ def read_labels(gie: Gie, folder: Path) -> list[list[str]]:
     """Return each output layer's labels. A classifier's file has `a;b;c` per layer; a detector's has one per line."""
     if gie.labels or not gie.labelfile_path:
         return [list(gie.labels)] if gie.labels else []
-    lines = read_text(folder / gie.labelfile_path, limits.MAX_FILE_BYTES).split("\n")
+    lines = read_text(path_from(folder, gie.labelfile_path), limits.MAX_FILE_BYTES).split("\n")
     layers = [
         [name.strip() for name in line.strip().rstrip(";").split(";")] for line in lines if line.strip()
     ]
@@ -34,7 +34,7 @@ def model_size(gie: Gie, folder: Path) -> tuple[int, int] | None:
         return None
     from socsim.networks.opening import open_onnx
 
-    inputs = open_onnx(folder / gie.classifier).inputs
+    inputs = open_onnx(path_from(folder, gie.classifier)).inputs
     if len(inputs) != 1 or len(dims := inputs[0].dims or (None,) * 4) != 4:
         raise VerifyError(
             f"the model takes {', '.join(map(str, inputs))}", "Use one that takes a batch of pictures"
@@ -53,7 +53,7 @@ def open_classifier(gie: Secondary, size: tuple[int, int], folder: Path) -> Clas
         return None
     if not (labels := read_labels(gie, folder)):
         raise VerifyError("nvinfer attaches no result without label text", "Add labels, or labelfile-path")
-    mean = _mean(folder / gie.mean_file, size, channels) if gie.mean_file else None
+    mean = _mean(path_from(folder, gie.mean_file), size, channels) if gie.mean_file else None
     if callable(gie.classifier):
         return Classifier(lambda batch: _layers(gie.classifier(batch)), labels, mean)
     if not isinstance(gie.classifier, str):
@@ -61,7 +61,9 @@ def open_classifier(gie: Secondary, size: tuple[int, int], folder: Path) -> Clas
         raise VerifyError(f"{brief(gie.classifier)} is not a classifier", fix)
     dims = (1, channels, size[1], size[0])
     run = (
-        _model(folder / gie.classifier, dims) if _is_model(gie.classifier) else _kernel(gie.classifier, dims)
+        _model(path_from(folder, gie.classifier), dims)
+        if _is_model(gie.classifier)
+        else _kernel(gie.classifier, dims)
     )
     return Classifier(run, labels, mean)
 

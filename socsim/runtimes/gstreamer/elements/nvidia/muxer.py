@@ -9,6 +9,8 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from socsim.data.documents import Document, Tree
+from socsim.data.files import path_from
+from socsim.data.inputs import note_input
 from socsim.data.units import NS_PER_S, format_time
 from socsim.engine.threads import Thread, Waiting
 from socsim.plan.costs import Price
@@ -109,7 +111,7 @@ class StreamMux(Element):
     own_thread = True
 
     # The short form sets these.
-    spec: settings.Muxer
+    given_spec: settings.Muxer | None = None
     scene_sources: Sequence[SceneSource] = ()
     task_name = ""
 
@@ -124,8 +126,7 @@ class StreamMux(Element):
 
     def prepare(self, planner: Planner) -> None:
         setup, output = setup_of(self, planner), self.outputs[0]
-        if not hasattr(self, "spec"):
-            self.spec = self._read_spec(planner)
+        self.spec = self.given_spec or self._read_spec(planner)
         spec = self.spec
         self.sources = self.plan_sources(setup, planner)
         self.batch_size = spec.batch_size or len(self.sources)
@@ -210,6 +211,7 @@ class StreamMux(Element):
 
     def finish(self) -> None:
         self.context.run_log.lives.close()
+        self.pipeline.records.keep(self.context.run_log)
 
     def stuck(self) -> str:
         missing = self.batcher.missing() if self.batcher.taken else []
@@ -265,7 +267,13 @@ class StreamMux(Element):
         tree: Tree = {}
         if self["config-file-path"] or not (self["width"] and self["height"]):
             self.notes.append(f"'{self.name}' is assumed to be the new muxer: it has a file or no size.")
-            path = planner.folder / self["config-file-path"]
+            path = path_from(planner.folder, self["config-file-path"])
+            if self["config-file-path"] and not path.is_file():
+                note_input(path)
+                self.warnings.append(
+                    f"ASSUMED: '{self.name}' has the new muxer's defaults, as its file {self['config-file-path']} "
+                    "is not there. Copy it to the workload's folder."
+                )
             tree = read_muxer(read_config(path) if path.is_file() else None).tree
         tree |= {key: self[key] for key in ("batch-size", "buffer-pool-size", "live-source") if self[key]}
         if self["batched-push-timeout"] >= 0:
@@ -275,7 +283,7 @@ class StreamMux(Element):
 
     def _scene_source(self, index: int, planner: Planner) -> SceneSource:
         flow, traffic = self.inputs[index].flow, Traffic(objects=self["objects"])
-        tracks = read_tracks(planner.folder / self["tracks"]) if self["tracks"] else (None,)
+        tracks = read_tracks(path_from(planner.folder, self["tracks"])) if self["tracks"] else (None,)
         return SceneSource(
             flow.source, flow.period_ns, size_of(self.outputs[0]), traffic, tracks[index % len(tracks)]
         )

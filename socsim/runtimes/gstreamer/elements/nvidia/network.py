@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from socsim.data.files import path_from
 from socsim.errors import VerifyError
 from socsim.hardware.loading import Chip
 from socsim.hardware.network_unit import Precision
@@ -116,7 +117,7 @@ def _scaled(timed: TimedNetwork, scale: float) -> TimedNetwork:
 
 def _model(given: Network, folder: Path) -> Model | None:
     name = given.model or given.published
-    return open_model(folder / name) if name else None
+    return open_model(path_from(folder, name)) if name else None
 
 
 def _model_beside_time(given: Network, folder: Path, notes: list[str]) -> Model | None:
@@ -166,7 +167,7 @@ def _logged(
     given: Network, wanted: Requirements, has_model: bool, folder: Path, notes: list[str]
 ) -> _Logged | None:
     """Return the times of the matching runs. If none match, use the model's layers, or else the other runs."""
-    runs = [(name, run) for name in given.trtexec for run in read_log(folder / name)]
+    runs = [(name, run) for name in given.trtexec for run in read_log(path_from(folder, name))]
     fitting, reason = [(name, run) for name, run in runs if not mismatch(run, wanted)], ""
     if not fitting:
         (name, first), reason = runs[0], mismatch(runs[0][1], wanted)

@@ -117,14 +117,13 @@ class NvInfer(Element):
     unmodelled = "input-tensor-meta crop-objects-to-roi-boundary"
 
     # The short form sets these.
-    spec: Primary | Secondary
+    given_spec: Primary | Secondary | None = None
     place: Place
 
     def prepare(self, planner: Planner) -> None:
         setup = setup_of(self, planner)
         require_batches(self)
-        if not hasattr(self, "spec"):
-            self.spec = self._read_spec(planner)
+        self.spec = self.given_spec or self._read_spec(planner)
         setup.places[self.name] = self.place
         self.gie = gie = self._plan(setup, planner)
         setup.gies.append(gie)
@@ -267,7 +266,7 @@ class NvInfer(Element):
         else:
             is_primary = not any(isinstance(each, NvInfer) for each in self._before(planner))
         if not file:
-            self.notes.append(
+            self.warnings.append(
                 f"ASSUMED: '{self.name}' is a {'detector' if is_primary else 'classifier'}, as its file "
                 f"{self['config-file-path']} is not there. Copy it to the workload's folder."
             )

@@ -64,7 +64,7 @@ class UriSource(Source):
     )
     unmodelled = "smart-rec* dec-skip-frames udp-buffer-size low-latency-mode drop-on-latency"
 
-    spec: VideoSource  # set by the short form, or else built from the properties
+    given_spec: VideoSource | None = None  # set by the short form; without it, the properties are read
     stream_name = ""
     spread = 0.0  # the phase of its frames, as a share of the period
 
@@ -93,8 +93,7 @@ class UriSource(Source):
 
     def prepare(self, planner: Planner) -> None:
         setup = setup_of(self, planner)
-        if not hasattr(self, "spec"):
-            self.spec = self.read_spec()
+        self.spec = self.given_spec or self.read_spec()
         spec, size_bytes = self.spec, frame_bytes(self.spec.size)
         self.steps: Steps = (Step(None, 1, 0, size_bytes),)
         priced = Priced((), None, "documented")

@@ -69,14 +69,13 @@ class NvTracker(Element):
     own_thread = True
 
     # The short form sets these.
-    spec: Tracker
+    given_spec: Tracker | None = None
     task_name = ""
 
     def prepare(self, planner: Planner) -> None:
         setup_of(self, planner)
         require_batches(self)
-        if not hasattr(self, "spec"):
-            self.spec = self._read_spec(planner)
+        self.spec = self.given_spec or self._read_spec(planner)
         self.costs = costs = TrackerCosts(planner.chip, self.spec, size_of(self.inputs[0]))
         name = self.task_name or self.name
         self.scale_task = None

@@ -62,7 +62,7 @@ class DecodeBin(Decoder):
     def prepare(self, planner: Planner) -> None:
         coded, pad = self.inputs[0], self.outputs[0]
         if coded.caps.media not in (*_STANDARDS, video.RAW):
-            self.notes.append(_assumption(self))
+            self.warnings.append(_assumption(self))
         if coded.caps.media == video.RAW:
             self.task = planner.task(self, planner.on_cpu("gst.buffer"))
         elif _has_decoder(planner, self.standard) and pad.caps["format"] != "RGB":
@@ -91,7 +91,7 @@ class UriDecodeBin(FileSrc):
 
     def prepare(self, planner: Planner) -> None:
         pad = self.outputs[0]
-        self.notes.append(_assumption(self))
+        self.warnings.append(_assumption(self))
         coded = video.shape_of(Structure(MEDIA["h264"], pad.caps.fields))
         if not _has_decoder(planner, "h264"):
             self.plan_source(planner, _in_software(planner, "h264", coded, pad))

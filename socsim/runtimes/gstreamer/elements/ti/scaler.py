@@ -127,7 +127,7 @@ class Pyramid(OpenVxFilter):
     def fixate(self, pad: Pad, options: Caps) -> Structure:
         caps = options[0].fixated({"levels": 4, "scale": 0.5})
         if options[0]["levels"] != caps["levels"]:
-            self.notes.append(
+            self.warnings.append(
                 f"ASSUMED: '{self.name}' makes {caps['levels']} levels. Put {PYRAMID},levels=N after it."
             )
         return caps

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from socsim.data import limits
-from socsim.data.files import read_text
+from socsim.data.files import path_from, read_text
 from socsim.data.validation import brief
 from socsim.errors import InputError, located
 from socsim.runtimes.console import clean_text
@@ -86,7 +86,7 @@ class Group:
     def file(self, key: str) -> Path | None:
         """Return the file that a key names, or else a file of that name beside the configuration, or None."""
         name = self.text(key).replace("\\", "/")
-        found = (self.folder / name, self.folder / self.file_name(key)) if name else ()
+        found = (path_from(self.folder, name), self.folder / self.file_name(key)) if name else ()
         return next((path for path in found if os.path.isfile(path)), None)  # noqa: PTH113 (never raises)
 
 

@@ -12,12 +12,12 @@ from socsim.analysis.figures import Figures, Spread, spread_ms, tidy
 from socsim.analysis.run import Run
 from socsim.analysis.summary import stream_figures
 from socsim.data.units import NS_PER_MS, NS_PER_S
-from socsim.runtimes.gstreamer.elements.nvidia.context import Context
 from socsim.runtimes.gstreamer.elements.nvidia.model import GiePlan
 from socsim.runtimes.gstreamer.elements.nvidia.results.lives import LabelTotals
 from socsim.runtimes.gstreamer.elements.nvidia.results.run_log import MAX_DETAIL_BOXES, RunLog
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
+from socsim.runtimes.gstreamer.records import records_of
 
 Table = dict[str, Any]
 
@@ -50,8 +50,7 @@ def deepstream_figures(plan: PipelinePlan, run: Run) -> Figures:
 
 
 def run_log_of(run: Run) -> RunLog:
-    context: Context = run.trace.details.shared[Context]
-    return context.run_log
+    return records_of(run).log(RunLog)
 
 
 def _streams(plan: PipelinePlan, setup: Setup, run: Run) -> list[Table]:

@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from socsim.analysis.figures import Summary
+from socsim.analysis.figures import Figures, Summary
 from socsim.analysis.run import Run
 from socsim.data.files import write_csv
+from socsim.runtimes.gstreamer.elements.nvidia.results.figures import deepstream_figures
 from socsim.runtimes.gstreamer.elements.nvidia.setup import Setup
 from socsim.runtimes.gstreamer.elements.nvidia.views.labels import labels_table
 from socsim.runtimes.gstreamer.elements.nvidia.views.text import print_figures
@@ -19,25 +20,26 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def has_batches(plan: PipelinePlan) -> bool:
-    return Setup in plan.shared and bool(plan.shared[Setup].scene_sources)
+class DeepStreamReport:
+    def applies_to(self, plan: PipelinePlan) -> bool:
+        return Setup in plan.shared and bool(plan.shared[Setup].scene_sources)
 
+    def figures(self, plan: PipelinePlan, run: Run) -> Figures:
+        return deepstream_figures(plan, run)
 
-def print_batches(summary: Summary) -> None:
-    own: Any = summary
-    if "deepstream" in own:
-        print_figures(own["deepstream"])
+    def tables(self, plan: PipelinePlan, run: Run) -> Mapping[str, Callable[[], pd.DataFrame]]:
+        return {"labels": partial(labels_table, run)}
 
+    def write_views(self, plan: PipelinePlan, run: Run, summary: Summary, folder: Path) -> list[Path]:
+        if not plan.shared[Setup].secondaries:
+            return []
+        from socsim.runtimes.gstreamer.elements.nvidia.views.lives import write_lives
 
-def tables(plan: PipelinePlan, run: Run) -> Mapping[str, Callable[[], pd.DataFrame]]:
-    return {"labels": partial(labels_table, run)} if has_batches(plan) else {}
+        own: Any = summary
+        lives = write_lives(plan.shared[Setup], run, own["deepstream"]["labels"], folder / "lives.png")
+        return [write_csv(folder / "labels.csv", labels_table(run)), lives]
 
-
-def write_views(plan: PipelinePlan, run: Run, summary: Summary, folder: Path) -> list[Path]:
-    if not (has_batches(plan) and plan.shared[Setup].secondaries):
-        return []
-    from socsim.runtimes.gstreamer.elements.nvidia.views.lives import write_lives
-
-    own: Any = summary
-    lives = write_lives(plan.shared[Setup], run, own["deepstream"]["labels"], folder / "lives.png")
-    return [write_csv(folder / "labels.csv", labels_table(run)), lives]
+    def print_figures(self, summary: Summary) -> None:
+        own: Any = summary
+        if "deepstream" in own:
+            print_figures(own["deepstream"])
