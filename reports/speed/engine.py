@@ -6,6 +6,9 @@ import tracemalloc
 from collections.abc import Collection, Iterator, Sequence
 from statistics import median
 from typing import Any
+from unittest import mock
+
+import simpy
 
 import socsim
 from reports.speed import yardstick
@@ -53,14 +56,22 @@ CASES = {
 
 
 def rows(versions: Versions, only: Collection[str]) -> Iterator[Row]:
-    yield "the yardstick's graph", "goal", "release", "now"
+    yield (
+        "times as fast as the yardstick",
+        "goal",
+        "release",
+        "now",
+        "SimPy events a frame",
+        "those events alone",
+    )
     for name, (workload, goal) in CASES.items():
-        rounds = []
+        rounds, events = [], _count_events(workload)
         for _ in range(ROUNDS):
             plain_s = _yardstick_s()
-            rounds.append([plain_s / each.timed(workload=workload).cpu_s for each in versions])
-        ratios = (f"{median(side):.1f}" for side in zip(*rounds, strict=True))
-        yield f"times as fast as the yardstick, {name}", f"at least {goal}", *ratios
+            times_s = [*(each.timed(workload=workload).cpu_s for each in versions), _empty_events_s(events)]
+            rounds.append([plain_s / each for each in times_s])
+        release, now, alone = (f"{median(side):.1f}" for side in zip(*rounds, strict=True))
+        yield name, str(goal), release, f"**{now}**", f"{events / FRAMES:.0f}", alone
 
 
 def growth_rows(versions: Versions, only: Collection[str]) -> Iterator[Row]:
@@ -80,6 +91,27 @@ def growth_rows(versions: Versions, only: Collection[str]) -> Iterator[Row]:
 def _yardstick_s() -> float:
     began_s = time.process_time()
     yardstick.simulate(FRAMES)
+    return time.process_time() - began_s
+
+
+def _count_events(workload: dict[str, Any]) -> int:
+    step, count = simpy.Environment.step, itertools.count()
+
+    def counting(env: simpy.Environment) -> None:
+        next(count)
+        step(env)
+
+    with mock.patch.object(simpy.Environment, "step", counting):
+        socsim.simulate(workload)
+    return next(count)
+
+
+def _empty_events_s(events: int) -> float:
+    """The time that SimPy needs for that many timeouts which do nothing."""
+    env, began_s = simpy.Environment(), time.process_time()
+    for _ in range(events):
+        simpy.Timeout(env, 10**6)
+        env.step()
     return time.process_time() - began_s
 
 

@@ -34,7 +34,7 @@ def two_workers() -> Row:
     No summary may be reused either: each round has a seed of its own, and the workers go first, as they would
     inherit what this process has simulated.
     """
-    workload, vary = three_cameras(), {"depth": range(1, 5), "host.work": "0.1..5ms:0.1"}
+    workload, vary = three_cameras(), {"depth": range(1, 5), "host.work": "1..5ms:1"}
     seconds, same = {2: [], 1: []}, True
     for seed in range(1, ROUNDS + 1):
         tables = []

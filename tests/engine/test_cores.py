@@ -83,3 +83,24 @@ def test_steps_alongside_each_other_overlap():
         thread.execute(index, 0, [Step("msc", 5), Step("ldc", 7, alongside=True), Step("msc", 1)])
     )
     assert machine.now_ns == 8
+
+
+def lengths_ns(executions, stretch=1):
+    """Run one task once for each list of steps."""
+    machine = Machine(verify(chain("1ms")), seed=0)
+    index, thread = machine.add(Task("main", "given", "DSP1", (), stretch=stretch)), Thread(machine)
+    for frame, steps in enumerate(executions):
+        machine.env.run(thread.execute(index, frame, steps))
+    rows = machine.trace.executions()
+    return (rows["end_ns"] - rows["start_ns"]).tolist()
+
+
+def test_each_execution_has_its_own_steps_when_activities_are_reused():
+    times_ns = [5, 5, 7, 5, *range(100, 300), 7]
+    assert lengths_ns([[Step("msc", each), Step("ldc", 1)] for each in times_ns]) == [
+        each + 1 for each in times_ns
+    ]
+
+
+def test_steps_that_are_reused_are_stretched_only_once():
+    assert lengths_ns([(Step("msc", 100),)] * 3, stretch=1.5) == [150] * 3
