@@ -15,7 +15,9 @@ PARTS = {  # by their headings in the page
     "engine": engine.rows,
     "growth": engine.growth_rows,
     "exploring": exploring.rows,
+    "exhaustive": exploring.exhaustive_rows,
 }
+DEFAULT_PARTS = [part for part in PARTS if part != "exhaustive"]  # that one is slow, and times nothing
 
 
 def write_table(part: str, lines: list[str]) -> None:
@@ -30,7 +32,7 @@ def write_table(part: str, lines: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all but the last")
     parser.add_argument(
         "--only", nargs="+", default=(), metavar="WORKLOAD", help="print these, and write nothing"
     )
@@ -38,7 +40,7 @@ def main() -> None:
     if unknown := set(given.parts) - set(PARTS):
         parser.error(f"there is no part {', '.join(sorted(unknown))}")
     with both_versions() as versions:
-        for part in given.parts or PARTS:
+        for part in given.parts or DEFAULT_PARTS:
             lines: list[str] = []
             for row in PARTS[part](versions, given.only):
                 lines.append(f"| {' | '.join(row)} |")

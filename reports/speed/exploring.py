@@ -45,17 +45,18 @@ def two_workers() -> Row:
         same &= tables[0].equals(tables[1])
     ratio = statistics.median(seconds[1]) / statistics.median(seconds[2])
     return (
-        f"Two workers against one, on {len(tables[0])} points of a 20-node pipeline",
+        f"Two workers against one, on {len(tables[0])} points of a 20-node pipeline, in wall time",
         "1.6 times, and the same table",
         f"{ratio:.2f} times, and {'the same table' if same else 'DIFFERENT tables'}",
     )
 
 
-def exhaustive() -> Row:
+def exhaustive_rows(versions: Versions, only: Collection[str]) -> Iterator[Row]:
+    yield "measure", "goal", "measured"
     graphs = [list(against_exhaustive(seed)) for seed in range(GRAPHS)]
     equal = sum(all(found == least for found, least in goals) for goals in graphs)
     goals = [least for goals in graphs for _, least in goals]
-    return (
+    yield (
         f"Tune's memory against exhaustive search: {len(goals)} goals, of which {goals.count(None)} are out of reach",
         f"equal on {GRAPHS} seeded graphs",
         f"equal on {equal} of {GRAPHS}",
@@ -63,9 +64,9 @@ def exhaustive() -> Row:
 
 
 def large_tune() -> Row:
-    start = time.perf_counter()
+    start = time.process_time()
     tuned = socsim.tune(three_cameras(), fps=30, latency_ms=120)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     verdict = "proven best" if tuned.proven else "best found"
     return (
         "Tune on a 20-node, three-camera pipeline whose times vary",
@@ -77,5 +78,5 @@ def large_tune() -> Row:
 def rows(versions: Versions, only: Collection[str]) -> Iterator[Row]:
     yield "measure", "goal", "measured"
     yield from large_sweeps()
-    for measure in (two_workers, exhaustive, large_tune):
-        yield measure()
+    yield two_workers()
+    yield large_tune()
