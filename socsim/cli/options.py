@@ -86,14 +86,14 @@ def with_inputs(workload: Workload, inputs: list[str] | None) -> tuple[Workload,
     """Use the user's pictures as sources. Return the workload, and the largest number of files of any input."""
     settings, most = {}, 0
     for text in inputs or ():
-        from socsim.data.footage import find_pictures
+        from socsim.data.footage import find_pictures, of_one_kind
 
         data, names = split_assignment(text, "--input", "camera='clip/*.png'")
         with located(f"--input {data}"):
             files = find_pictures([names] if Path(names).exists() else names.split(","), Path.cwd())
         path = data if data.startswith("graphs.") else f"data.{data}"
         settings[f"{path}.source.files"] = files
-        most = max(most, len(files))
+        most = max(most, len(of_one_kind(files)[0]))
     return workload.with_settings(settings), most
 
 

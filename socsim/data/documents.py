@@ -22,7 +22,7 @@ Tree = dict[str, Any]
 Model = TypeVar("Model", bound=BaseModel)
 
 FORMAT_VERSION = 1
-_MAX_INTEGER = 10**30  # as in a file, where a longer one is read as text
+_SCALARS = (str, int, float, bool)
 
 
 class Section(BaseModel):
@@ -165,39 +165,42 @@ def split_path(dotted: str, tree: Any) -> KeyPath:
 
 def plain(value: Any) -> Any:
     """Copy a Python value into the plain types that a YAML file can hold."""
-    count = 0
+    count = _count_values(value, 0, {})
+    limits.check(count, limits.MAX_PYTHON_VALUES, "the number of values", "Give large arrays as NPY files")
+    return _plain(value)
 
-    def add(values: int) -> None:
-        nonlocal count
-        count += values
-        limits.check(
-            count, limits.MAX_PYTHON_VALUES, "the number of values", "Give large arrays as NPY files"
-        )
 
-    def copy(value: Any, depth: int) -> Any:
-        if type(value) in (str, float):
-            return value
-        if isinstance(value, int):
-            limits.check(abs(value), _MAX_INTEGER, "a number", "Check it")
-            return value
-        limits.check(
-            depth, limits.MAX_NESTING, "the nesting", "Flatten it, and check that it does not hold itself"
-        )
-        if isinstance(value, Mapping):
-            if any(isinstance(key, bool) for key in value):
-                cause = "a name is a boolean: many YAML tools read on, off, yes and no as true or false"
-                raise InputError(cause, "Put the name in quotes")
-            add(len(value))
-            return {str(key): copy(item, depth + 1) for key, item in value.items()}
-        if isinstance(value, list | tuple | range):
-            add(len(value))
-            return [copy(item, depth + 1) for item in value]
-        if hasattr(value, "tolist"):
-            add(getattr(value, "size", 1))
-            return value.tolist()
-        return str(value) if isinstance(value, Path) else value
+def _count_values(value: Any, depth: int, counts: dict[tuple[int, int], int]) -> int:
+    """Count the values of a copy, before it is made. A list that occurs many times is visited once."""
+    if not isinstance(value, Mapping | list | tuple):
+        if isinstance(value, range):
+            return abs((value.stop - value.start) // value.step)  # `len` fails for a very long range
+        return getattr(value, "size", 1) if hasattr(value, "tolist") else 1
+    limits.check(
+        depth, limits.MAX_NESTING, "the nesting", "Flatten it, and check that it does not hold itself"
+    )
+    if (key := (id(value), depth)) not in counts:
+        items = value.values() if isinstance(value, Mapping) else value
+        inner = (item for item in items if type(item) not in _SCALARS)
+        counts[key] = len(value) + sum(_count_values(item, depth + 1, counts) for item in inner)
+    return counts[key]
 
-    return copy(value, 0)
+
+def _plain(value: Any) -> Any:
+    if type(value) in _SCALARS:
+        if type(value) is int and abs(value) > limits.MAX_NUMBER:
+            limits.check(abs(value), limits.MAX_NUMBER, "a number", "Check it")
+        return value
+    if isinstance(value, Mapping):
+        if any(isinstance(key, bool) for key in value):
+            cause = "a name is a boolean: many YAML tools read on, off, yes and no as true or false"
+            raise InputError(cause, "Put the name in quotes")
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return str(value) if isinstance(value, Path) else value
 
 
 def _with_value(tree: Any, path: KeyPath, value: Any) -> Any:

@@ -14,26 +14,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from socsim.data import limits
-from socsim.data.dumps import RAW_SUFFIXES
+from socsim.data.dumps import RAW_SUFFIXES, is_dump
 from socsim.data.files import path_from
 from socsim.data.inputs import note_input
 from socsim.data.shapes import Array, Rect
 from socsim.data.validation import brief
-from socsim.errors import InputError
+from socsim.errors import InputError, listed
 
-_PICTURE_SUFFIXES = {
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".bmp",
-    ".pgm",
-    ".ppm",
-    ".tif",
-    ".tiff",
-    ".webp",
-    ".npy",
-}
+_PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp", ".npy"}
 _PICTURE_SUFFIXES |= set(RAW_SUFFIXES)
 _SCENE_LIGHT = 0.6  # so that the objects are brighter than all of it
 _NOISE_LEVELS = 1.5
@@ -49,7 +37,6 @@ def find_pictures(patterns: Sequence[str], folder: Path) -> list[Path]:
                 f"no picture matches {brief(pattern)}",
                 "Name files, a folder, or a pattern such as 'clip/*.png'",
             )
-        limits.check(len(found) + len(matches), limits.MAX_PICTURE_FILES, "the number of files", "Name fewer")
         found += sorted(matches, key=_natural_order)
     for path in found:  # also the files that this run is too short to read
         note_input(path)
@@ -63,9 +50,22 @@ def _matches(pattern: str, folder: Path) -> list[Path]:
     if not is_folder and os.path.exists(path):  # noqa: PTH110
         return [path]
     root, wildcard = (path, "*") if is_folder else (folder, str(path_from(Path(), pattern)))
-    files = [root / name for name in glob.glob(wildcard, root_dir=root) if (root / name).is_file()]
+    names = glob.glob(wildcard, root_dir=root, include_hidden=is_folder)
+    files = [root / name for name in names if not (root / name).is_dir()]
     pictures = [each for each in files if each.suffix.lower() in _PICTURE_SUFFIXES]
-    return pictures if pictures or is_folder else files
+    visible = [each for each in pictures if not each.name.startswith(".")]
+    return visible or pictures or ([] if is_folder else files)
+
+
+def of_one_kind(files: list[Path]) -> tuple[list[Path], list[str]]:
+    """Leave out the raw files among pictures, such as a calibration. Return the rest, and a note if any were."""
+    pictures = [each for each in files if not is_dump(each)]
+    if len(pictures) in (0, len(files)):
+        return files, []
+    raw = [each.name for each in files if is_dump(each)]
+    return pictures, [
+        f"Raw files among pictures are not used: {listed(raw)}. To use them, name only them, as in '*.yuv'."
+    ]
 
 
 def _natural_order(path: Path) -> tuple[str, str]:
@@ -82,7 +82,7 @@ def moving_photograph(
     slant_px: float = 0,
 ) -> Array:
     """Return the photograph in RGB after `frame` steps. Each step turns it clockwise and shifts it."""
-    cos, sin = (function(math.radians(turn_deg * frame)) for function in (math.cos, math.sin))
+    cos, sin = (function(math.radians(math.fmod(turn_deg, 360) * frame)) for function in (math.cos, math.sin))
     # Pillow wants the map from each output pixel back to the source.
     x = width / 2 + _bounced(shift_px[0] * frame + offset_px, width)
     y = height / 2 + _bounced(shift_px[1] * frame, height)

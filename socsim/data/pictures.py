@@ -54,9 +54,12 @@ def read_picture(path: Path) -> Array:
 def _read_npy(path: Path) -> Array:
     stored = np.lib.format.open_memmap(path, mode="r")
     limits.check(stored.size, 4 * limits.MAX_PICTURE_PIXELS, "the array's size", "Use a smaller one")
-    if stored.dtype.kind not in "biuf":
-        raise InputError(f"it holds {stored.dtype}", "Save an array of real numbers")
     return np.array(stored, stored.dtype.newbyteorder("="))
+
+
+def check_numbers(array: Array) -> None:
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"it holds {array.dtype}", "Save an array of real numbers")
 
 
 def _fits(numbers: Array, dtype: np.dtype[np.generic]) -> bool:
@@ -103,6 +106,8 @@ def from_picture(picture: Array, shape: Shape) -> Value:
         return _stored(np.asarray(from_picture(picture, shape.with_format("RGB")))[..., ::-1], shape)
     if [picture.shape] == shape.array_dims() and picture.dtype == shape.dtype:
         return picture
+    picture = picture.real  # an inverse FFT gives a picture as complex numbers
+    check_numbers(picture)
     if picture.shape[2:] == (1,):
         picture = picture[..., 0]
     if picture.ndim not in (2, 3) or picture.shape[2:] not in ((), (3,), (4,)) or not picture.size:

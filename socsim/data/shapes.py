@@ -14,6 +14,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from socsim.data import limits
 from socsim.data.formats import ELEMENTS, FORMATS, format_name
 from socsim.errors import InputError
 
@@ -127,7 +128,11 @@ class Shape:
         return [plane.dims(self.width, self.height) for plane in FORMATS[self.format or "U8"].planes]
 
     def zeros(self) -> Value:
-        arrays = [np.zeros(dims, self.dtype) for dims in self.array_dims()]
+        limits.check(len(self.dims or ()), limits.MAX_TENSOR_AXES, "the number of axes", "Merge some of them")
+        try:
+            arrays = [np.zeros(dims, self.dtype) for dims in self.array_dims()]
+        except MemoryError:
+            raise InputError(f"this computer has no memory for {self}", "Simulate without pixels") from None
         return arrays if self.kind == "pyramid" or len(arrays) > 1 else arrays[0]
 
     def with_format(self, format: str) -> Shape:

@@ -160,10 +160,8 @@ def _typed_as(description: str, *types: str) -> WithJsonSchema:
 def _checked_count(given: Any) -> Any:
     if isinstance(given, bool):
         raise InputError(f"{str(given).lower()} is not a number", "Give a whole number")
-    with suppress(TypeError, ValueError):  # pydantic reports what is not a number
-        limits.check(
-            float(given) if isinstance(given, str) else given, limits.MAX_COUNT, "the number", "Check it"
-        )
+    with suppress(TypeError, ValueError, OverflowError):  # pydantic reports what is not a number
+        limits.check(int(given), limits.MAX_NUMBER, "the number", "Check it")
     return given
 
 

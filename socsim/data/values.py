@@ -34,21 +34,21 @@ def checked_copy(given: Any, shape: Shape) -> Value:
     in_parts = isinstance(given, list | tuple) and shape.kind in ("image", "pyramid")
     parts = [_array(part, shape) for part in (given if in_parts else [given])]
     if shape.kind == "opaque" and parts[0].dtype.kind in "biuf" and parts[0].nbytes <= shape.size_bytes:
-        return parts[0]
+        return np.array(parts[0])
     if shape.kind == "tensor" and wanted[0] and parts[0].ndim:
         wanted = [(min(len(parts[0]), wanted[0][0]), *wanted[0][1:])]
     if [(part.shape, part.dtype) for part in parts] != [(dims, shape.dtype) for dims in wanted]:
         got = " + ".join(f"{part.dtype} {part.shape}" for part in parts[:8]) if given is not None else "None"
         layout = " + ".join(f"{shape.dtype} {dims}" for dims in shape.array_dims())
         raise InputError(f"{got or 'nothing'} is not {shape}", f"It must be {layout}")
-    return from_parts(parts, shape)
+    return from_parts([np.array(part) for part in parts], shape)  # only now: a wrong array may be huge
 
 
 def _array(given: Any, shape: Shape) -> Array:
     if isinstance(given, bytes | bytearray):
-        return np.frombuffer(given, np.uint8).copy()
+        return np.frombuffer(given, np.uint8)
     try:
-        array = np.array(given)
+        array = np.asarray(given)
     except ValueError:
         return np.array(given, object)
     if isinstance(given, np.ndarray) or array.dtype.kind not in "biuf":

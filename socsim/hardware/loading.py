@@ -195,14 +195,12 @@ def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
     engines, targets = document.tree.get("engines"), document.tree.get("targets")
     if not (isinstance(engines, dict) and isinstance(targets, dict)):
         return document.tree
-    for key, count in (("engines", len(engines)), ("targets", len(targets))):
-        with located(document.place(key)):
-            limits.check(count, limits.MAX_ENGINES, f"the number of {key}", "Use fewer")
     engines, targets = dict(engines), {name: target for name, target in targets.items() if target is not None}
+    target_called = {each: name for name in reversed(targets) for each in _spellings(name, targets[name])}
     for name, target in targets.items():
         if isinstance(target, dict) and "like" in target:
             model, own = target["like"], {key: value for key, value in target.items() if key != "like"}
-            twin = next((each for key, each in targets.items() if _is_called(key, each, str(model))), None)
+            twin = targets.get(target_called.get(spelling(str(model))))
             # `like` names a target: copy its engine.
             if str(model) not in engines and twin and "engine" in twin:
                 model = twin["engine"]
@@ -214,6 +212,8 @@ def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
     for path in origins:
         if len(path) > 1 and path[0] == "engines":
             paths_of[path[1]].append(path)
+
+    max_figures = len(origins) + limits.MAX_COPIED_FIGURES
 
     def expand(name: str, seen: tuple[str, ...]) -> None:
         if not isinstance(engine := engines[name], dict) or "like" not in engine:
@@ -231,6 +231,9 @@ def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
                 f"{brief(model)} is not an engine to copy", fix, document.place(section, name, "like")
             )
         expand(model, (*seen, model))
+        if len(origins) + len(paths_of[model]) > max_figures:
+            cause = f"'like' copies over the limit of {limits.MAX_COPIED_FIGURES:,} figures"
+            raise InputError(cause, "Use fewer engines", document.place("engines"))
         engines[name] = _overlay(
             engines[model], {key: value for key, value in engine.items() if key != "like"}
         )
@@ -244,10 +247,11 @@ def _expand_likes(document: Document, origins: dict[KeyPath, Origin]) -> Tree:
     return document.tree | {"engines": engines, "targets": targets}
 
 
-def _is_called(name: str, target: Any, given: str) -> bool:
-    aliases = target.get("aliases") if isinstance(target, dict) else None
-    names = [name, *aliases] if isinstance(aliases, list) else [name]
-    return isinstance(target, dict) and spelling(given) in (spelling(str(each)) for each in names)
+def _spellings(name: str, target: Any) -> list[str]:
+    if not isinstance(target, dict):
+        return []
+    aliases = target.get("aliases")
+    return [spelling(str(each)) for each in (name, *(aliases if isinstance(aliases, list) else ()))]
 
 
 def _check_names(soc: Soc, document: Document) -> None:

@@ -56,7 +56,7 @@ class Buffer:
 
     def write(self, contents: Value) -> None:
         """Write it from the CPU. A cached buffer then needs a `flush` before the engine sees the data."""
-        value, shape = _copied(contents), self._layout.shape
+        value, shape = _arrays(contents), self._layout.shape
         found = [(each.shape, each.dtype) for each in (value if isinstance(value, list) else [value])]
         wanted = [(dims, shape.dtype) for dims in shape.array_dims()]
         if shape.kind == "tensor" and len(found) == 1 and found[0][0][:1] < wanted[0][0][:1]:
@@ -66,7 +66,8 @@ class Buffer:
                 " + ".join(f"{dtype} {dims}" for dims, dtype in side) for side in (found, wanted)
             )
             raise InputError(f"'{self._layout.name}' is {shape}, and cannot hold {given}", f"Give {needed}")
-        self._board._cpu_access("write", [], [self], lambda _: [value])
+        own = _copied(value)  # only now: a wrong array may be huge
+        self._board._cpu_access("write", [], [self], lambda _: [own])
 
     def flush(self) -> None:
         """Flush the CPU's cache, as HI_MPI_SYS_MmzFlushCache does."""
@@ -147,7 +148,7 @@ class Board:
         spec = document.validate(BufferSpec)
         shape = spec.shape()
         if contents is not None and shape.dims is None:
-            value = _copied(contents)
+            value = _arrays(contents)
             is_list = (
                 isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] <= _MAX_LIST_COLUMNS
             )
@@ -286,10 +287,14 @@ class Board:
 
 def _copied(value: Value) -> Value:
     """Copy the arrays, so that the caller's data and the simulated memory stay separate."""
+    return [each.copy() for each in value] if isinstance(value, list) else value.copy()
+
+
+def _arrays(value: Value) -> Value:
     if isinstance(value, np.ndarray):
-        return value.copy()
+        return value
     if not (
         isinstance(value, list | tuple) and value and all(isinstance(each, np.ndarray) for each in value)
     ):
         raise InputError("the contents are not a numpy array", "Give one, or a list of planes or levels")
-    return [each.copy() for each in value]
+    return list(value)

@@ -153,7 +153,15 @@ class Kernel:
 
     def run(self, call: Call, values: Sequence[Any], state: Any = None) -> tuple[Any, ...]:
         """Return one value for each of the call's outputs. A kernel never changes its inputs."""
-        return self.results(call, values, state)[: len(call.outputs)]
+        try:
+            return self.results(call, values, state)[: len(call.outputs)]
+        except (IndexError, TypeError, ValueError) as error:
+            # A tensor from a file may have another length than declared. That suits a list, but not a table.
+            for value, shape in zip(values, call.inputs, strict=False):
+                if shape.kind == "tensor" and np.shape(value) != shape.dims:
+                    cause = f"'{self.name}' cannot use an array of {np.shape(value)} as its {shape}"
+                    raise InputError(cause, "Give an array of the declared size") from error
+            raise
 
     def results(self, call: Call, values: Sequence[Any], state: Any) -> tuple[Any, ...]:
         """Return all of the function's results, including the outputs that the node does not use."""
@@ -167,7 +175,7 @@ class Kernel:
         """Create the state, run one frame, and delete the state."""
         if "capacity" not in call.params:  # a list of points takes only the memory of the points that it has
             size_bytes = sum(shape.size_bytes for shape in call.outputs)
-            limits.check(size_bytes, limits.MAX_PIXEL_BYTES, "the outputs' size in bytes", "Ask for less")
+            limits.check(size_bytes, limits.MAX_CALL_BYTES, "the outputs' size in bytes", "Ask for less")
         state = self.create(call) if self.create else None
         outputs = self.run(call, values, state)
         if self.delete:

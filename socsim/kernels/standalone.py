@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from socsim.data import limits
 from socsim.data.shapes import Value, shape_of
+from socsim.data.values import parts_of
 from socsim.errors import InputError
 from socsim.kernels.declaration import Port, port_at
 from socsim.kernels.registry import find_kernel
@@ -25,8 +27,15 @@ def run_kernel(name: str, /, *inputs: Any, in_format: str | None = None, **param
         shape_of(value, port.kind, None if index else in_format)
         for index, (value, port) in enumerate(zip(values, ports, strict=True))
     ]
+    size_bytes = sum(part.nbytes for value in values for part in parts_of(value))
+    limits.check(
+        size_bytes, limits.MAX_CALL_INPUT_BYTES, "the inputs' size in bytes", "Work on one part at a time"
+    )
     call = kernel.bind(shapes, params)
-    outputs = kernel.run_once(call, values)
+    try:
+        outputs = kernel.run_once(call, values)
+    except MemoryError:
+        raise InputError(f"this computer has too little memory for '{name}'", "Use smaller arrays") from None
     return outputs[0] if len(outputs) == 1 else outputs
 
 

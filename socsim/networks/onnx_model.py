@@ -20,11 +20,11 @@ from socsim.data.extras import from_extra
 from socsim.data.files import read_bytes
 from socsim.data.shapes import Array
 from socsim.errors import InputError, located
-from socsim.networks.graph import check_operator_count
 from socsim.networks.layers import Network, Tensor
 from socsim.networks.model import MAX_MODEL_BYTES, Model
 from socsim.networks.onnx_layers import read_layers
 
+_MAX_NODES = 1_000_000  # with those that are not operators, such as constants
 _DOMAINS = {"", "ai.onnx", "ai.onnx.ml", "com.microsoft"}
 _SMALL_ELEMENTS = 4096  # a constant up to this size may be a shape, or a list of indexes
 _DATA_DEPENDENT = ("NonMaxSuppression", "NonZero", "Compress", "Unique", "Loop", "If")
@@ -105,7 +105,7 @@ class OnnxModel(Model):
             sizes = (each.length or (self.path.parent / each.location).stat().st_size for each in stored)
             limits.check(sum(sizes), MAX_MODEL_BYTES, "its size", "Use a smaller one")
             helper.load_external_data_for_model(model, str(self.path.parent))
-        check_operator_count(len(model.graph.node))
+        limits.check(len(model.graph.node), _MAX_NODES, "its number of nodes", "Give a measured 'time'")
         local = {function.domain for function in model.functions}
         for node in model.graph.node:
             if node.domain not in _DOMAINS | local or node.op_type == "EPContext":
@@ -146,7 +146,7 @@ class OnnxModel(Model):
             math.prod(size or 1 for size in each.dims or ()) * each.dtype.itemsize for each in inputs
         )
         limits.check(
-            size_bytes, limits.MAX_PIXEL_BYTES, "its inputs' size in bytes", "Give it a smaller input"
+            size_bytes, limits.MAX_CALL_BYTES, "its inputs' size in bytes", "Give it a smaller input"
         )
         feed = {each.name: np.zeros([size or 1 for size in each.dims or ()], each.dtype) for each in inputs}
         values = zip(names, _start_session(model).run(names, feed), strict=True)

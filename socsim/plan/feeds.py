@@ -11,7 +11,6 @@ import numpy as np
 from socsim.data.dumps import Dumps, is_dump
 from socsim.data.formats import RAW
 from socsim.data.shapes import Array, Shape, Value
-from socsim.data.values import checked_copy
 from socsim.errors import VerifyError, located
 from socsim.workload.objects import ObjectSpec, Source
 
@@ -26,8 +25,8 @@ class Feed:
     folder: Path
     place: str
 
-    def check(self) -> None:
-        """Refuse at verify what would otherwise fail at the first frame."""
+    def check(self) -> list[str]:
+        """Refuse at verify what would otherwise fail at the first frame. Return notes on files that are left out."""
         source = self.spec.source
         with located(self.place, VerifyError):
             if self.spec.value is not None:
@@ -40,10 +39,6 @@ class Feed:
                 raise VerifyError(
                     f"{self.shape.format} cannot hold {source.bits} bits", "Declare a U16 image"
                 )
-            if not self.dumps and (raw := next(filter(is_dump, self.files), None)):
-                raise VerifyError(
-                    f"the raw file {raw.name} is among other kinds of file", "Give only one kind"
-                )
             if source and not self.dumps and source.stride_bytes:
                 raise VerifyError(
                     "only raw files have a stride", "Remove it, or give files such as frame.yuv"
@@ -52,14 +47,19 @@ class Feed:
                 raise VerifyError(
                     f"{self.shape} cannot hold a photograph", "Declare an image, or give NPY files"
                 )
+            return self._files_and_notes[1]
+
+    @property
+    def files(self) -> list[Path]:
+        return self._files_and_notes[0]
 
     @cached_property
-    def files(self) -> list[Path]:
+    def _files_and_notes(self) -> tuple[list[Path], list[str]]:
         if not (self.spec.source and self.spec.source.files):
-            return []
-        from socsim.data.footage import find_pictures
+            return [], []
+        from socsim.data.footage import find_pictures, of_one_kind
 
-        return find_pictures(self.spec.source.files, self.folder)
+        return of_one_kind(find_pictures(self.spec.source.files, self.folder))
 
     @cached_property
     def dumps(self) -> Dumps | None:
@@ -108,7 +108,11 @@ class Feed:
                 np.asarray(from_picture(picture, shape.level(index))) for index in range(shape.levels or 1)
             ]
         if shape.kind != "image":
-            return checked_copy(picture, shape)
+            # The first axis may have any length: a list of points, for one, is as long as its file.
+            wanted = (shape.dims or ())[1:], shape.dtype
+            if shape.kind == "tensor" and (picture.shape[1:], picture.dtype) != wanted:
+                raise VerifyError(f"the file holds {picture.dtype} {picture.shape}", f"It must be {shape}")
+            return picture
         pattern = source.bayer or ("rggb" if shape.format in RAW else None)
         if pattern and (picture.shape, picture.dtype) != (shape.dims, shape.dtype):
             rgb = np.asarray(from_picture(picture, shape.with_format("RGB")))

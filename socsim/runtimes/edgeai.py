@@ -112,10 +112,6 @@ class Configuration:
     """A configuration file. Only the entries that a flow uses are checked, because files list many unused ones."""
 
     def __init__(self, text: str, name: str) -> None:
-        with located(name):
-            limits.check(
-                len(text), limits.MAX_FILE_BYTES, "the file's length", "Check that it is the right file"
-            )
         self.document = Document.parse(text, name)
         self.sections = self.document.validate(_Sections)
         with located(self.document.place("flows")):

@@ -15,7 +15,7 @@ from socsim.data import limits
 from socsim.data.dumps import Dumps, is_dump, write_dump
 from socsim.data.files import whole_file, write_text
 from socsim.data.footage import find_pictures
-from socsim.data.pictures import read_picture
+from socsim.data.pictures import check_numbers, read_picture
 from socsim.data.shapes import Array, Shape, Value
 from socsim.data.values import parts_of
 from socsim.engine.trace import Contents
@@ -59,8 +59,6 @@ def folder_references(
     references = []
     for path in sorted(folder.iterdir()):
         if named := re.fullmatch(rf"{re.escape(stem)}(?:\.([0-9]+))?_([0-9]+)\.\w+", path.name):
-            with located(path):
-                limits.check(int(named[2]), limits.MAX_FRAMES, "the frame number", "Number the files from 0")
             frames = enumerate(_frames_in(path, shape, stride_bytes), int(named[2]))
             references += [Reference(frame, int(named[1] or 0), *each) for frame, each in frames]
     if not references and (sums := folder / f"{stem}.checksums.txt").exists():
@@ -107,7 +105,7 @@ def _frames_in(
         return
     dumps = Dumps([path], shape, stride_bytes)
     with located(path):
-        limits.check(len(dumps), limits.MAX_FRAMES, "the number of frames", "Check the object's size")
+        limits.check(len(dumps), limits.MAX_EXECUTIONS, "the number of frames", "Check the object's size")
     for index in range(len(dumps)):
         yield f"{path}[{index}]" if len(dumps) > 1 else str(path), partial(dumps.__getitem__, index)
 
@@ -116,6 +114,7 @@ def _read(path: Path, shape: Shape) -> Array:
     """Read a file's values without scaling or conversion. For a YUV image, a grey picture is its luma."""
     array, dims = read_picture(path), shape.array_dims()[0]
     with located(path):
+        check_numbers(array)
         if shape.kind not in ("image", "pyramid"):
             return array
         if path.suffix.lower() != ".npy":

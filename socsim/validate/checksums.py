@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +16,8 @@ from socsim.errors import InputError
 CHECKSUM_SUFFIXES = (".txt", ".h", ".c", ".inc", ".csv", ".log")
 
 _MAX_FILE_BYTES = 20_000_000  # a test's log holds much more than its checksums
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|//[^\n]*|#[^\n]*", re.DOTALL)
+_LINE_COMMENT = re.compile(r"//[^\n]*|#[^\n]*")
+_COMMENT = re.compile(rf"/\*.*?(?:\*/|\Z)|{_LINE_COMMENT.pattern}", re.DOTALL)
 _PRINTED = re.compile(r"calculated\s+checksum\s*=\s*0x([0-9a-f]{1,8})\b", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!)")  # these are not comments
 _WORD = re.compile(r"\b(?:0x\w*|[0-9a-f]{7,}\b)", re.IGNORECASE)
@@ -43,11 +43,14 @@ def read_checksums(path: Path) -> list[int]:
 
 
 def _checked_table(text: str, place: str) -> str:
-    """Refuse a frame's row that has no checksum: the later ones would be compared with the wrong frames."""
-    for number, line in enumerate(text.split("\n"), 1):
-        is_frame_row = re.match(r'\s*"?[0-9]+"?\s*[,;\t]', line) or _SPREADSHEET_ERROR.search(line)
+    """Refuse a frame's row that has no checksum if others follow: they would be compared with the wrong frames."""
+    lines = text.split("\n")
+    filled = [index for index, line in enumerate(lines) if _WORD.search(line)]
+    for index, line in enumerate(lines[: max(filled, default=0)]):
+        frame = "[0-9]+" if index > filled[0] else "[01]"  # a heading may start with another number
+        is_frame_row = re.match(rf'\s*"?{frame}"?\s*[,;\t]', line) or _SPREADSHEET_ERROR.search(line)
         if is_frame_row and not _WORD.search(line):
-            raise InputError("this row has no checksum", "Give one for each frame", f"{place}:{number}")
+            raise InputError("this row has no checksum", "Give one for each frame", f"{place}:{index + 1}")
     return _SPREADSHEET_ERROR.sub("", text)
 
 
@@ -57,7 +60,7 @@ def parse_checksums(text: str, place: str) -> list[int]:
     if printed := _PRINTED.findall(text):
         return [int(digits, 16) for digits in printed]
     found = []
-    bare = _COMMENT.sub(partial(_line_ends_of, place), text)
+    bare = _COMMENT.sub(_without_comment, text)
     for number, line in enumerate(bare.split("\n"), 1):
         for word in _WORD.findall(line):
             if not (whole := re.fullmatch(r"0x([0-9a-f]{1,8})(?:ul?)?", word, re.IGNORECASE)):
@@ -70,10 +73,11 @@ def parse_checksums(text: str, place: str) -> list[int]:
     return found
 
 
-def _line_ends_of(place: str, comment: re.Match[str]) -> str:
-    if comment[0].startswith("/*") and not comment[0].endswith("*/"):
-        line = comment.string.count("\n", 0, comment.start()) + 1
-        raise InputError("the comment is never closed", "End it with */", f"{place}:{line}")
+def _without_comment(comment: re.Match[str]) -> str:
+    if comment[0].startswith("/*") and not comment[0].endswith(
+        "*/"
+    ):  # not a comment, as in a log's out/*.txt
+        return _LINE_COMMENT.sub("", comment[0])
     return "\n" * comment[0].count("\n")
 
 

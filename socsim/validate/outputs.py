@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from socsim.data import limits
 from socsim.data.files import file_stem
 from socsim.data.shapes import Shape, Value
 from socsim.engine.trace import Contents
@@ -101,8 +102,13 @@ def check_outputs(
     references = [(label, each) for label, each in references if frames is None or each.frame < frames]
     if not references:
         raise InputError(f"no reference is for one of the first {frames} frames", "Raise --frames")
-    if (needed := 1 + max(each.frame for _, each in references)) > 1:
-        outputs = Outputs(workload, needed)
+    last = max((each for _, each in references), key=lambda each: each.frame)
+    with located(last.source):
+        limits.check(
+            last.frame, limits.MAX_FRAMES - 1, "the frame number", "Number the files from 0, or add --frames"
+        )
+    if last.frame:
+        outputs = Outputs(workload, last.frame + 1)
     references.sort(key=lambda each: (each[1].frame, outputs.written_at_ns(each[0]), each[1].item))
     checks: list[Checked] = []
     failed = False

@@ -10,7 +10,7 @@ import numpy as np
 from socsim.data import limits
 from socsim.data.documents import Document, Tree
 from socsim.data.shapes import Rect, Shape, Value
-from socsim.data.validation import brief, whole_number
+from socsim.data.validation import brief
 from socsim.data.values import checked_copy, from_parts, parts_of
 from socsim.engine.pools import Buffer
 from socsim.errors import InputError, located
@@ -111,7 +111,9 @@ class Delay:
 
     def __init__(self, context: Context, name: str, keys: Tree, slots: int) -> None:
         self._context, self._name = context, name
-        first = Data(context, name, keys | {"delay": whole_number("slots", slots)})
+        first = Data(context, name, keys | {"delay": slots})
+        if slots is None:
+            raise InputError("slots is None", "Give a whole number from 1", f"'{name}'")
         max_slots = context._limits.delay_slots
         if (slots := int(first._keys["delay"])) > max_slots:
             fix = "Use fewer, or raise the SoC's setting tiovx.limits.delay_slots"
@@ -146,7 +148,7 @@ class Delay:
 def check_pixel_bytes(size_bytes: int, place: str) -> None:
     with located(place):
         fix = "Use smaller objects, or make the context with pixels=False"
-        limits.check(size_bytes, limits.MAX_PIXEL_BYTES, "the size in bytes", fix)
+        limits.check(size_bytes, limits.MAX_CALL_BYTES, "the size in bytes", fix)
 
 
 def checked_objects(given: Any, context: Context) -> list[Data]:

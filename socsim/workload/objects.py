@@ -26,10 +26,11 @@ class Source(Section):
     """The pictures that an input gets. Without `files`, a photograph moves by `shift` and `turn` each frame."""
 
     # Files, folders or patterns, used in numbered order and then again. The items of an array take them in
-    # turn. A picture of another size is scaled to cover the image, and cropped.
+    # turn. A picture of another size is scaled to cover the image, and cropped. Raw files among pictures
+    # are left out, with a note. Of a picture of complex numbers, the real part is used.
     files: FilePaths = ()
     shift_px: tuple[Pixels, Pixels] = Field((3.0, -2.0), alias="shift")  # in pixels
-    turn_deg: float = Field(0.0, alias="turn", ge=-1e5, le=1e5)  # in degrees, clockwise
+    turn_deg: float = Field(0.0, alias="turn")  # in degrees, clockwise
     offset_px: Pixels = Field(0.0, alias="offset")  # to the right, as between the eyes of a stereo pair
     slant_px: Pixels = Field(0.0, alias="slant")  # more offset at the bottom, less at the top, as on a road
     # If given, the photograph stands still, and this many objects move over it from frame 1 on.
@@ -71,7 +72,6 @@ class ObjectSpec(Section):
             return Shape.opaque(self.size_bytes)
         if self.tensor is not None or (self.value is not None and not given):
             dims = self._numbers().shape if self.tensor is None else self.tensor
-            limits.check(len(dims), limits.MAX_TENSOR_AXES, "the number of axes", "Merge some of them")
             limits.check(
                 math.prod(dims), limits.MAX_OBJECT_BYTES, "the number of elements", "Check the sizes"
             )

@@ -19,8 +19,8 @@ from socsim.errors import InputError, suggest
 class Background(Section):
     """DDR traffic from outside the workload."""
 
-    read_mb_s: Annotated[float, Field(ge=0, le=1e9)] = 0
-    write_mb_s: Annotated[float, Field(ge=0, le=1e9)] = 0
+    read_mb_s: Annotated[float, Field(ge=0, le=1e100)] = 0
+    write_mb_s: Annotated[float, Field(ge=0, le=1e100)] = 0
 
 
 class BaseSpec(Section):

@@ -68,10 +68,9 @@ def test_a_range_that_does_not_fit_is_stretched(tmp_path):
     assert picture[0].tolist() == [0, 85, 170, 255]
 
 
-@pytest.mark.parametrize("dtype", ["U1", "c8"])
-def test_an_array_of_other_things_is_refused(tmp_path, dtype):
+def test_an_array_of_text_is_refused(tmp_path):
     with pytest.raises(socsim.InputError, match=r"a\.npy: it holds .*real numbers"):
-        fed(save(tmp_path / "a.npy", np.ones((4, 4), dtype)))
+        fed(save(tmp_path / "a.npy", np.ones((4, 4), "U1")))
 
 
 def test_an_archive_named_as_an_array_is_refused(tmp_path):
@@ -81,18 +80,52 @@ def test_an_archive_named_as_an_array_is_refused(tmp_path):
         fed(tmp_path / "a.npy")
 
 
-@pytest.mark.parametrize("keys", [{"tensor": [4], "format": "U8"}, {"bytes": 4}])
-def test_an_array_may_be_shorter_than_its_object_but_not_longer(tmp_path, keys):
+def test_an_array_may_be_shorter_than_its_tensor_but_not_of_another_type(tmp_path):
+    keys = {"tensor": [4], "format": "U8"}
     assert fed(save(tmp_path / "a.npy", np.uint8([1, 2])), **keys).tolist() == [1, 2]
-    with pytest.raises(socsim.InputError, match=r"a\.npy: uint8 \(5,\) is not 4"):
-        fed(save(tmp_path / "a.npy", np.zeros(5, np.uint8)), **keys)
+    with pytest.raises(socsim.InputError, match=r"a\.npy: the file holds int16 \(4,\)"):
+        fed(save(tmp_path / "a.npy", np.zeros(4, np.int16)), **keys)
 
 
-def test_raw_files_and_pictures_do_not_mix(tmp_path):
-    save(tmp_path / "1.png", np.zeros((4, 4), np.uint8))
-    (tmp_path / "2.raw").write_bytes(bytes(16))
-    with pytest.raises(socsim.VerifyError, match=r"the raw file 2\.raw is among other kinds"):
-        fed(tmp_path)
+@pytest.mark.parametrize("table", [np.zeros(300, np.uint8), np.uint8(3)])
+def test_a_kernel_that_cannot_use_an_array_of_another_length_says_so(tmp_path, table):
+    source = {"files": save(tmp_path / "a.npy", table)}
+    data = {
+        "input": {"image": "8x8"},
+        "table": {"tensor": [256], "format": "U8", "source": source},
+        "output": {},
+    }
+    nodes = {"look": {"kernel": "table_lookup", "in": ["input", "table"], "out": ["output"]}}
+    with pytest.raises(socsim.InputError, match=r"look.*cannot use an array of .* as its 256 U8 tensor"):
+        socsim.simulate({"soc": "j721e", "frames": 1, "data": data, "nodes": nodes}, pixels=1)
+
+
+def test_a_raw_file_among_pictures_is_not_a_frame(tmp_path):
+    (tmp_path / "calibration.bin").write_bytes(bytes(16))
+    assert (fed(tmp_path) == 0).all()
+    save(tmp_path / "frame.png", np.full((4, 4), 7, np.uint8))
+    assert (fed(tmp_path) == 7).all()
+
+
+@pytest.mark.parametrize(
+    ("workload", "setting"),
+    [
+        ("not_scale", "data.input.source.files"),
+        ("ive_canny", "data.camera.source.files"),
+        ("deepstream_cars", "sources.camera.pictures"),
+        (
+            {"runtime": "gstreamer", "soc": "j721e", "pipeline": "videotestsrc name=a ! fakesink"},
+            "elements.a.pictures",
+        ),
+    ],
+)
+def test_a_note_names_the_raw_files_that_are_left_out(tmp_path, workload, setting):
+    (tmp_path / "calibration.bin").write_bytes(bytes(16))
+    save(tmp_path / "frame.png", np.zeros((4, 4), np.uint8))
+    notes = socsim.simulate(socsim.load(workload).with_settings({setting: tmp_path}), frames=2).summary()[
+        "notes"
+    ]
+    assert any("Raw files among pictures are not used: 'calibration.bin'" in note for note in notes)
 
 
 def test_the_photograph_fills_a_very_tall_picture():

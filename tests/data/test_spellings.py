@@ -61,7 +61,7 @@ def test_no_checksum_is_lost(tmp_path, name, text):
     [
         ("a.csv", "frame;checksum\n0;0x1\n1;\n2;0x3\n", "a.csv:3: this row has no checksum"),
         ("a.csv", "0x1\n#REF!\n0x3\n", "a.csv:2: this row has no checksum"),
-        ("a.h", "0x1,\n/* 0x2,\n0x3\n", "a.h:2: the comment is never closed"),
+        ("a.csv", "0,\n1,0x2\n", "a.csv:1: this row has no checksum"),
     ],
 )
 def test_a_gap_among_checksums_is_refused(tmp_path, name, text, message):

@@ -49,7 +49,8 @@ def board():
         f"counts as one | {constant('simulation.importing:MAX_FILES')} |",
         f"with a note | {megabytes('runtimes.importing:MAX_IMPORTED_BYTES')} |",
         f"| {megabytes(f'{importer}.sources:MAX_DOT_BYTES')}; ",
-        f"{megabytes('runtimes.gstreamer.importer.dump:MAX_DUMP_BYTES')}, with {limits.MAX_NODES:,} elements",
+        f"{constant('runtimes.gstreamer.importer.dump:MAX_DUMPED_ELEMENTS'):,} elements, in bins ",
+        f"{constant('runtimes.gstreamer.importer.dump:MAX_DUMP_DEPTH'):,} deep",
         f"configuration | {megabytes('data.limits:MAX_FILE_BYTES')} |",
         f"| {constant(f'{importer}.sources:MAX_GRAPHS')}; {limits.MAX_NODES:,} |",
         f"the first {frames:,} frames, and {times:,} times",
@@ -84,6 +85,13 @@ def limits_page():
         f"| {limits.MAX_FRAMES:,}, and {limits.MAX_EXECUTIONS:,} for frames times nodes",
         f"{limits.MAX_PICTURE_SIDE:,} pixels a side, and {limits.MAX_PICTURE_PIXELS:,} in all",
         f"| {constant('explore.values:MAX_POINTS'):,} points",
+        f"may add {limits.MAX_EXPANDED_CHARACTERS:,} characters",
+        f"{limits.MAX_COPIED_FIGURES:,} figures that `like` copies",
+        f"{limits.MAX_TENSOR_AXES} axes",
+        f"{limits.MAX_CALL_INPUT_BYTES / 1e9:g} GB of inputs and {limits.MAX_CALL_BYTES / 1e9:g} GB of outputs",
+        f"{constant('kernels.vpac.layout:_MAX_WINDOWS'):,} windows",
+        f"{constant('kernels.dmpac.unpacked:MAX_COST_VOLUME'):,} for pixels",
+        f"{constant('networks.onnx_model:_MAX_NODES'):,} nodes",
         f"first {limits.MAX_DETAILED_EXECUTIONS:,} executions",
     ]
 

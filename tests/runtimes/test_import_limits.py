@@ -21,17 +21,20 @@ def dump(elements, closing):
     return "digraph pipeline {\n" + f"subgraph cluster_queue_0x123456 {{\n{closing}" * elements
 
 
+def named_queue(index):
+    return f'subgraph cluster_q{index}_0x123456 {{\nlabel="GstQueue\\nq{index}\\n[=]";\n}}\n'
+
+
 PAST_A_LIMIT = {
     "the script's length is 1,000,0": lambda: LINE + PADDING,
-    "the limit of 4,000 links": lambda: "fakesrc name=a ! fakesink name=b" + " a. ! b." * 4_000,
-    "the graph has over 2,000 elements": lambda: dump(2_001, "}\n"),
-    "bins are nested over 20 deep": lambda: dump(30, ""),
-    "the file's length is 1,000,0": lambda: f"inputs:\noutputs:\nflows:\n{PADDING}",
-    "the number of groups is 2,002": lambda: APP + groups("sink", 2_000),
+    "the graph has over 100,000 elements": lambda: dump(100_001, "}\n"),
+    "the pipeline has over 2,000 elements": lambda: (
+        dump(0, "") + "".join(map(named_queue, range(2_001))) + "}"
+    ),
+    "bins are nested over 1,000 deep": lambda: dump(1_001, ""),
     "the number of networks is 70": lambda: APP + groups("secondary-gie", 70),
     "as a workload: sources: there are 300 streams": lambda: APP + groups("source", 300),
-    "the depth of brackets is 21": lambda: "infer_config {" + " a {" * 30,
-    "the number of boxes in one frame is 10,001": lambda: "1,-1,5,5,50,50\n" * 10_001,
+    "the two fullest frames is 100,020,001": lambda: "1,-1,5,5,50,50\n2,-1,5,5,50,50\n" * 10_001,
 }
 
 

@@ -7,7 +7,6 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from socsim.data import limits
 from socsim.data.units import NS_PER_MS, parse_time_ns
 from socsim.data.validation import whole_number
 from socsim.errors import InputError
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 
 JOURNAL = "points.jsonl"
 _IN_MS = "_ms"
-_MAX_JOBS = 1_024
 
 
 def sweep(
@@ -46,7 +44,6 @@ def sweep(
     """
     if jobs is not None and not (hasattr(jobs, "__index__") and jobs >= 1):
         raise InputError(f"jobs is {jobs!r}", "Give a whole number from 1, or None for all cores")
-    limits.check(jobs or 1, _MAX_JOBS, "the number of jobs", "Use one for each core, or a cluster")
     study, varied = Study(load(workload), whole_number("seed", seed)), checked(vary)
     check_paths(study.workload, varied)
     points = grid(varied)

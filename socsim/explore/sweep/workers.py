@@ -32,6 +32,7 @@ from socsim.workload.loading import Workload
 # Work is counted in executions.
 _SETUP = 1_000  # to verify and summarise one point
 _MIN_WORK_FOR_POOL = 100_000
+_MAX_JOBS = 1_024  # processes. The results are the same for any number
 _BATCH_WORK = 40_000
 
 _CONNECT_S = 10
@@ -65,7 +66,7 @@ def simulated(study: Study, points: list[Settings], jobs: int, cluster: str | No
         return
     plans = sample_plans(study.workload, points) if jobs > 1 or cluster else ()
     cost = _SETUP + max((plan.frames * len(plan.tasks) for plan in plans), default=0)
-    jobs = min(jobs, len(points))
+    jobs = min(jobs, len(points), _MAX_JOBS)
     if cluster:
         with _cluster(cluster) as (executor, slots):
             yield from _distributed(executor, slots, _packed(study, is_remote=True), points, cost)

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from socsim.data import limits
 from socsim.data.shapes import Array
-from socsim.data.units import check_picture_size
 from socsim.errors import InputError
 from socsim.kernels.dmpac.dof import MAX_LEVELS, MIN_TOP_HEIGHT, MIN_TOP_WIDTH
 from socsim.kernels.dmpac.flow import Search, estimate_flow
@@ -19,7 +18,7 @@ from socsim.kernels.dmpac.stereo import estimate_disparity
 from socsim.kernels.vpac.resample import halve
 
 MAX_DISPARITIES = 256  # what the packed form holds
-MAX_COST_VOLUME = 2 * 10**9  # pixels times disparities; each takes about 5 bytes
+MAX_COST_VOLUME = 2_500_000_000  # pixels times disparities; each takes about 5 bytes
 
 
 def dense_flow(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:
@@ -67,7 +66,9 @@ def _grey_pair(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:
         if picture.ndim != 2 or not picture.size or picture.dtype.kind not in "buif":
             cause = f"an array of {picture.dtype} {picture.shape} is not a grey picture"
             raise InputError(cause, "Pass H x W numbers; convert a colour picture to grey first")
-        check_picture_size(*picture.shape)
+        limits.check(
+            picture.size, limits.MAX_PICTURE_PIXELS, "the picture's pixel count", "Use a smaller picture"
+        )
         if not np.isfinite(picture).all():
             raise InputError("a picture holds NaN or infinity", "Replace them, as numpy.nan_to_num does")
     if pair[0].shape != pair[1].shape:

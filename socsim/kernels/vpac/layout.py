@@ -14,7 +14,7 @@ from socsim.errors import VerifyError
 from socsim.kernels.declaration import Call
 from socsim.kernels.vpac.arguments import Point, Settings
 
-_MAX_WINDOWS = 4_096
+_MAX_WINDOWS = 500_000
 
 
 class Window(Settings):

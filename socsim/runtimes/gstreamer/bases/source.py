@@ -94,7 +94,7 @@ class Source(Element):
         self.task = planner.task(self, priced, target)
         self.feed = self._feed(planner)
         if self["pictures"]:
-            self.feed.check()
+            self.notes += self.feed.check()
 
     def flow(self, pad: Pad) -> Flow:
         period_ns = pad.period_ns

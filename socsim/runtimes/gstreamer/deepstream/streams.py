@@ -68,9 +68,10 @@ def _inputs(
                 "no class has a share of the traffic", "Give shares, such as classes: [0.8, 0.2]"
             )
         if source.pictures:
-            from socsim.data.footage import find_pictures
+            from socsim.data.footage import find_pictures, of_one_kind
 
-            pictures = find_pictures(source.pictures, document.folder)
+            pictures, left_out = of_one_kind(find_pictures(source.pictures, document.folder))
+            notes += left_out
     return tracks, tuple(pictures)
 
 

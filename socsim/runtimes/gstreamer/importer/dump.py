@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from socsim.data import limits
-from socsim.errors import located
 from socsim.runtimes.gstreamer.launch.description import End, Position, Text
 
-MAX_DUMP_BYTES = 16_000_000
-_MAX_DEPTH = limits.MAX_NESTING + 2  # the bins, an element, and its group of pads
+# A bin that counts as one element may hold many, so these are far above the limits of a launch line.
+MAX_DUMPED_ELEMENTS = 100_000
+MAX_DUMP_DEPTH = 1_000
 
 _ELEMENT = re.compile(r"subgraph cluster_(\w+_(?:0x)?[0-9a-fA-F]{6,}) \{")
 _LABEL = re.compile(r'label="(.+)";')
@@ -50,16 +50,13 @@ class Dump:
         self.pads: dict[str, tuple[DumpedElement, str]] = {}
         self.edges: dict[str, tuple[str, dict[str, str]]] = {}
         self.open: list[DumpedElement | None] = []  # None is a group of pads
-        with located(text.name):
-            fix = "Dump a smaller pipeline"
-            limits.check(len(text.content), MAX_DUMP_BYTES, "the graph dump's length", fix)
-        offset = 0
+        offset, fix = 0, "Dump a smaller pipeline"
         for line in text.content.splitlines(keepends=True):
             self._read(line.strip(), text.at(offset))
-            if len(self.elements_and_bins) > limits.MAX_NODES:
-                raise text.at(offset).error(f"the graph has over {limits.MAX_NODES:,} elements", fix)
-            if len(self.open) > _MAX_DEPTH:
-                raise text.at(offset).error(f"bins are nested over {limits.MAX_NESTING} deep", fix)
+            if len(self.elements_and_bins) > MAX_DUMPED_ELEMENTS:
+                raise text.at(offset).error(f"the graph has over {MAX_DUMPED_ELEMENTS:,} elements", fix)
+            if len(self.open) > MAX_DUMP_DEPTH:
+                raise text.at(offset).error(f"bins are nested over {MAX_DUMP_DEPTH:,} deep", fix)
             offset += len(line)
         if self.open or not text.content.rstrip().endswith("}") or not self.elements_and_bins:
             raise text.at(offset).error("the graph is empty or cut short", "Dump it again")
@@ -79,6 +76,10 @@ class Dump:
                 while name in elements:
                     name = f"{plain_name(element.parent.name) if element.parent else 'pipeline'}-{name}"
                 names[id(element)], elements[name] = name, element
+                if len(elements) > limits.MAX_NODES:
+                    raise element.position.error(
+                        f"the pipeline has over {limits.MAX_NODES:,} elements", "Use fewer"
+                    )
         ends = {
             key: End(names[id(element)], pad)
             for key, (element, pad) in self.pads.items()

@@ -28,8 +28,6 @@ from socsim.runtimes.gstreamer.launch.description import (
 from socsim.runtimes.gstreamer.launch.shell import Word, launch_words
 from socsim.runtimes.gstreamer.launch.tokens import Token, tokens, unescaped
 
-MAX_LINKS = 2 * limits.MAX_NODES
-
 # The element that a URI stands for as a source and as a sink, and the property that takes the URI.
 _SCHEMES = {
     "file": ("filesrc", "filesink", "location"),
@@ -116,8 +114,6 @@ class _Parser:
                 "the bin has no element at this end", "Link to one of its elements by name"
             )
         self.links.append((source, link, sink))
-        if len(self.links) > MAX_LINKS:
-            raise link.position.error(f"the line has more than the limit of {MAX_LINKS:,} links", "Use fewer")
 
     def _element_or_bin(self) -> tuple[_Side | None, _Side | None]:
         token = self._take()

@@ -137,7 +137,7 @@ class _Program:
         with located(place):
             layout = Layout.of(name, shape, data)
         feed = Feed(data, shape, self.spec.channels, self.workload.document.folder, place)
-        feed.check()
+        self.notes += feed.check()
         buffers = slots
         if name in self.spec.camera_objects():
             buffers += (data.buffers or CAMERA_BUFFERS) - 1

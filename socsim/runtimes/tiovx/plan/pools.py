@@ -72,7 +72,7 @@ def plan_object(
     feed = None
     if writer is None or not wiring.inputs[writer]:
         feed = Feed(spec, shape, items, inference.folder, wiring.place("data", name))
-        feed.check()
+        notes += feed.check()
     elif spec.source or spec.value is not None:
         cause = f"'{name}' is written by '{writer}', so it cannot have a source or a value"
         raise VerifyError(cause, "Give it to one of the graph's inputs", wiring.place("data", name, "source"))

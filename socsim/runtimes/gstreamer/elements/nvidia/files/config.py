@@ -12,13 +12,11 @@ from typing import Any, Literal
 from socsim.data import limits
 from socsim.data.files import path_from, read_text
 from socsim.data.validation import brief
-from socsim.errors import InputError, located
+from socsim.errors import InputError
 from socsim.runtimes.console import clean_text
 from socsim.runtimes.gstreamer.elements.nvidia.files.triton import is_triton, triton_entries
 
 Role = Literal["application", "nvinfer", "tracker", "muxer", "other"]
-
-MAX_GROUPS = 2_000
 
 _APP_GROUPS = (
     r"application|streammux|multiurisrcbin|(?:primary|secondary)-gie-?[0-9]*|source[0-9]+|source-list"
@@ -135,15 +133,7 @@ def looks_like_config(text: str) -> bool:
 
 
 def read_config(path: Path) -> Config:
-    config = _parsed(clean_text(read_text(path, limits.MAX_FILE_BYTES)), path)
-    with located(path):
-        limits.check(
-            len(config.groups), MAX_GROUPS, "the number of groups", "Check that it is the right file"
-        )
-    return config
-
-
-def _parsed(text: str, path: Path) -> Config:
+    text = clean_text(read_text(path, limits.MAX_FILE_BYTES))
     if is_triton(text):
         return Config(path, {"property": Group("property", path.parent, triton_entries(text, str(path)))})
     if re.search(r"(?m)^[ \t]*\[[A-Za-z][^\],\n]*\]", text):

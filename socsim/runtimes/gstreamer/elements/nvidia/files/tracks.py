@@ -21,7 +21,7 @@ from socsim.runtimes.console import clean_text
 
 MAX_TRACK_BYTES = 100_000_000  # of a file, or of a folder's files together
 MAX_FRAMES = 10_000_000
-MAX_BOXES = 10_000  # in one frame
+MAX_BOX_PAIRS = 10**8  # boxes without ids are matched from frame to frame, each with each
 MAX_PIXELS = 1e6  # of a coordinate
 UNTRACKED_ID = 2**64 - 1
 _TITLE_LINES = 10
@@ -182,8 +182,10 @@ def _consecutive_boxes(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
 
 def _track(frames: dict[int, list[Row]]) -> Track:
     limits.check(max(frames), MAX_FRAMES, "the last frame number", "Number the frames from 0 or 1")
-    most_boxes = max(map(len, frames.values()))
-    limits.check(most_boxes, MAX_BOXES, "the number of boxes in one frame", "Check the order of the columns")
+    if len(frames) > 1 and all(row.id is None for rows in frames.values() for row in rows):
+        pairs = math.prod(sorted(map(len, frames.values()))[-2:])
+        what = "the number of pairs of boxes in the two fullest frames"
+        limits.check(pairs, MAX_BOX_PAIRS, what, "Check the order of the columns, or give the boxes ids")
     return Track(frames, max(frames) + 1)
 
 

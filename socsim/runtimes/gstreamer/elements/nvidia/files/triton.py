@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from socsim.data import limits
 from socsim.data.validation import brief
-from socsim.errors import InputError, located
+from socsim.errors import InputError
 
+_PATH_BRACKETS = 16  # only the end of a field's path matters
 _TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|[{}\[\]:]|[^\s{}\[\]:,;#"']+""")
 # The nvinfer key for each field, by the end of the field's path.
 _KEYS = {
@@ -83,16 +83,12 @@ def _fields(text: str, name: str) -> Iterator[tuple[list[str], str | None, int]]
     for line, words in enumerate(text.split("\n"), 1):
         for token in (each for each in _TOKEN.findall(words) if not each.startswith(("#", "```"))):
             in_list = bool(opened) and opened[-1][0] == "["
-            path = [each for bracket, each in opened if bracket == "{"]
+            path = [each for bracket, each in opened[-_PATH_BRACKETS:] if bracket == "{"]
             own = opened[-1][1] if in_list else field
             if token == ":":
                 wants_value = True
             elif token in ("{", "["):
                 opened.append((token, own))
-                with located(f"{name}:{line}"):
-                    limits.check(
-                        len(opened), limits.MAX_NESTING, "the depth of brackets", "Check the brackets"
-                    )
                 wants_value = False
                 yield [*path, own], None, line
             elif token in ("}", "]"):
