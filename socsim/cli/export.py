@@ -21,8 +21,7 @@ _SUFFIXES = {
     "vcd": (".vcd",),
     "html": (".html", ".htm"),
 }
-# For each text format: the name of the runtime's export, and the error's words if it has none.
-_TEXTS = {"c": ("settings.c", "are no C settings"), "launch": ("launch.sh", "is no launch line")}
+_OF_A_RUN = ("perfetto", "vcd", "html")  # each other format is one runtime's own
 
 
 def command(
@@ -51,15 +50,17 @@ def command(
     """Write a workload's settings as C or a launch line, or its run as a Perfetto trace, a VCD file or a page."""
     chosen = _format(given_format, out)
     loaded = options.open_workload(workload, soc, frames, settings, plugins)
-    if chosen in _TEXTS:
+    if chosen not in _OF_A_RUN:
         from socsim.data.files import write_text
         from socsim.simulation.loading import runtime_of
         from socsim.simulation.verify import verify
 
         runtime = runtime_of(loaded)
-        if (text := runtime.exports(verify(loaded)).get(_TEXTS[chosen][0])) is None:
-            cause = f"there {_TEXTS[chosen][1]} for {runtime.title}"
-            raise InputError(cause, "Choose another format", loaded.document.place("runtime"))
+        texts = {each.format: each.text for each in runtime.exports(verify(loaded))}
+        if (text := texts.get(chosen)) is None:
+            cause = f"a workload for {runtime.title} has no format '{chosen}'"
+            fix = f"Choose from {', '.join([*texts, *_OF_A_RUN])}"
+            raise InputError(cause, fix, loaded.document.place("runtime"))
         if out is None:
             print(text, end="")
             return

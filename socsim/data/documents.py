@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from socsim.data import limits
 from socsim.data.files import bundled_folder, decode, path_from, read_bytes
-from socsim.data.validation import KeyPath, as_choice, brief, choices_of, explain
+from socsim.data.validation import KeyPath, as_choice, brief, choices_of, first_error
 from socsim.errors import InputError, located, suggest
 
 Tree = dict[str, Any]
@@ -109,7 +109,7 @@ class Document:
         try:
             return model.model_validate(self.tree if tree is None else tree)
         except ValidationError as error:
-            path, found = explain(error, lambda path: _keys_at(model, path))
+            path, found = first_error(error, lambda path: _keys_at(model, path))
             raise InputError(found.cause, found.fix, self.place(*at, *path)) from None
 
 

@@ -24,7 +24,7 @@ _EXPECTED = {
 }
 
 
-def explain(
+def first_error(
     error: ValidationError, keys_at: Callable[[KeyPath], Iterable[str]]
 ) -> tuple[KeyPath, InputError]:
     """Return the most useful error and its key path. `keys_at` gives the keys that a mapping may have."""

@@ -21,7 +21,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from socsim.data import limits
 from socsim.data.formats import FORMATS
 from socsim.data.shapes import Array, Kind, Shape, check_size
-from socsim.data.validation import as_choice, choices_of, explain
+from socsim.data.validation import as_choice, choices_of, first_error
 from socsim.errors import InputError, ParameterError, VerifyError, counted, suggest
 
 Fidelity = Literal["bit-exact", "within tolerance", "same job"]
@@ -102,6 +102,7 @@ class Kernel:
     outputs: Sequence[Port]
     shapes: Callable[[Call], Shape | Sequence[Shape]]  # raises VerifyError for what the kernel refuses
     fidelity: Fidelity
+    family: str = ""  # a SoC file's `family.*` covers it
     work: Callable[[Call], Sequence[Pass]] = one_pass
     create: Callable[[Call], Any] | None = None  # makes the state that one node keeps between frames
     delete: Callable[[Any], None] | None = None  # gets that state when the node is deleted
@@ -223,7 +224,7 @@ class Kernel:
             return dict(self.parameters.model_validate(normalised))
         except ValidationError as error:
             names = [each.alias or name for name, each in self.parameters.model_fields.items()]
-            path, found = explain(error, lambda path: [] if path else names)
+            path, found = first_error(error, lambda path: [] if path else names)
             where = f"parameter '{path[0]}' of '{self.name}'" if path else f"parameters of '{self.name}'"
             if len(path) == 1 and path[0] not in names:
                 fix = suggest(str(path[0]), names) or "It takes none"

@@ -33,6 +33,7 @@ def _set_up_only(call: Call) -> list[Pass]:
     outputs=[Port("frames", repeats=True)],
     shapes=_as_declared,
     fidelity="same job",
+    family="devices",
     work=_set_up_only,
 )
 def capture(
@@ -56,6 +57,7 @@ def capture(
     outputs=[],
     shapes=lambda call: (),
     fidelity="same job",
+    family="devices",
     work=_set_up_only,
 )
 def display(picture: Value, *, refresh_hz: Annotated[float, Field(ge=0.1, le=10_000)] = 60) -> tuple[()]:

@@ -14,6 +14,20 @@ from socsim.kernels.plugins import load_installed
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# The family of a built-in kernel, by the part of its name before the dot. SoC files rely on these names.
+_FAMILY_BY_PREFIX = {
+    "": "openvx",
+    "vpac": "vpac",
+    "dmpac": "dmpac",
+    "dof": "dmpac",
+    "sde": "dmpac",
+    "codec": "codec",
+    "ive": "ive",
+    "nn": "nn",
+    "nvinfer": "nvinfer",
+}
+_BUILT_IN_FAMILIES = {"devices", *_FAMILY_BY_PREFIX.values()}
+
 _kernels: dict[str, Kernel] = {}
 
 
@@ -24,12 +38,15 @@ def kernel(
     outputs: Sequence[Port],
     shapes: Callable[[Call], Shape | Sequence[Shape]],
     fidelity: Fidelity,
+    family: str = "",
     **more: Any,
 ) -> Callable[[Function], Function]:
     """Declare the decorated function as a kernel. `more` holds the other fields of `Kernel`."""
+    prefix = name.rpartition(".")[0]
+    family = family or _FAMILY_BY_PREFIX.get(prefix, prefix)
 
     def declare(function: Function) -> Function:
-        _kernels[name] = Kernel(name, function, inputs, outputs, shapes, fidelity, **more)
+        _kernels[name] = Kernel(name, function, inputs, outputs, shapes, fidelity, family, **more)
         return function
 
     return declare
@@ -38,7 +55,7 @@ def kernel(
 def add_user_kernel(new: Kernel) -> None:
     """Register a user's kernel. Only the same function may take a name again, as when a notebook cell is rerun."""
     if (old := _known(new.name)) and _owner(old) != _owner(new):
-        whose = "a built-in kernel" if _is_built_in(old) else _owner(old)
+        whose = "a built-in kernel" if is_built_in(old) else _owner(old)
         raise InputError(
             f"the kernel name '{new.name}' is taken by {whose}",
             f"Choose another, as in @socsim.kernel('my.{new.name.rpartition('.')[2]}')",
@@ -48,7 +65,7 @@ def add_user_kernel(new: Kernel) -> None:
 
 def users_kernels() -> dict[str, Kernel]:
     """Return the kernels that were declared outside socsim, without their caches, to send to a worker process."""
-    return {name: replace(each) for name, each in _kernels.items() if not _is_built_in(each)}
+    return {name: replace(each) for name, each in _kernels.items() if not is_built_in(each)}
 
 
 def adopt(kernels: Mapping[str, Kernel]) -> None:
@@ -96,8 +113,14 @@ def _known(name: str) -> Kernel | None:
     return _kernels.get(name)
 
 
-def _is_built_in(each: Kernel) -> bool:
-    return each.function.__module__.startswith("socsim.kernels.")
+def is_built_in(each: Kernel) -> bool:
+    return each.family in _BUILT_IN_FAMILIES
+
+
+def users_family(function: Callable[..., Any]) -> str:
+    """A user's kernels have the family of their package's name, unless a built-in family has that name."""
+    package = function.__module__.partition(".")[0]
+    return "" if package in _BUILT_IN_FAMILIES else package
 
 
 def _owner(each: Kernel) -> str:

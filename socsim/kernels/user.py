@@ -18,7 +18,7 @@ from socsim.data.values import checked_copy, read_only
 from socsim.errors import InputError, VerifyError
 from socsim.kernels.declaration import Call, Kernel, Port
 from socsim.kernels.plugins import describe_error
-from socsim.kernels.registry import Function, add_user_kernel
+from socsim.kernels.registry import Function, add_user_kernel, users_family
 
 Callback = Callable[..., Any]
 
@@ -73,6 +73,7 @@ def kernel(
             [Port("output", optional=True, repeats=True)],
             partial(_shapes_from_validator, own, validator) if validator else partial(_default_shapes, own),
             "same job",
+            users_family(function),
             create=create and partial(_call_with_shapes, own, "create", create),
             delete=delete and partial(_call_with_state, own, "delete", delete),
             control=control and partial(_call_control, own, control),

@@ -47,13 +47,6 @@ def find(name: str) -> Entry | None:
     return _by_spelling().get(_spelling(name))
 
 
-def named_in(text: str) -> Entry | None:
-    """Return the network with the longest name that occurs in a text, such as a file name."""
-    letters = re.sub("[^a-z0-9]", "", text.lower())
-    found = [spelling for spelling in _by_spelling() if spelling in letters]
-    return _by_spelling()[max(found, key=len)] if found else None
-
-
 def names_of(network: Network) -> set[str]:
     """Return the library's names for these layers. A stand-in matches only its own name."""
     if network.stand_in:

@@ -21,7 +21,7 @@ from socsim.plan.model import Jitter, Step
 from socsim.plan.networks import NetworkPrice
 from socsim.plan.networks.nodes import call_steps, price_call
 from socsim.plan.networks.units import figures_of
-from socsim.plan.placement import cost_key, cost_keys
+from socsim.plan.placement import cost_key
 from socsim.workload.timing import Spread, Timing
 
 _COMMON_UNITS = frozenset(("pass", "pixel", "read_byte", "write_byte", "switch"))
@@ -82,7 +82,7 @@ def work_on(soc: Soc, target: str, kernel: Kernel, call: Call) -> tuple[Kernel, 
 
 def in_valid_region(kernel: Kernel, call: Call, passes: list[Pass]) -> list[Pass]:
     """Scale the passes of an OpenVX kernel to the valid region of its output image, or else of its input."""
-    if "openvx.*" not in cost_keys(kernel):
+    if kernel.family != "openvx":
         return passes
     picture = call.outputs[0] if call.outputs[0].kind == "image" else call.inputs[0]
     if not (valid := picture.valid):

@@ -47,8 +47,7 @@ def choose_target(soc: Soc, kernel: Kernel | None, given: str | None, fallback: 
 
 def cost_keys(kernel: Kernel) -> tuple[str, ...]:
     """Return the keys under which a SoC file may list the kernel, the most specific first."""
-    family = kernel.function.__module__.removeprefix("socsim.kernels.").partition(".")[0]
-    return kernel.name, f"{family}.*", "*"
+    return (kernel.name, f"{kernel.family}.*", "*") if kernel.family else (kernel.name, "*")
 
 
 def cost_key(soc: Soc, target: str, kernel: Kernel) -> str | None:

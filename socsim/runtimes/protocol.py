@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from socsim.analysis.figures import Figures, Summary
 from socsim.analysis.run import Run
@@ -25,6 +25,12 @@ if TYPE_CHECKING:
     from socsim.views.report.dataflow import Dataflow
 
 P = TypeVar("P", bound=Plan)
+
+
+class Export(NamedTuple):
+    format: str  # as `socsim export --format` names it
+    file_name: str
+    text: str
 
 
 class Runtime(Protocol[P]):
@@ -88,9 +94,9 @@ class Runtime(Protocol[P]):
         """Write the runtime's own charts and tables, for `--out` and the report."""
         return []
 
-    def exports(self, plan: P) -> dict[str, str]:
-        """Return the plan's settings as the user's program needs them: the text of each file, by file name."""
-        return {}
+    def exports(self, plan: P) -> list[Export]:
+        """Return the plan's settings, in the files that the user's program needs."""
+        return []
 
     def elements(self) -> list[dict[str, str]]:
         """Return the runtime's rows of `socsim list elements`."""

@@ -165,8 +165,8 @@ class Result:
 
 def write_exports(result: Result, folder: Path) -> list[Path]:
     """The settings in the form that the user's program takes, if its runtime has one."""
-    texts = runtime_of(result.workload).exports(run_of(result).plan)
-    return [write_text(folder / name, text) for name, text in texts.items()]
+    exports = runtime_of(result.workload).exports(run_of(result).plan)
+    return [write_text(folder / each.file_name, each.text) for each in exports]
 
 
 def run_of(result: Result) -> Run:

@@ -14,7 +14,7 @@ from socsim.data import limits
 from socsim.data.archives import read_npz
 from socsim.data.files import read_text
 from socsim.data.shapes import Array, Value
-from socsim.data.validation import KeyPath, explain
+from socsim.data.validation import KeyPath, first_error
 from socsim.errors import InputError, located, suggest
 from socsim.validate.compare import Rule
 
@@ -148,7 +148,7 @@ def _parsed(model: type[Model], fields: object) -> Model:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        path, found = explain(error, keys_at)
+        path, found = first_error(error, keys_at)
         where = f"{'.'.join(map(str, path))}: " if path else ""
         raise InputError(where + found.cause, found.fix) from None
 

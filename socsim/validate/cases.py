@@ -14,7 +14,7 @@ from socsim.errors import InputError, VerifyError, suggest
 from socsim.kernels.declaration import Fidelity, Port, port_at
 from socsim.kernels.registry import find_kernel
 from socsim.validate.case_files import Case, Entry, Node, read_cases
-from socsim.validate.compare import Verdict, compare, worst_of
+from socsim.validate.compare import Agreement, compare, worst_of
 
 REFERENCES = Path(__file__).parent / "references"
 
@@ -55,16 +55,23 @@ def check_case(case: Case, arrays: Mapping[str, Array], folder: Path) -> CaseRes
         graph = _Graph(given, arrays, folder)
         graph.run(nodes, names)
     except InputError as error:
-        verdict = Verdict(None, str(error))
+        agreement = Agreement(None, str(error))
     else:
-        verdicts = [
+        agreements = [
             compare(entry.rules(), entry.value(arrays), graph.values[name])
             for name, entry in zip(names, case.outputs, strict=True)
         ]
-        verdict = worst_of(verdicts, names)
+        agreement = worst_of(agreements, names)
     rule = ", ".join(dict.fromkeys(entry.rules()[0].rule for entry in case.outputs))
     return CaseResult(
-        case.id, case.kernel, case.reference, rule, verdict.worst_error, fidelity, verdict.ok, verdict.why
+        case.id,
+        case.kernel,
+        case.reference,
+        rule,
+        agreement.worst_error,
+        fidelity,
+        agreement.ok,
+        agreement.why,
     )
 
 

@@ -44,7 +44,7 @@ class Rule(BaseModel):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Agreement:
     """The result of a comparison. `worst_error` is in levels, or pixels for points; None if not measurable."""
 
     worst_error: float | None
@@ -55,30 +55,30 @@ class Verdict:
         return not self.why
 
 
-def worst_of(verdicts: Sequence[Verdict], names: Sequence[str]) -> Verdict:
-    """Combine the verdicts of several parts: the largest error, and the first failure with its part's name."""
-    errors = [verdict.worst_error for verdict in verdicts if verdict.worst_error is not None]
-    failures = (f"{name}: {each.why}" for name, each in zip(names, verdicts, strict=True) if each.why)
-    return Verdict(max(errors, default=None), next(failures, ""))
+def worst_of(agreements: Sequence[Agreement], names: Sequence[str]) -> Agreement:
+    """Combine the results of several parts: the largest error, and the first failure with its part's name."""
+    errors = [agreement.worst_error for agreement in agreements if agreement.worst_error is not None]
+    failures = (f"{name}: {each.why}" for name, each in zip(names, agreements, strict=True) if each.why)
+    return Agreement(max(errors, default=None), next(failures, ""))
 
 
-def compare(rules: Rule | Sequence[Rule], expected: Value, actual: Any) -> Verdict:
+def compare(rules: Rule | Sequence[Rule], expected: Value, actual: Any) -> Agreement:
     """Compare `actual` with an array, or with a list of planes or levels. Give one rule, or one for each part."""
     count = len(expected) if isinstance(expected, list) else 1
     rules = [rules] * count if isinstance(rules, Rule) else rules
     if not isinstance(expected, list):
         if isinstance(actual, list) and len({np.shape(part) for part in actual}) > 1:
-            return Verdict(None, f"got {len(actual)} planes or levels, expected one array")
+            return Agreement(None, f"got {len(actual)} planes or levels, expected one array")
         return _RULES[rules[0].rule](rules[0], np.asarray(expected), np.asarray(actual))
     if not isinstance(actual, list | tuple) or len(actual) != count:
         got = len(actual) if isinstance(actual, list | tuple) else "one array"
-        return Verdict(None, f"got {got}, expected {count} planes or levels")
-    verdicts = [compare(*part) for part in zip(rules, expected, actual, strict=True)]
-    return worst_of(verdicts, [f"part {index}" for index in range(count)])
+        return Agreement(None, f"got {got}, expected {count} planes or levels")
+    agreements = [compare(*part) for part in zip(rules, expected, actual, strict=True)]
+    return worst_of(agreements, [f"part {index}" for index in range(count)])
 
 
-def _wrong_layout(want: Array, got: Array) -> Verdict:
-    return Verdict(None, f"got {got.dtype} {got.shape}, expected {want.dtype} {want.shape}")
+def _wrong_layout(want: Array, got: Array) -> Agreement:
+    return Agreement(None, f"got {got.dtype} {got.shape}, expected {want.dtype} {want.shape}")
 
 
 def _same_layout(want: Array, got: Array) -> bool:
@@ -90,7 +90,7 @@ def _inside(array: Array, margin: int) -> Array:
     return array[margin:-margin, margin:-margin] if margin else array
 
 
-def _values(rule: Rule, want: Array, got: Array) -> Verdict:
+def _values(rule: Rule, want: Array, got: Array) -> Agreement:
     if not _same_layout(want, got):
         return _wrong_layout(want, got)
     want, got = (np.atleast_1d(_inside(array, rule.margin)).astype(np.float64) for array in (want, got))
@@ -100,43 +100,43 @@ def _values(rule: Rule, want: Array, got: Array) -> Verdict:
         error = np.minimum(error, rule.wrap - error)
     counted = np.ones(want.shape, bool) if rule.ignore_value is None else want != rule.ignore_value
     if not (total := np.count_nonzero(counted)):
-        return Verdict(None, "the rule leaves no value to compare")
+        return Agreement(None, "the rule leaves no value to compare")
     missed = counted & ~(error <= rule.abs)  # NaN is a miss
     misses, finite = np.count_nonzero(missed), error[counted & np.isfinite(error)]
     worst = float(finite.max()) if finite.size else None
     if misses <= rule.max_share * total:
-        return Verdict(worst)
+        return Agreement(worst)
     first = np.unravel_index(missed.argmax(), missed.shape)
     index = [int(at) + rule.margin * (axis < 2) for axis, at in enumerate(first)]
-    return Verdict(
+    return Agreement(
         worst,
         f"{misses} of {total} values are off by more than {rule.abs:g}; "
         f"the first, at {index}, is {got[first]:g} and should be {want[first]:g}",
     )
 
 
-def _shares(rule: Rule, worst: float, recall: float, precision: float, same: float) -> Verdict:
+def _shares(rule: Rule, worst: float, recall: float, precision: float, same: float) -> Agreement:
     for share, minimum, what in (
         (recall, rule.min_recall, "of the reference's points are found"),
         (precision, rule.min_precision, f"of the points are within {rule.radius:g} of the reference's"),
         (same, rule.min_same, "of the points are identical"),
     ):
         if not share >= minimum:
-            return Verdict(worst, f"{share:.1%} {what}, and {minimum:.1%} must be")
-    return Verdict(worst)
+            return Agreement(worst, f"{share:.1%} {what}, and {minimum:.1%} must be")
+    return Agreement(worst)
 
 
-def _sets_agree(rule: Rule, want: Array, got: Array) -> Verdict:
+def _sets_agree(rule: Rule, want: Array, got: Array) -> Agreement:
     """Compare two sets of points by recall and precision, within the rule's radius."""
     from scipy.spatial import KDTree
 
     if not len(want) or not len(got):
         agree = len(want) == len(got)
-        return Verdict(0.0) if agree else Verdict(None, f"got {len(got)} points, expected {len(want)}")
+        return Agreement(0.0) if agree else Agreement(None, f"got {len(got)} points, expected {len(want)}")
     if not (np.isfinite(want[:, :2]).all() and np.isfinite(got[:, :2]).all()):
-        return Verdict(None, "a point has no finite position")
+        return Agreement(None, "a point has no finite position")
     if len(np.unique(got[:, :2], axis=0)) != len(got):
-        return Verdict(None, "a point is listed twice")
+        return Agreement(None, "a point is listed twice")
     # Use k-d trees: a full table of distances between the edges of two real pictures needs gigabytes.
     wanted, given = KDTree(want[:, :2]), KDTree(got[:, :2])
     to_given, to_wanted = given.query(want[:, :2], p=np.inf)[0], wanted.query(got[:, :2], p=np.inf)[0]
@@ -150,28 +150,28 @@ def _sets_agree(rule: Rule, want: Array, got: Array) -> Verdict:
     return _shares(rule, worst, recall, precision, float(np.mean(to_given == 0)))
 
 
-def _points(rule: Rule, want: Array, got: Array) -> Verdict:
+def _points(rule: Rule, want: Array, got: Array) -> Agreement:
     if got.ndim != 2 or got.shape[1] != want.shape[1]:
         return _wrong_layout(want, got)
     return _sets_agree(rule, want.astype(np.float64), got.astype(np.float64))
 
 
-def _edges(rule: Rule, want: Array, got: Array) -> Verdict:
+def _edges(rule: Rule, want: Array, got: Array) -> Agreement:
     if not _same_layout(want, got):
         return _wrong_layout(want, got)
     want, got = _inside(want, rule.margin), _inside(got, rule.margin)
     if not np.isin(got, (0, 255)).all():
-        return Verdict(None, "an edge map may hold only 0 and 255")
+        return Agreement(None, "an edge map may hold only 0 and 255")
     return _sets_agree(rule, np.argwhere(want), np.argwhere(got))
 
 
-def _tracks(rule: Rule, want: Array, got: Array) -> Verdict:
+def _tracks(rule: Rule, want: Array, got: Array) -> Agreement:
     if want.shape != got.shape:
         return _wrong_layout(want, got)
     tracked = want[:, 3] != 0
     both = tracked & (got[:, 3] != 0)
     if not both.any():
-        return Verdict(None, "every point was lost") if tracked.any() else Verdict(0.0)
+        return Agreement(None, "every point was lost") if tracked.any() else Agreement(0.0)
     offset = np.floor(got[both, :2].astype(np.float64) + 0.5) - want[both, :2]
     distance = np.hypot(offset[:, 0], offset[:, 1])
     worst = float(distance[np.isfinite(distance)].max(initial=0))

@@ -15,7 +15,7 @@ from pydantic.fields import FieldInfo
 
 from socsim.kernels.declaration import Kernel, Port
 from socsim.kernels.openvx.rules import DEFAULT_CAPACITY
-from socsim.kernels.registry import all_kernels
+from socsim.kernels.registry import all_kernels, is_built_in
 
 _FAMILIES = {
     "openvx": "OpenVX",
@@ -89,7 +89,7 @@ rounding open, so a vendor's DSP may differ from both. [Validation](validate.md)
 def kernel_reference() -> str:
     """Return the page for the kernels that come with socsim."""
     sections = [_INTRODUCTION]
-    own = [each for each in all_kernels().values() if each.function.__module__.startswith("socsim.kernels.")]
+    own = [each for each in all_kernels().values() if is_built_in(each)]
     order = list(dict.fromkeys([*_FAMILIES, *map(_family, own)]))
     for family, group in itertools.groupby(sorted(own, key=lambda each: order.index(_family(each))), _family):
         kernels = list(group)
@@ -103,7 +103,7 @@ def kernel_reference() -> str:
 
 
 def _family(kernel: Kernel) -> str:
-    return kernel.function.__module__.split(".")[2]
+    return kernel.family
 
 
 def _section(kernel: Kernel) -> str:

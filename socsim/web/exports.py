@@ -34,10 +34,13 @@ def export_job(scenario: Scenario, what: str, send: Send) -> None:
             result = simulate(workload, seed=scenario.seed)
             page = report_html(shown(result, explain(result, scenario.seed), scenario.command(workload)))
             send(Download(f"{file_stem(workload.name)}.html", page))
-        elif what in (texts := runtime_of(workload).exports(verify(workload))):
-            send(Download(what, texts[what]))
         else:
-            raise InputError(f"there is no export '{what}'", suggest(what, ["workload", "report", *texts]))
+            texts = {each.file_name: each.text for each in runtime_of(workload).exports(verify(workload))}
+            if what not in texts:
+                raise InputError(
+                    f"there is no export '{what}'", suggest(what, ["workload", "report", *texts])
+                )
+            send(Download(what, texts[what]))
 
 
 def _workload_file(workload: Workload) -> Download:

@@ -7,10 +7,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from socsim.analysis.figures import Summary
-from socsim.data.documents import bundled_names
 from socsim.data.units import NS_PER_MS
 from socsim.explore.points import present_value
-from socsim.hardware.loading import load_chip
+from socsim.hardware.loading import socs_with
 from socsim.plan.model import Plan
 from socsim.runtimes.controls import BUFFERS, OPTIONS, TARGETS, TIMES, Control
 from socsim.simulation.loading import runtime_of
@@ -85,4 +84,4 @@ def _soc_controls(plan: Plan, summary: Summary, own_soc: str | None) -> Iterator
 
 @cache
 def _bundled_socs(runtime: str) -> list[str]:
-    return [name for name in bundled_names("hw_models") if runtime in load_chip(name).runtimes]
+    return socs_with(runtime)

@@ -67,6 +67,6 @@ def run_job(scenario: Scenario, send: Send) -> None:
 def advice_job(scenario: Scenario, send: Send) -> None:
     with scenario.opened() as (_, workload):
         result = simulate(workload, seed=scenario.seed)
-        send(Exports(list(runtime_of(workload).exports(run_of(result).plan))))
+        send(Exports([each.file_name for each in runtime_of(workload).exports(run_of(result).plan)]))
         parts = run_parts(shown(result, explain(result, scenario.seed)))
     send(Advised(render("live/report.html", live=True, **parts)))

@@ -6,10 +6,8 @@ import asyncio
 import gc
 import multiprocessing
 import multiprocessing.connection
-import os
 import signal
 import sys
-import threading
 import time
 import traceback
 from collections.abc import Callable
@@ -17,6 +15,7 @@ from typing import Any, NamedTuple
 
 from socsim.data.inputs import Inputs, recording
 from socsim.errors import InputError, SocsimError
+from socsim.explore.sweep.workers import end_with_parent
 from socsim.web.problems import Problem, problem_of
 
 Send = Callable[[Any], None]
@@ -99,9 +98,8 @@ class _Process:
 
 
 def _do_jobs(pipe: multiprocessing.connection.Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
+    end_with_parent()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that temporary folders are removed
-    threading.Thread(target=_end_with_server, daemon=True).start()
     gc.freeze()
     gc.set_threshold(50_000)
     while True:
@@ -123,10 +121,3 @@ def _outcome(job: Job, send: Send) -> Outcome:
             message = f"socsim failed with {error!r}. The terminal has the details."
             return Outcome(Problem(SocsimError(message)), inputs)
     return Outcome(None, inputs)
-
-
-def _end_with_server() -> None:
-    server = multiprocessing.parent_process()
-    assert server
-    multiprocessing.connection.wait([server.sentinel])
-    os._exit(1)

@@ -52,9 +52,7 @@ def test_the_dsps_are_those_of_tiovx(soc, first, second):
 def test_every_openvx_kernel_has_a_dsp_cost_of_its_own(soc):
     chip = load_chip(soc).soc
     costs = chip.engines[chip.targets[chip.target_name("DSP1")].engine].kernels
-    standard = [
-        name for name, each in all_kernels().items() if ".kernels.openvx." in each.function.__module__
-    ]
+    standard = [name for name, each in all_kernels().items() if each.family == "openvx"]
     assert len(standard) >= 51
     assert [name for name in standard if name not in costs] == []
 

@@ -139,3 +139,22 @@ def test_a_name_is_taken_once_but_its_function_may_be_declared_again():
     for name, owner in (("shift", "declare"), ("box_3x3", "a built-in kernel"), ("vpac.msc", "a built-in")):
         with pytest.raises(InputError, match=f"'{name}' is taken by .*{owner}"):
             socsim.kernel(name)(lambda picture: picture)
+
+
+def test_a_package_is_a_family_in_a_soc_file_but_never_a_built_in_one():
+    def node_ms(package):
+        def mine(picture):
+            return picture
+
+        mine.__module__ = package
+        socsim.kernel(f"{package}_mine", targets=["MINE"])(mine)
+        prices = {"openvx.*": {"cycles": {"pass": 1e6}}, "acme.*": {"cycles": {"pass": 2e6}}}
+        engine = {"engines.dsp": {"clock": "1GHz", "kernels": prices}, "targets.MINE": {"engine": "dsp"}}
+        data = {"source": {"image": "6x4"}, "result": {}}
+        nodes = {"mine": {"kernel": f"{package}_mine", "in": ["source"], "out": ["result"], "target": "MINE"}}
+        workload = {"soc": "ideal", "soc_settings": engine, "data": data, "nodes": nodes}
+        return figures(socsim.simulate(workload, frames=3))[1]
+
+    assert node_ms("acme") == 2
+    with pytest.raises(VerifyError, match="openvx_mine"):
+        node_ms("openvx")

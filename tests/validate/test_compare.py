@@ -32,14 +32,14 @@ def changed(array, at, value):
     ],
 )
 def test_values(limits, got, ok, worst):
-    verdict = compare(Rule(rule="tolerance", **limits), FLAT, got)
-    assert (verdict.ok, verdict.worst_error) == (ok, worst)
+    agreement = compare(Rule(rule="tolerance", **limits), FLAT, got)
+    assert (agreement.ok, agreement.worst_error) == (ok, worst)
 
 
 def test_a_miss_is_located_in_the_whole_picture():
-    verdict = compare(Rule(rule="exact", margin=1), [FLAT, FLAT], [FLAT, changed(FLAT, (2, 3), 7)])
+    agreement = compare(Rule(rule="exact", margin=1), [FLAT, FLAT], [FLAT, changed(FLAT, (2, 3), 7)])
     assert (
-        verdict.why
+        agreement.why
         == "part 1: 1 of 6 values are off by more than 0; the first, at [2, 3], is 7 and should be 10"
     )
 

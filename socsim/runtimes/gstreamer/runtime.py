@@ -16,6 +16,7 @@ from socsim.runtimes.gstreamer.plan.verify import verify
 from socsim.runtimes.gstreamer.soc import GStreamer
 from socsim.runtimes.gstreamer.spec import Spec
 from socsim.runtimes.importing import Importer
+from socsim.runtimes.protocol import Export
 from socsim.runtimes.tuning import Knob
 from socsim.workload.loading import Workload
 
@@ -62,7 +63,7 @@ class GStreamerRuntime(PipelineRuntime[PipelinePlan]):
 
         return GStreamerImporter()
 
-    def exports(self, plan: PipelinePlan) -> dict[str, str]:
+    def exports(self, plan: PipelinePlan) -> list[Export]:
         from socsim.runtimes.gstreamer.views.launch_script import launch_script
 
-        return {"launch.sh": launch_script(plan)}
+        return [Export("launch", "launch.sh", launch_script(plan))]

@@ -13,7 +13,7 @@ from socsim.engine.machine import Guest, Machine
 from socsim.hardware.loading import Chip
 from socsim.plan.model import Capacity
 from socsim.runtimes.importing import Importer
-from socsim.runtimes.protocol import Runtime
+from socsim.runtimes.protocol import Export, Runtime
 from socsim.runtimes.tiovx.plan.depth import depth_notes
 from socsim.runtimes.tiovx.plan.graphs import verify
 from socsim.runtimes.tiovx.plan.model import TiovxPlan
@@ -93,10 +93,10 @@ class TiovxRuntime(Runtime[TiovxPlan]):
 
         return [write_startup(run, summary["startup"], folder / "startup.png")]
 
-    def exports(self, plan: TiovxPlan) -> dict[str, str]:
+    def exports(self, plan: TiovxPlan) -> list[Export]:
         from socsim.runtimes.tiovx.export.c_settings import c_settings
 
-        return {"settings.c": c_settings(plan)}
+        return [Export("c", "settings.c", c_settings(plan))]
 
     def importer(self) -> Importer:
         from socsim.runtimes.tiovx.importer import TiovxImporter

@@ -74,7 +74,7 @@ def arrays(value):
 
 
 def test_the_uses_cover_all_51_kernels():
-    declared = {name for name, each in all_kernels().items() if ".openvx." in each.function.__module__}
+    declared = {name for name, each in all_kernels().items() if each.family == "openvx"}
     assert {name for name, _, _ in USES} == declared
     assert len(declared) == 51
 

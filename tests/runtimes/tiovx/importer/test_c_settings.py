@@ -110,6 +110,7 @@ def test_export_prints_c_and_guesses_formats_from_suffixes(socsim_command, tmp_p
         ([], "no format is given"),
         (["--out", "x.txt"], "suffix of x.txt"),
         (["--format", "vdc"], "Did you mean 'vcd'"),
+        (["--format", "launch"], "TIOVX has no format 'launch'. Choose from c, perfetto"),
     ],
 )
 def test_export_asks_for_a_format(arguments, words, socsim_command):
