@@ -12,12 +12,12 @@ from socsim.hardware.network_unit import ELEMENT_BYTES, NetworkUnit, Precision
 from socsim.networks.layers import Layer, Network
 from socsim.plan.networks.passes import Traffic, is_fused, place_tensors
 
-# The counts that are priced by the unit's figure `NAME_cycles`, and that overlap with DDR transfers.
+# The kinds of work other than matrix products. The figure `NAME_cycles` gives the cycles for one count of each.
 VECTOR_WORK = ("group", "depthwise", "pool", "vector", "move", "curve", "detect")
 _COUNTS = ("layer", "matrix", "winograd", *VECTOR_WORK)
 _ROWS_AT_ONCE = 8  # a fully connected layer takes the same time for up to this many images
 
-Counts = Mapping[str, Array]  # by name, with a value for each layer
+Counts = Mapping[str, Array]  # for each kind of work, an array with the count of each layer
 Speeds = Mapping[str, float | Array]
 
 
@@ -42,7 +42,11 @@ def count_work(network: Network, unit: NetworkUnit, precision: Precision, batch:
 
 
 def moved_bytes(work: Work, unit: NetworkUnit) -> tuple[Array, Array]:
-    """Return the bytes that each layer really reads from DDR and writes to it."""
+    """Return the bytes that each layer reads from DDR, and the bytes that it writes to DDR.
+
+    These differ from the counts. An engine that works on stripes of a large tensor keeps a share of it on chip,
+    and each pass also moves some data of its own, such as its code.
+    """
     counts, kept_share = work.counts, 1 - unit.spill_share
     read_bytes = counts["read_byte"] - kept_share * np.array([each.read_bytes for each in work.traffic])
     write_bytes = counts["write_byte"] * unit.spill_share
@@ -53,6 +57,7 @@ def moved_bytes(work: Work, unit: NetworkUnit) -> tuple[Array, Array]:
 def speeds_of(
     unit: NetworkUnit, precision: Precision, clock_hz: float, ddr_peak_mb_s: float
 ) -> dict[str, float]:
+    """Return the figures that `layer_cycles` needs. They are apart from the counts, so that a fit can vary them."""
     figures = {f"{name}_cycles": getattr(unit, f"{name}_cycles") for name in ("layer", "ddr", *VECTOR_WORK)}
     return figures | {
         "efficiency": unit.efficiency.get(precision, 1),
@@ -65,7 +70,8 @@ def speeds_of(
 def layer_cycles(counts: Counts, speeds: Speeds) -> Array:
     """Return each layer's cycles: set-up, then arithmetic and DDR transfers in parallel.
 
-    The two are combined as a root sum of squares: they overlap well if one is much longer, and least if equal.
+    The two times are combined as a root sum of squares. If one is much longer, it hides the other. If they are
+    equal, the result is 1.4 times one of them.
     """
     arithmetic = (counts["matrix"] + counts["winograd"] / speeds["winograd_gain"]) / speeds["efficiency"]
     for name in VECTOR_WORK:
@@ -76,10 +82,10 @@ def layer_cycles(counts: Counts, speeds: Speeds) -> Array:
 
 
 def call_cycles(network: Network, unit: NetworkUnit, batch: int) -> float:
-    """Return the host's cycles for one call."""
-    ends = [layer for layer in network.layers if layer.kind == "input"]
-    ends += (network.layers[each] for each in network.results)
-    return unit.call_cycles + unit.call_element_cycles * batch * sum(each.elements for each in ends)
+    """Return the host's cycles for one call: a fixed part, and a part for each element that goes in or out."""
+    inputs = sum(layer.elements for layer in network.layers if layer.kind == "input")
+    outputs = sum(network.layers[each].elements for each in network.results)
+    return unit.call_cycles + unit.call_element_cycles * batch * (inputs + outputs)
 
 
 def _layer_counts(
@@ -94,6 +100,7 @@ def _layer_counts(
         positions = _padded(layer.positions * batch, unit.tile.positions)
         counts["depthwise"] = layer.channels * positions * layer.taps * element_bytes / lanes
     elif layer.kind == "matrix":
+        # Winograd's algorithm can speed up a 3x3 filter with a stride of 1.
         name = "winograd" if (layer.taps, layer.stride) == (9, 1) else "matrix"
         counts[name] = _padded_macs(layer, unit, element_bytes, batch) / unit.macs_per_cycle[precision]
         counts["group"] = layer.groups if layer.groups > 1 else 0
@@ -109,9 +116,12 @@ def _layer_counts(
 
 
 def _padded_macs(layer: Layer, unit: NetworkUnit, element_bytes: int, batch: int) -> float:
-    """Return the busiest unit's MACs. Each group is padded to whole tiles, which are shared among the units."""
+    """Return the multiply-accumulates (MACs) of the busiest unit, with the padding.
+
+    Each group of the convolution is padded to whole tiles, and the tiles are divided among the units.
+    """
     tile = unit.tile
-    if layer.positions == 1:
+    if layer.positions == 1:  # a fully connected layer
         return layer.macs * _padded(batch, min(_ROWS_AT_ONCE, tile.positions)) / unit.units
     channels = _padded(max(layer.channels // layer.groups, 1), tile.channels)
     outputs = layer.groups * channels * _padded(layer.positions * batch, tile.positions)
@@ -120,4 +130,5 @@ def _padded_macs(layer: Layer, unit: NetworkUnit, element_bytes: int, batch: int
 
 
 def _padded(count: int, block: int) -> int:
+    """Round `count` up to a multiple of `block`."""
     return -(-count // block) * block

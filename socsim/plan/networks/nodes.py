@@ -8,7 +8,7 @@ from socsim.kernels.declaration import Call
 from socsim.plan.model import Step
 from socsim.plan.networks.price import NetworkPrice, price_network
 
-_BY_BITS: dict[int, Precision] = {8: "int8", 16: "int16", 32: "fp32"}
+_PRECISION_BY_BITS: dict[int, Precision] = {8: "int8", 16: "int16", 32: "fp32"}
 
 
 def price_call(chip: Chip, engine: str, call: Call) -> NetworkPrice:
@@ -17,13 +17,19 @@ def price_call(chip: Chip, engine: str, call: Call) -> NetworkPrice:
 
     network, batch = layers_of(call)
     return price_network(
-        chip, engine, network, _BY_BITS[call.params["bits"]], batch, call.params["on_chip_bytes"]
+        chip, engine, network, _PRECISION_BY_BITS[call.params["bits"]], batch, call.params["on_chip_bytes"]
     )
 
 
 def call_steps(price: NetworkPrice, call: Call) -> list[Step]:
-    """Return the steps of a call. The first reads more if the input's elements are wider than the engine's."""
-    own_bytes = ELEMENT_BYTES[price.precision]
-    extra_bytes = sum(each.size_bytes * max(1 - own_bytes / each.dtype.itemsize, 0) for each in call.inputs)
+    """Return the steps of a call.
+
+    The price counts the input in the engine's precision. For a wider input, such as F32 for an int8 engine, the
+    first step also reads the extra bytes.
+    """
+    element_bytes = ELEMENT_BYTES[price.precision]
+    extra_bytes = sum(
+        each.size_bytes * max(1 - element_bytes / each.dtype.itemsize, 0) for each in call.inputs
+    )
     first, *rest = price.steps
     return [first._replace(read_bytes=first.read_bytes + round(extra_bytes)), *rest]

@@ -24,7 +24,7 @@ from socsim.plan.networks.layer_costs import (
     moved_bytes,
     speeds_of,
 )
-from socsim.plan.networks.passes import missing_operators, with_activations_apart
+from socsim.plan.networks.passes import missing_operators, with_separate_activations
 from socsim.plan.networks.published import OperatingPoint, correction
 from socsim.plan.networks.units import nearest_precision, required_figures
 
@@ -36,10 +36,10 @@ class LayerStep(NamedTuple):
     operator: str
     shape: str  # of its output, as channels x positions
     engine: str
-    duration_ns: int  # on an idle chip, with its waits for DDR
+    duration_ns: int  # when nothing else runs. It includes the waits for DDR
     read_bytes: int
     write_bytes: int
-    context_bytes: int  # held on chip when it ends: what a preemption there must save
+    context_bytes: int  # the bytes on chip when it ends. A preemption at that point must save them
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,13 @@ class NetworkPrice:
     host: Step  # the host's part of a call, which is not in `layers`
     weight_bytes: int
     workspace_bytes: int  # the peak DDR memory of its tensors
-    origin: str  # documented if this exact case is published; else fitted or assumed
-    basis: str
+    origin: str  # documented if this exact case is published. If not, it is fitted, given or assumed
+    basis: str  # in words, where the time comes from
     error: tuple[float, float]  # the time on a board is expected between these multiples of this one
     fallbacks: dict[str, int]  # the operators that another engine runs, and how many layers have each
-    gives_values: bool = False  # false if only its shapes are known: with pixels on, it then gives zeros
+    gives_values: bool = (
+        False  # false if only its shapes are known. With pixels on, its outputs are then zeros
+    )
 
     @cached_property
     def duration_ns(self) -> int:
@@ -111,13 +113,14 @@ def price_network(
     precision = nearest_precision(unit, precision)
     point = OperatingPoint(unit, soc.engines[engine].clock_hz, soc.ddr.peak_mb_s)
     published = correction(network, point, precision, batch)
-    network = with_activations_apart(network, "curve" in unit.fuses, unit.operators)
+    network = with_separate_activations(network, "curve" in unit.fuses, unit.operators)
 
     work = count_work(network, unit, precision, batch)
-    speeds = speeds_of(unit, precision, *point[1:])
+    speeds = speeds_of(unit, precision, point.clock_hz, point.ddr_peak_mb_s)
     cycles = layer_cycles(work.counts, speeds)
     times_ns = cycles * (published.factor if published else 1) * NS_PER_S / point.clock_hz
     steps = _layer_steps(network, engine, unit, work, times_ns)
+    # The part of the time that is left when each assumed cost is zero. The rest widens the error range.
     fitted_speeds = speeds | dict.fromkeys(assumed_speeds(chip, figures), 0)
     fitted_ns = times_ns.sum() * layer_cycles(work.counts, fitted_speeds).sum() / max(cycles.sum(), 1)
 
@@ -184,15 +187,19 @@ def _layer_steps(
 def _fallback_steps(
     chip: Chip, unit: NetworkUnit, network: Network, indexes: list[int], precision: Precision, batch: int
 ) -> dict[int, LayerStep]:
-    """Price these layers on the fallback engine. Their tensors go through DDR, and each return is one more call."""
+    """Price these layers on the fallback engine. All their tensors go through DDR.
+
+    Each time that the network goes back to the first engine, the host must call that engine again.
+    """
     assert unit.fallback
     other = required_figures(chip, unit.fallback).unit.model_copy(update={"on_chip_bytes": 0, "fuses": ()})
     precision, clock_hz = nearest_precision(other, precision), chip.soc.engines[unit.fallback].clock_hz
     work = count_work(network, other, precision, batch)
     cycles = layer_cycles(work.counts, speeds_of(other, precision, clock_hz, chip.soc.ddr.peak_mb_s))
     times_ns = cycles * NS_PER_S / clock_hz
-    returns = sorted(set(indexes) - {each - 1 for each in (*indexes, len(network.layers))})
-    times_ns[returns] += _host_ns(chip, unit, unit.call_cycles)
+    on_first_engine = set(range(len(network.layers))) - set(indexes)
+    before_going_back = [index for index in indexes if index + 1 in on_first_engine]
+    times_ns[before_going_back] += _host_ns(chip, unit, unit.call_cycles)
     steps = _layer_steps(network, unit.fallback, other, work, times_ns)
     return {index: steps[index] for index in indexes}
 

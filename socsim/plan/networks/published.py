@@ -1,4 +1,7 @@
-"""Correct a prediction with the times that are published for the same network on the same SoC."""
+"""Correct a prediction with the times that are published for the same network on the same SoC.
+
+A *row* is one published time. Its *factor* is that time, without the host's part, over the predicted time.
+"""
 
 from __future__ import annotations
 
@@ -19,9 +22,9 @@ from socsim.hardware.soc import Soc
 from socsim.networks import library
 from socsim.networks.layers import Network
 from socsim.plan.networks.layer_costs import Counts, call_cycles, count_work, layer_cycles, speeds_of
-from socsim.plan.networks.passes import with_activations_apart
+from socsim.plan.networks.passes import with_separate_activations
 
-_MIN_SPREAD = 0.05  # between two boards, or two releases of the software
+_MIN_SPREAD = 0.05  # two boards, or two releases of the software, are assumed to differ by this much
 
 
 class OperatingPoint(NamedTuple):
@@ -33,9 +36,10 @@ class OperatingPoint(NamedTuple):
 
 
 class Correction(NamedTuple):
-    factor: float
-    spread: tuple[float, float] | None  # of the rows around their median, if they are for this exact case
-    rows: Sequence[Row]
+    factor: float  # multiply the predicted time by this
+    # The error range, as multiples of the corrected time. It is None unless the rows are for this exact case.
+    spread: tuple[float, float] | None
+    rows: Sequence[Row]  # the rows to name as the source
 
 
 class Case(NamedTuple):
@@ -52,7 +56,8 @@ def correction(
 ) -> Correction | None:
     """Return the ratio of published to predicted time, or None if nothing is published.
 
-    It uses the rows of the nearest power mode and input size, so that a small change moves the time little.
+    It uses the rows with the nearest speed (clock times units), and of those, the nearest input size. So a small
+    change to the case makes only a small change to the time.
     """
     soc, _, engine = point.unit.published.partition(".")
     names = library.names_of(network) if soc and network.size else ()
@@ -75,31 +80,31 @@ def correction(
         if distance(row) == nearest:
             by_batch[row.batch].append(row)
     factors = [median(map(_factor, _best_graded(each))) for each in by_batch.values()]
-    # An error in the fixed part of a run shrinks as one over the batch.
+    # Interpolate in 1 / batch, because the share of a call's fixed cost falls in that way.
     factor = float(np.interp(-1 / batch, [-1 / each for each in by_batch], factors))
     rows = by_batch[min(by_batch, key=lambda each: abs(math.log(each / batch)))]
     if (rows[0].batch, rows[0].size, case_of(rows[0]).point) != (batch, network.size, point):
         return Correction(factor, None, _best_graded(rows))
-    around = [_factor(row) / factor for row in rows]
+    ratios = [_factor(row) / factor for row in rows]
     return Correction(
-        factor, (min(*around, 1 - _MIN_SPREAD), max(*around, 1 + _MIN_SPREAD)), _best_graded(rows)
+        factor, (min(*ratios, 1 - _MIN_SPREAD), max(*ratios, 1 + _MIN_SPREAD)), _best_graded(rows)
     )
 
 
 @lru_cache(maxsize=1024)
 def case_of(row: Row) -> Case:
-    """Model a row on the bundled SoC in the row's power mode. The user's changes to the SoC do not apply."""
+    """Describe a row's measurement on the bundled SoC, in the row's power mode, without the user's changes."""
     soc = _bundled(row.soc)
     bundled = soc.engines[row.engine].network
     assert bundled and bundled.host
     unit = bundled.model_copy(update={"units": row.units})
     point = OperatingPoint(unit, row.clock_hz, row.ddr_mt_s * soc.ddr.width_bits / 8)
     network = library.LibraryModel(library.entries()[row.network]).network([(1, 3, *row.size[::-1])])
-    network = with_activations_apart(network, "curve" in unit.fuses, unit.operators)
+    network = with_separate_activations(network, "curve" in unit.fuses, unit.operators)
     host_ns = call_cycles(network, unit, row.batch) * NS_PER_S / soc.engines[bundled.host].clock_hz
     return Case(
         count_work(network, unit, row.precision, row.batch).counts,
-        speeds_of(unit, row.precision, *point[1:]),
+        speeds_of(unit, row.precision, point.clock_hz, point.ddr_peak_mb_s),
         host_ns if row.with_host else 0,
         point,
     )
@@ -122,4 +127,5 @@ def _factor(row: Row) -> float:
 
 
 def _best_graded(rows: Sequence[Row]) -> list[Row]:
+    """Keep the rows with the best grade. Grade A, a known method on a board, is better than B."""
     return [row for row in rows if row.grade == min(each.grade for each in rows)]

@@ -17,7 +17,7 @@ class EngineFigures(NamedTuple):
 
 
 def figures_of(chip: Chip, engine: str) -> EngineFigures | None:
-    """Return the engine's figures, if any. The older keys win: only a user's file can have them."""
+    """Return the engine's figures, if any. The older keys come first, because only a user's file has them."""
     if found := _from_kernel_cost(chip, engine):
         return found
     unit = chip.soc.engines[engine].network
@@ -42,7 +42,7 @@ def nearest_precision(unit: NetworkUnit, wanted: Precision) -> Precision:
 def _from_kernel_cost(chip: Chip, engine: str) -> EngineFigures | None:
     """Read the older form `nn.infer: {cycles: {mac: 0.001, layer: 25000}}`, with variants by bit width.
 
-    Figures that it leaves out come from the engine's `network` section.
+    The peak rates and `layer` that it leaves out come from the engine's `network` section.
     """
     own, key = chip.soc.engines[engine], ("engines", engine, "kernels", "nn.infer")
     if (cost := own.kernels.get("nn.infer")) is None:
