@@ -6,19 +6,31 @@ With `--record`, write `offered.json` from the installed socsim. Do that only fo
 import contextlib
 import importlib
 import inspect
+import io
 import json
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import socsim
+from socsim.cli.app import main
 
 HERE = Path(__file__).parent
 STORED = HERE / "stored"
-COMMANDS = ["run", "check", "sweep", "tune", "compare", "validate", "import", "export", "new", "list"]
+COMMANDS = ["run", "serve", "check", "sweep", "tune", "streams", "choose", "compare", "validate", "import", "export",
+            "new", "list"]  # fmt: skip
+# Small questions, for the keys of --json.
+QUESTIONS = {
+    "check": ["edges.yaml"],
+    "tune": ["edges.yaml", "--fps", "5", "--frames", "20", "--effort", "0.1"],
+    "choose": ["edges.yaml", "--fps", "5", "--frames", "20", "--effort", "0.1", "--soc", "j721e"],
+    "compare": ["edges.yaml", "edges.yaml", "--set-b", "depth=1", "--frames", "20"],
+    "streams": ["deepstream_cars.yaml", "--soc", "jetson_nano"],
+    "sweep": ["edges.yaml", "--vary", "depth=1,2", "--frames", "20"],
+}
+ANSWERS = {"settings", "changes"}  # the keys inside these mappings are a search's findings, and may change
 NEVER_CONSTRUCTED = {
     "Result",
     "Workload",
@@ -53,15 +65,20 @@ def keys(label, value):
     yield label
     if isinstance(value, dict):
         for key, each in value.items():
-            yield from keys(f"{label}.{key}", each)
+            is_answer = key in ANSWERS and isinstance(each, dict)
+            yield from keys(f"{label}.{key}", None if is_answer else each)
     elif isinstance(value, list) and value:
         yield from keys(f"{label}[]", value[0])
 
 
 def command(*words):
-    return subprocess.run(
-        [sys.executable, "-m", "socsim", *words], capture_output=True, text=True, check=True
-    ).stdout
+    """Run a command beside the stored files, and return what it prints."""
+    with contextlib.chdir(STORED), contextlib.redirect_stdout(io.StringIO()) as printed:
+        try:
+            main(list(words))
+        except SystemExit as stopped:
+            assert not stopped.code, words
+    return printed.getvalue()
 
 
 def offered():
@@ -70,6 +87,10 @@ def offered():
             yield from names(f"{module.__name__}.{name}", getattr(module, name))
     for word in COMMANDS:
         yield from (f"socsim {word} {flag}" for flag in re.findall(r"--[a-z][\w-]*", command(word, "--help")))
+    for word, question in QUESTIONS.items():
+        yield from keys(f"socsim {word} --json", json.loads(command(word, *question, "--json")))
+    slow = socsim.load(STORED / "edges.yaml").with_settings({"depth": 1})
+    yield from keys("explain", socsim.explain(socsim.simulate(slow, frames=20)))
     for path in sorted(STORED.glob("*.yaml")):
         result = socsim.simulate(path, frames=40)
         yield from keys(path.stem, result.summary())
