@@ -24,6 +24,7 @@ from socsim.networks.layers import Network, Tensor
 from socsim.networks.model import MAX_MODEL_BYTES, Model
 from socsim.networks.onnx_layers import read_layers
 
+_MAX_EXTERNAL_BYTES = 8 * 10**9
 _MAX_NODES = 1_000_000  # with those that are not operators, such as constants
 _DOMAINS = {"", "ai.onnx", "ai.onnx.ml", "com.microsoft"}
 _SMALL_ELEMENTS = 4096  # a constant up to this size may be a shape, or a list of indexes
@@ -103,7 +104,7 @@ class OnnxModel(Model):
             stored = (helper.ExternalDataInfo(each) for each in model.graph.initializer if each.external_data)
             # Without a length, a weight is the whole of its file.
             sizes = (each.length or (self.path.parent / each.location).stat().st_size for each in stored)
-            limits.check(sum(sizes), MAX_MODEL_BYTES, "its size", "Use a smaller one")
+            limits.check(sum(sizes), _MAX_EXTERNAL_BYTES, "its size", "Use a smaller one")
             helper.load_external_data_for_model(model, str(self.path.parent))
         limits.check(len(model.graph.node), _MAX_NODES, "its number of nodes", "Give a measured 'time'")
         local = {function.domain for function in model.functions}

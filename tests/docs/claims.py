@@ -92,6 +92,7 @@ def limits_page():
         f"{constant('kernels.vpac.layout:_MAX_WINDOWS'):,} windows",
         f"{constant('kernels.dmpac.unpacked:MAX_COST_VOLUME'):,} for pixels",
         f"{constant('networks.onnx_model:_MAX_NODES'):,} nodes",
+        f"{constant('networks.onnx_model:_MAX_EXTERNAL_BYTES') / 1e9:g} GB of external weights",
         f"first {limits.MAX_DETAILED_EXECUTIONS:,} executions",
     ]
 
@@ -110,7 +111,7 @@ def model():
 
 
 def networks():
-    factor = constant("plan.networks.certainty:_STAND_IN")
+    factor = constant("plan.networks.certainty:_MIN_STAND_IN_FACTOR")
     return [
         f"at least {constant('plan.networks.published:_MIN_SPREAD'):.0%}",
         f"at least {1 / factor - 1:+.0%} to {factor - 1:+.0%}",

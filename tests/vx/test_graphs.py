@@ -225,7 +225,7 @@ def test_start_up_takes_time_when_asked_for():
         (lambda c, g, i: c.image(4, 4, "NV13"), "unknown format"),
         (lambda c, g, i: c.image(4, 4, name=i.name), "is taken"),
         (lambda c, g, i: c.delay(i)[1], "has no slot 1"),
-        (lambda c, g, i: c.delay(i, 10**9), "TIOVX allows 8"),
+        (lambda c, g, i: c.delay(i, 10**6), "TIOVX allows 8"),
         (lambda c, g, i: c.constant([[1, 2], [3]]), "rows of equal length"),
         (lambda c, g, i: c.work(5), "has no unit"),
         (lambda c, g, i: c.result(), "nothing has run"),

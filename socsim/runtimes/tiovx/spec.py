@@ -42,9 +42,8 @@ class DataSpec(ObjectSpec):
     # A count, or `auto`: one more than its readers, or 1 if its writer is a leaf. It has no effect on an
     # input that is not a graph parameter, or on an output that nothing reads.
     buffers: CountOrAuto = 1
-    delay: Annotated[Count, Field(le=limits.MAX_FRAMES)] | None = (
-        None  # a ring of this many slots, which nodes name `pyr`, `pyr@-1` and so on
-    )
+    # A ring of this many slots, which nodes name `pyr`, `pyr@-1` and so on.
+    delay: Annotated[Count, Field(le=limits.MAX_FRAMES)] | None = None
     count: Items | None = None  # an object array, with one item for each camera
     virtual: bool = False  # the host may not touch it
     shared_from: str | None = Field(None, alias="from")  # another graph's object, as GRAPH.DATA

@@ -128,8 +128,8 @@ def test_external_weights_without_a_length_count_as_their_whole_file(path):
     model = onnx.load(path, load_external_data=False)
     del model.graph.initializer[0].external_data[1:]
     path.write_bytes(model.SerializeToString())
-    os.truncate(path.with_name("weights.bin"), 2 * 10**9)  # sparse
-    with pytest.raises(InputError, match="over the limit of 1,000,000,000"):
+    os.truncate(path.with_name("weights.bin"), 9 * 10**9)  # sparse
+    with pytest.raises(InputError, match="over the limit of 8,000,000,000"):
         open_onnx(path)
 
 
