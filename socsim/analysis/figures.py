@@ -40,7 +40,7 @@ class PoolFigures(TypedDict):
     wait_ms: float  # for each frame, by nodes, threads and the host
 
 
-class Verdict(TypedDict):
+class BottleneckFigures(TypedDict):
     kind: str
     name: str
     sentence: str
@@ -65,7 +65,7 @@ class GraphFigures(StreamFigures):
     startup_latency_ms: float
     nodes: dict[str, NodeFigures]
     buffers: dict[str, PoolFigures]
-    bottleneck: Verdict
+    bottleneck: BottleneckFigures
     depth: NotRequired[int]
     glass_to_glass_ms: NotRequired[dict[str, float]]
     deadline: NotRequired[Deadline]

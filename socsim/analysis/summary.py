@@ -9,13 +9,13 @@ import numpy as np
 
 from socsim.analysis.bottleneck import find_bottleneck
 from socsim.analysis.figures import (
+    BottleneckFigures,
     Figures,
     GraphFigures,
     NodeFigures,
     PoolFigures,
     StreamFigures,
     Summary,
-    Verdict,
     tidy,
 )
 from socsim.analysis.latency import glass_to_glass_ms, latency_ms, startup_latency_ms, stream_latency_ms
@@ -118,7 +118,7 @@ def _graph_figures(
         "startup_latency_ms": startup_latency_ms(run, graph),
         "nodes": nodes,
         "buffers": pools,
-        "bottleneck": _verdict(run, graph, pools, unsettled),
+        "bottleneck": _bottleneck_figures(run, graph, pools, unsettled),
     }
     if glass_to_glass := glass_to_glass_ms(run, graph):
         figures["glass_to_glass_ms"] = glass_to_glass
@@ -130,7 +130,9 @@ def _graph_figures(
     return figures
 
 
-def _verdict(run: Run, graph: str, pools: dict[str, PoolFigures], unsettled: Unsettled | None) -> Verdict:
+def _bottleneck_figures(
+    run: Run, graph: str, pools: dict[str, PoolFigures], unsettled: Unsettled | None
+) -> BottleneckFigures:
     found = find_bottleneck(run, graph)
     ties, sentence = ties_of(run, graph, found, pools)
     sentences = [found.sentence, sentence]

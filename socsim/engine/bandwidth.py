@@ -17,7 +17,7 @@ _SLACK_NS = 0.01  # for rounding
 _HALF_SLACK_NS = _SLACK_NS / 2
 
 
-class ScarceDdr(Ddr):
+class SharedBandwidthDdr(Ddr):
     """When the flows together want more than DDR gives, all of them slow down by the same factor.
 
     So they share one virtual time, as in fair queuing, and nothing has to be recomputed flow by flow. A flow

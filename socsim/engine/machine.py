@@ -11,7 +11,7 @@ from typing import Any
 import simpy
 
 from socsim.data import limits
-from socsim.engine.bandwidth import ScarceDdr
+from socsim.engine.bandwidth import SharedBandwidthDdr
 from socsim.engine.cores import Core
 from socsim.engine.ddr import Ddr, Flow
 from socsim.engine.devices import Camera, Device, Display
@@ -150,14 +150,14 @@ class Machine:
         peak_per_ns: defaultdict[tuple[str, str | None], float] = defaultdict(float)
         for task, given_ns in zip(self.plan.tasks, durations_ns, strict=True):
             if not task.steps and task.role != "sleep":
-                return ScarceDdr(self.dispatcher, self.trace, self.plan)
+                return SharedBandwidthDdr(self.dispatcher, self.trace, self.plan)
             for step in task.steps:
                 per_ns = (step.read_bytes + step.write_bytes) / max(
                     min(given_ns, default=step.duration_ns), 1
                 )
                 peak_per_ns[task.target, step.engine] = max(peak_per_ns[task.target, step.engine], per_ns)
         if (spare_mb_s := self.plan.shared_mb_s - 1e3 * sum(peak_per_ns.values())) < 0:
-            return ScarceDdr(self.dispatcher, self.trace, self.plan)
+            return SharedBandwidthDdr(self.dispatcher, self.trace, self.plan)
         for (_, engine), per_ns in peak_per_ns.items():
             others_load = 1 - (spare_mb_s + 1e3 * per_ns) / self.soc.ddr.usable_mb_s
             if per_ns and others_load > self.soc.ddr_tolerance(engine):

@@ -77,7 +77,7 @@ class Pool:
         return len(self.free), now.states(*self.waiting)
 
 
-class Screen:
+class ShownBuffer:
     """A display keeps its buffer until the next one replaces it."""
 
     def __init__(self, release: Put) -> None:

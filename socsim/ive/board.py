@@ -31,7 +31,7 @@ from socsim.runtimes.ive.scheduler.driver import Driver
 from socsim.runtimes.ive.spec import BufferSpec, Spec
 from socsim.simulation.loading import chip_of, load
 from socsim.simulation.result import Result
-from socsim.simulation.running import Session
+from socsim.simulation.running import SteppedMachine
 from socsim.workload.timing import parse_timing
 
 _MAX_LIST_COLUMNS = 5  # an array of at most this width is a list of points or regions, not a picture
@@ -121,7 +121,7 @@ class Board:
         )
         if plan.shared_mb_s < 1:
             raise VerifyError("video and background traffic need more than DDR gives", "Lower them", "Board")
-        self._session = Session(plan)
+        self._session = SteppedMachine(plan)
         self._machine = self._session.machine
         self._caller = Caller(Driver(self._machine, plan), 0)
         self._pricer = Pricer(chip, self._task_index)

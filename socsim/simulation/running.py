@@ -55,7 +55,7 @@ def summary_of(run: Run) -> Summary:
     return summarise(run, runtime_of(run.plan.workload).figures(run.plan, run))
 
 
-class Session:
+class SteppedMachine:
     """A machine whose clock moves as the user's own program calls it."""
 
     def __init__(self, plan: Plan, seed: int = 0) -> None:

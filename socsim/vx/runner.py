@@ -26,7 +26,7 @@ from socsim.runtimes.tiovx.scheduler.lifecycle import PHASES, send, with_lifecyc
 from socsim.runtimes.tiovx.scheduler.log import log_executions
 from socsim.runtimes.tiovx.scheduler.pixels import Pixels
 from socsim.simulation.result import Result
-from socsim.simulation.running import Session
+from socsim.simulation.running import SteppedMachine
 
 
 class Runner:
@@ -34,7 +34,7 @@ class Runner:
         plan = with_lifecycle(plan, PHASES if startup else ["control"])
         work = Task(plan.graphs[0].name, "host work", HOST_THREAD, (), role="host")
         self.plan = replace(plan, tasks=(*plan.tasks, work))
-        self.session = Session(self.plan, seed)
+        self.session = SteppedMachine(self.plan, seed)
         self.machine = self.session.machine
         self.context = Context(self.plan, self.machine)
         self.host = Thread(self.machine)  # the user's program

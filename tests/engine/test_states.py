@@ -3,7 +3,7 @@
 import pytest
 
 import socsim
-from socsim.engine.bandwidth import ScarceDdr
+from socsim.engine.bandwidth import SharedBandwidthDdr
 from socsim.engine.cores import Core
 from socsim.engine.machine import Guest, Machine
 from socsim.engine.repeats import whole_state
@@ -95,7 +95,7 @@ def preempted(**slow):
     }
 
 
-@pytest.mark.parametrize(("part", "slow"), [(Core, {}), (ScarceDdr, {"ddr": {"read": "9MB"}})])
+@pytest.mark.parametrize(("part", "slow"), [(Core, {}), (SharedBandwidthDdr, {"ddr": {"read": "9MB"}})])
 def test_a_cycle_that_is_found_really_repeats(part, slow, monkeypatch):
     asked, own_state = [], part.state
     monkeypatch.setattr(part, "state", lambda self, now: asked.append(now) or own_state(self, now))

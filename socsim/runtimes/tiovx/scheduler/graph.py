@@ -11,7 +11,7 @@ import numpy as np
 from socsim.engine.devices import Camera
 from socsim.engine.machine import Machine
 from socsim.engine.moment import Moment
-from socsim.engine.pools import Buffer, Pool, Screen
+from socsim.engine.pools import Buffer, Pool, ShownBuffer
 from socsim.engine.targets import Notice, Target, Wake
 from socsim.engine.trace import DEPTH, INPUT
 from socsim.plan.model import Capacity
@@ -75,7 +75,7 @@ class Graph:
         self.sensors = [camera for camera in own if camera and camera.pace.lines_ns]
         self.parameters = [Parameter(self, name) for name in plan.host.queues]
         self.slots: dict[Ref, Slot] = {}
-        self.screens: list[Screen] = []
+        self.shown_buffers: list[ShownBuffer] = []
         self._make_slots()
         self._make_borrowers()
         self.instances = [Instance(self) for _ in range(plan.depth)]
@@ -141,7 +141,7 @@ class Graph:
         )
         sharing = now.states(*self.lenders.values(), *self.borrowers.values())
         turn = self.started % self._skip_period
-        return *counts, turn, sharing, now.states(*in_flight, *self.parameters, *self.screens)
+        return *counts, turn, sharing, now.states(*in_flight, *self.parameters, *self.shown_buffers)
 
     def buffer_count(self, name: str) -> int:
         """Return how many buffers of an object circulate in this graph."""
@@ -218,8 +218,8 @@ class Graph:
                 self._show(slot)
 
     def _show(self, slot: Slot) -> None:
-        self.screens.append(Screen(slot.release))
-        slot.release = self.screens[-1].swap
+        self.shown_buffers.append(ShownBuffer(slot.release))
+        slot.release = self.shown_buffers[-1].swap
 
     def _make_slots(self) -> None:
         touched = {ref for node in self.plan.nodes.values() for ref in (*node.inputs, *node.outputs)}
