@@ -65,14 +65,7 @@ def steady_frames(plan: Plan, trace: Trace) -> tuple[dict[int, Frames], Window]:
     ):
         found = {index: _whole(own.start_ns, own.end_ns) for index, own in found.items()}
         window_ns = 0, max(own.window_ns[1] for own in found.values())
-    return {
-        index: _limited_by_source(
-            _after_first_readout(own, plan.tasks[plan.streams[index].task].pace),
-            plan.streams[index].period_ns,
-            trace.streams[index],
-        )
-        for index, own in found.items()
-    }, window_ns
+    return {index: _within_limits(own, plan, index, trace) for index, own in found.items()}, window_ns
 
 
 def middle_frames(times_ns: Sequence[tuple[Array, Array]]) -> tuple[list[Frames], Window]:
@@ -128,6 +121,14 @@ def _between(start_ns: Array, end_ns: Array, first: int, last: int) -> Frames:
 
 def _whole(start_ns: Array, end_ns: Array) -> Frames:
     return Frames(start_ns, end_ns, -1, len(end_ns) - 1, max(int(end_ns[-1]), 1) / len(end_ns))
+
+
+def _within_limits(frames: Frames, plan: Plan, index: int, trace: Trace) -> Frames:
+    """The ends of a window fall on a display's syncs, or inside a burst, so its rate may be above what is possible."""
+    stream = plan.streams[index]
+    frames = _after_first_readout(frames, plan.tasks[stream.task].pace)
+    frames = _limited_by_source(frames, stream.period_ns, trace.streams[index])
+    return replace(frames, period_ns=max(frames.period_ns, plan.min_period_ns(stream.graph)))
 
 
 def _after_first_readout(frames: Frames, pace: Pace | None) -> Frames:

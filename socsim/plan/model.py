@@ -212,6 +212,10 @@ class Plan:
         spec = self.workload.spec
         return "frames" in spec.model_fields_set or self.frames != spec.frames or self.is_finite
 
+    def min_period_ns(self, graph: str) -> int:
+        """Return a lower bound on the graph's mean time from frame to frame, or 0 if none is known."""
+        return 0
+
     def capacities(self) -> dict[Capacity, int]:
         return {}
 

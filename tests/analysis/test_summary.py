@@ -72,3 +72,14 @@ def test_a_spread_has_its_mean_and_follows_the_seed():
     assert (times.mean(), times.std()) == pytest.approx((10, 2), rel=0.05)
     assert times.max() < 19.000001
     assert main_of(workload, seed=1) == main_of(workload, seed=1) != main_of(workload, seed=2)
+
+
+@pytest.mark.parametrize("frames", [40, 50, 60, 300])
+def test_a_display_never_makes_the_rate_look_higher_than_the_busiest_target_allows(frames):
+    nodes = {
+        "work": {"time": "38ms", "target": "DSP1", "out": ["x"]},
+        "show": {"kernel": "display", "target": "DISPLAY1", "in": ["x"], "period": "16.667ms"},
+    }
+    workload = {"soc": "j721e", "depth": 4, "data": {"x": {"bytes": 0, "buffers": 4}}, "nodes": nodes}
+    period_ms = socsim.simulate(workload, frames=frames).summary()["graphs"]["main"]["period_ms"]
+    assert 38 <= period_ms < 38 + 16.667 / (0.6 * frames)

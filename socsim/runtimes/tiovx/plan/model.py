@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from socsim.data.shapes import Shape
 from socsim.kernels.declaration import Call, Kernel
 from socsim.plan.feeds import Feed
-from socsim.plan.model import Capacity, Plan, Writer
+from socsim.plan.model import Capacity, Jitter, Plan, Writer
 from socsim.runtimes.tiovx.soc import Tiovx
 from socsim.runtimes.tiovx.spec import Spec
 from socsim.workload.nodes import Ref
@@ -125,6 +126,18 @@ class TiovxPlan(Plan):
                     link.source
                 ]
         return graph.objects[name]
+
+    def min_period_ns(self, graph: str) -> int:
+        """A target runs one node at a time, so a frame takes at least its busiest target's fixed times."""
+        busy_ns: Counter[str] = Counter()
+        for task in self.tasks:
+            if (task.graph, task.role, task.every) != (graph, "node", 1) or isinstance(
+                task.durations_ns, Jitter
+            ):
+                continue
+            steps_ns = sum(step.duration_ns for step in task.steps if not step.alongside)
+            busy_ns[task.target] += min(task.durations_ns or (steps_ns,))
+        return max(busy_ns.values(), default=0)
 
     def capacities(self) -> dict[Capacity, int]:
         pools = {
