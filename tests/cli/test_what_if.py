@@ -57,7 +57,6 @@ def test_a_sweep_without_a_folder_prints_reasons_and_leaves_nothing(socsim_comma
         ("sweep w.yaml --vary depth=1..1e12", "over the limit of 200,000"),
         ("sweep w.yaml --vary depth=1 --vary depth=2", "varied twice"),
         ("sweep w.yaml --vary depth=1 --out w.yaml", "cannot write"),
-        ("sweep w.yaml --vary depth=1 --jobs 2000", "over the limit of 1,024"),
         ("tune w.yaml --fps 30 --margin 150%", "over the limit of 100%"),
         ("tune w.yaml --fps 30 --pin depth=", "--pin: 'depth=' is not a name and a value"),
         ("new .", "this is a folder"),

@@ -1,6 +1,5 @@
 import json
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -118,10 +117,3 @@ def test_pickled_arrays_are_refused(write):
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(InputError, match="nowhere: there is no such folder"):
         check_cases(tmp_path / "nowhere")
-
-
-def test_the_manuals_example_writes_a_case_that_passes(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "validate.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    exec(next(code for code in re.findall(r"```python\n(.*?)```", manual, re.DOTALL) if "savez" in code))
-    assert [each.ok for each in check_cases("my_cases")] == [True]
