@@ -118,7 +118,8 @@ The kinds were chosen with the times known.
 **Left out of the fit one at a time, the single operators are off by {operators:.0%} on average, and the chains by
 {chains:.0%}.** Some rows have almost the same measurement in another row, which makes them easy.
 With every row of the same operator left out, the operators are off by {mean_error(OPERATORS, together):.0%}.
-The summary above uses these stricter errors. Resize then has no figure, and is taken at one cycle a sample.
+Resize then has no figure, and is taken at one cycle a sample.
+The summary above uses this stricter test, over the operators and the chains together.
 In the SoC files, an operator that was timed on the chip has cycles of its own, so the last column is not a prediction.
 
 | Chip | Operator or chain | Size | Measured, ms | Left out, ms | Error | Fitted, ms |
