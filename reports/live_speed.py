@@ -3,15 +3,14 @@
 import itertools
 import os
 import platform
-import shutil
 import statistics
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
 import socsim
-from tests.web.served import LivePage, serving
+from tests.browsers import chromium
+from tests.web.browser.live_page import LivePage
+from tests.web.serving import serving
 
 CHANGES = 20
 # A setting for each workload. No value comes twice, so no cache can answer.
@@ -62,9 +61,7 @@ def row(name, pairs):
 
 
 def main():
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+    with chromium() as browser:
         rows, version = [row(name, measure(browser, name)) for name in KNOBS], browser.version
     lines = [
         "# Speed of the live page",

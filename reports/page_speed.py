@@ -2,12 +2,9 @@
 
 import os
 import platform
-import shutil
 import tempfile
 import time
 from pathlib import Path
-
-from playwright.sync_api import sync_playwright
 
 import socsim
 from socsim.explore.showing import shown
@@ -15,6 +12,7 @@ from socsim.simulation.result import run_of
 from socsim.views.perfetto import write_perfetto
 from socsim.views.report import write_report
 from socsim.views.vcd import write_vcd
+from tests.browsers import chromium
 
 FRAMES = (300, 8_334, 16_666)  # of dof, which has six executions a frame
 REDRAWS = 30
@@ -70,9 +68,7 @@ def measure(browser, frames, folder):
 
 
 def main():
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         write_report(shown(socsim.simulate("dof")), Path(folder, "warm-up.html"))  # compiles the templates
         columns, version = [measure(browser, frames, Path(folder)) for frames in FRAMES], browser.version
     heading, *names = columns[0]

@@ -11,7 +11,7 @@ import pytest
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
-from tests.web.served import serving
+from tests.web.serving import serving
 
 
 @pytest.fixture(scope="module")

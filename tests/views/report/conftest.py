@@ -1,8 +1,6 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
+
+from tests.browsers import chromium, watch
 
 # Keeps every text that is drawn on a canvas, which the page's own elements cannot show.
 RECORD_CANVAS_TEXT = """
@@ -17,16 +15,12 @@ CHARTS_DRAWN = """async () => {
   if (byId("gantt-plot")) await gantt.shown;
   if (byId("sweep-plot")) await scatter.shown;
 }"""
-NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=NO_CALLS_HOME)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -38,11 +32,7 @@ def open_page(browser):
         page = browser.new_page(viewport={"width": width, "height": 900}, offline=True, **options)
         pages.append(page)
         page.add_init_script(RECORD_CANVAS_TEXT)
-        page.on("console", lambda said: said.type in ("error", "warning") and trouble.append(said.text))
-        page.on("pageerror", lambda error: trouble.append(error.stack))
-        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-        allowed = (path.as_uri(), "data:")
-        page.on("request", lambda request: request.url.startswith(allowed) or trouble.append(request.url))
+        watch(page, path.as_uri(), trouble)
         page.goto(path.as_uri())
         page.evaluate(CHARTS_DRAWN)
         return page

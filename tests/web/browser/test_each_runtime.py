@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import socsim
 from socsim.data.files import bundled_folder
 from socsim.data.units import format_bytes
-from tests.web.served import serving
+from tests.web.serving import serving
 
 FRAMES = 40
 MANY_FRAMES = 100_000  # a run of so many takes longer than the test

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import socsim
 from socsim.data.files import bundled_folder
-from tests.web.served import serving
+from tests.web.serving import serving
 
 
 @pytest.fixture(scope="module")
