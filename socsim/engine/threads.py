@@ -36,20 +36,16 @@ def by_clock(after: int = NO_ROW, reason: int = INPUT) -> Wakeup:
     return NO_ROW, after, reason
 
 
-class _Execution:
-    """An execution that a thread has started. The object is reused, because creating a job is slow."""
+class _Submission:
+    """An execution that runs beside its thread. The object is reused, because creating a job is slow."""
 
-    __slots__ = ("done", "idle", "job", "waiter")
+    __slots__ = ("done", "idle", "job")
 
-    def __init__(self, work: Work, idle: list[_Execution]) -> None:
+    def __init__(self, work: Work, idle: list[_Submission]) -> None:
         self.job, self.idle = CallbackJob(work, self.finished), idle
         self.done: simpy.Event
-        self.waiter: Thread | None = None  # the thread that does nothing else until the job ends
 
     def finished(self, now_ns: int, row: int) -> None:
-        if thread := self.waiter:
-            thread.cause = thread.after = row
-            thread.ready_ns, thread.blocked_ns, thread.reason = now_ns, 0, INPUT
         self.done.succeed((row, row, INPUT))
         self.idle.append(self)
 
@@ -58,7 +54,9 @@ class Thread:
     """A thread of the simulated program. Its fields go into the trace row of its next execution."""
 
     __slots__ = (
-        "_idle_jobs",
+        "_done",
+        "_idle_submissions",
+        "_jobs",
         "_refilled",
         "after",
         "blocked_ns",
@@ -74,7 +72,9 @@ class Thread:
         self.env: Any = machine.env  # its `now` is an int
         self.ready_ns, self.blocked_ns = machine.now_ns, 0
         self.cause, self.after, self.reason = by_clock()
-        self._idle_jobs: defaultdict[int, list[_Execution]] = defaultdict(list)  # by task
+        self._jobs: dict[int, CallbackJob] = {}  # by task. It executes one at a time, so each is used again
+        self._idle_submissions: defaultdict[int, list[_Submission]] = defaultdict(list)  # by task
+        self._done: simpy.Event  # the job that it executes has ended
         self._refilled: simpy.Event  # the pool that it waits for has a buffer again
 
     @property
@@ -84,11 +84,18 @@ class Thread:
 
     def execute(self, task: int, frame: int, steps: Sequence[Step] = ()) -> simpy.Event:
         """Yield this to run the task. `steps` are for a task that has none in the plan."""
-        return self._post(task, frame, steps, self)
+        if (job := self._jobs.get(task)) is None:
+            job = self._jobs[task] = CallbackJob(self.machine.works[task], self._executed)
+        self._done = done = simpy.Event(self.env)
+        self._post(job, frame, steps)
+        return done
 
     def submit(self, task: int, frame: int, steps: Sequence[Step] = ()) -> simpy.Event:
         """Start the task, and go on without waiting. Any thread may `wait` for the event."""
-        done = self._post(task, frame, steps, None)
+        idle = self._idle_submissions[task]
+        submission = idle.pop() if idle else _Submission(self.machine.works[task], idle)
+        submission.done = done = simpy.Event(self.env)
+        self._post(submission.job, frame, steps)
         self.ready_ns, self.blocked_ns = self.env.now, 0
         return done
 
@@ -148,17 +155,17 @@ class Thread:
         """A generator's position cannot be read, so a thread's state never equals an earlier one."""
         return now.now_ns
 
-    def _post(self, task: int, frame: int, steps: Sequence[Step], waiter: Thread | None) -> simpy.Event:
-        idle = self._idle_jobs[task]
-        execution = idle.pop() if idle else _Execution(self.machine.works[task], idle)
-        job = execution.job
+    def _post(self, job: CallbackJob, frame: int, steps: Sequence[Step]) -> None:
         job.steps, now_ns = steps or job.work.steps, self.env.now
-        job.frame, job.ready_ns, job.blocked_ns, job.after = frame, self.ready_ns, self.blocked_ns, self.after
-        execution.done = done = simpy.Event(self.env)
-        execution.waiter = waiter
+        job.frame = frame
+        job.ready_ns, job.blocked_ns, job.after = self.ready_ns, self.blocked_ns, self.after
         job.post(self.reason, self.cause, 0, now_ns)
         job.dispatcher.dispatch(now_ns)
-        return done
+
+    def _executed(self, now_ns: int, row: int) -> None:
+        self.cause = self.after = row
+        self.ready_ns, self.blocked_ns, self.reason = now_ns, 0, INPUT
+        self._done.succeed((row, row, INPUT))
 
 
 class Signal:

@@ -12,6 +12,8 @@ class Buffer:
     A value is None until something writes it, and in frames without pixels.
     """
 
+    __slots__ = ("dirtied_by", "in_cache", "in_ddr", "is_in_cache", "layout", "outdated_by")
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.in_ddr: Value | None = None
@@ -19,9 +21,6 @@ class Buffer:
         self.is_in_cache = False
         self.dirtied_by: str | None = None  # the node whose writes are only in the cache
         self.outdated_by: str | None = None  # the node that wrote DDR behind the cache
-        # The unfinished tasks that use it, by their nodes' names.
-        self.readers: list[str] = []
-        self.writers: list[str] = []
 
     def load(self) -> Value | None:
         if not self.layout.cached:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 
 from socsim.data.shapes import Value
@@ -21,6 +22,7 @@ class Caller:
         self.driver, self.machine, self.channel = driver, driver.machine, channel
         self.frame = 0
         self.thread = Thread(self.machine)
+        self.unfinished: deque[_EngineAccess] = deque()  # of its operations on the engine, the oldest first
 
     def create(
         self,
@@ -37,17 +39,17 @@ class Caller:
             if each.dirtied_by is not None:
                 self._report_not_flushed(operation, (*inputs, *outputs))
                 break
-        access = _EngineAccess(operation.name, inputs, outputs, compute)
-        for index, task in enumerate(tasks):
+        access = _EngineAccess(operation.name, inputs, outputs, compute, self.unfinished)
+        at_start = access if compute else None  # without pixels there is nothing to read
+        for task in tasks:
             yield thread.execute(driver.tasks.create, self.frame)
-            is_last, now_ns = task == tasks[-1], thread.ready_ns
+            is_last = task == tasks[-1]
+            operator = operation.operators[tasks.index(task)]
             record = TaskRecord(
-                self.channel, self.frame, task, operation.operators[index], instant and is_last, now_ns
+                self.channel, self.frame, task, operator, instant and is_last, thread.ready_ns
             )
-            at_start = (
-                access if compute and task == tasks[0] else None
-            )  # without pixels there is nothing to read
             handle = driver.enqueue(record, thread.cause, at_start, access if is_last else None)
+            at_start = None
         return handle
 
     def query(self, handle: int, block: bool) -> Waiting[bool]:
@@ -74,15 +76,17 @@ class Caller:
         compute: Compute | None,
     ) -> Waiting[None]:
         """Run on the CPU. It reads and writes at its start, which is the worst moment for a race with a task."""
+        unfinished = self.unfinished
         for each in inputs:
-            if each.writers:
-                self._fault("early_read", operation, each, each.writers[0])
-            self._fault("stale_cache", operation, each, each.outdated_by)
+            if unfinished:
+                self._fault("early_read", operation, each, self._writer_of(each))
+            if each.outdated_by is not None:
+                self._fault("stale_cache", operation, each, each.outdated_by)
         results = _results(compute, inputs, [each.load() for each in inputs], outputs)
-        for each, value in zip(outputs, results, strict=True):
-            if not (each.writers and each in inputs):  # that race is reported already
-                self._fault("early_write", operation, each, next(iter(each.readers + each.writers), None))
-            each.store(value, operation.name)
+        for index, each in enumerate(outputs):
+            if unfinished and not (self._writer_of(each) and each in inputs):  # that race is reported already
+                self._fault("early_write", operation, each, self._reader_of(each) or self._writer_of(each))
+            each.store(results[index], operation.name)
         yield self.thread.execute(operation.tasks[0], self.frame)
 
     def end_frame(self, number: int, born_ns: int) -> None:
@@ -90,6 +94,12 @@ class Caller:
             number, born_ns, self.machine.now_ns, self.thread.after
         )
         self.frame += 1
+
+    def _reader_of(self, buffer: Buffer) -> str | None:
+        return next((each.node for each in self.unfinished if buffer in each.inputs), None)
+
+    def _writer_of(self, buffer: Buffer) -> str | None:
+        return next((each.node for each in self.unfinished if buffer in each.outputs), None)
 
     def _report_not_flushed(self, operation: Operation, buffers: Sequence[Buffer]) -> None:
         for each in dict.fromkeys(buffers):
@@ -104,29 +114,30 @@ class Caller:
 class _EngineAccess:
     """The engine reads DDR when a task starts, and the results are there when it ends."""
 
-    __slots__ = ("compute", "inputs", "node", "outputs", "values")
+    __slots__ = ("compute", "inputs", "node", "outputs", "unfinished", "values")
+
+    values: list[Value | None]
 
     def __init__(
-        self, node: str, inputs: Sequence[Buffer], outputs: Sequence[Buffer], compute: Compute | None
+        self,
+        node: str,
+        inputs: Sequence[Buffer],
+        outputs: Sequence[Buffer],
+        compute: Compute | None,
+        unfinished: deque[_EngineAccess],
     ) -> None:
-        self.node, self.compute = node, compute
+        self.node, self.compute, self.unfinished = node, compute, unfinished
         self.inputs, self.outputs = inputs, outputs
-        self.values: list[Value | None] = []
-        for each in inputs:
-            each.readers.append(node)
-        for each in outputs:
-            each.writers.append(node)
+        unfinished.append(self)
 
     def read(self) -> None:
         self.values = [each.in_ddr for each in self.inputs]
 
     def write(self) -> None:
-        results = _results(self.compute, self.inputs, self.values, self.outputs)
-        for each in self.inputs:
-            each.readers.remove(self.node)
+        results = self.compute and _results(self.compute, self.inputs, self.values, self.outputs)
+        self.unfinished.remove(self)
         for index, each in enumerate(self.outputs):
-            each.writers.remove(self.node)
-            each.store_past_cache(results[index], self.node)
+            each.store_past_cache(results[index] if results else None, self.node)
 
 
 def _results(

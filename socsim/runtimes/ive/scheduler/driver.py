@@ -9,7 +9,6 @@ import simpy
 
 from socsim.engine.jobs import CallbackJob, Job
 from socsim.engine.machine import Machine
-from socsim.engine.targets import Wake
 from socsim.engine.threads import after_row
 from socsim.engine.trace import INPUT, TARGET
 from socsim.errors import VerifyError
@@ -45,6 +44,7 @@ class Driver:
         self._current: TaskRecord  # the task that is running, or whose interrupt is being handled
         self._at_end: Access | None = None
         self._jobs: dict[int, Job] = {}  # by task of the plan. Only one runs at a time, so each is used again
+        self._handler = CallbackJob(machine.works[self.tasks.interrupt], self._interrupt_handled)
 
     def check_room(self, tasks: int) -> None:
         if len(self.records.tasks) - self.reported + tasks > self.capacity:
@@ -66,6 +66,7 @@ class Driver:
         self.waiting.append((record, created_by, at_start, at_end))
         if not self.busy:
             self._start_next(record.created_ns, created_by)
+            self.machine.dispatcher.dispatch(record.created_ns)
         return handle
 
     def has_finished(self, handle: int) -> bool:
@@ -85,14 +86,14 @@ class Driver:
         self._current, record.start_ns = record, now_ns
         if at_start is not None:
             at_start.read()
-        job = self._job(record.task, self._task_ended)
+        if (job := self._jobs.get(record.task)) is None:
+            job = self._jobs[record.task] = CallbackJob(self.machine.works[record.task], self._task_ended)
         job.frame, job.ready_ns, job.after = record.frame, record.created_ns, created_by
         # Tasks run in order, so a task is not ready before the earlier ones of its own frame are done.
         frame, done_ns, done_row = self.last_done.get(record.channel, (None, 0, 0))
         if frame == record.frame and done_ns > record.created_ns:
             job.ready_ns, job.after = done_ns, done_row
         job.post(TARGET if now_ns > job.ready_ns else INPUT, cause, 0, now_ns)
-        job.dispatcher.dispatch(now_ns)
 
     def _task_ended(self, now_ns: int, row: int) -> None:
         record = self._current
@@ -102,10 +103,9 @@ class Driver:
         if self._at_end is not None:
             self._at_end.write()
         if record.instant or not self.chained:
-            job = self._job(self.tasks.interrupt, self._interrupt_handled)
+            job = self._handler
             job.frame, job.ready_ns, job.after = record.frame, now_ns, row
             job.post(INPUT, row, 0, now_ns)
-            job.dispatcher.dispatch(now_ns)
         else:
             self._start_next(now_ns, row)
 
@@ -123,8 +123,3 @@ class Driver:
             else:
                 self.sleepers.append((handle, woken))
         self._start_next(now_ns, row)
-
-    def _job(self, task: int, then: Wake) -> Job:
-        if task not in self._jobs:
-            self._jobs[task] = CallbackJob(self.machine.works[task], then)
-        return self._jobs[task]
