@@ -64,9 +64,12 @@ def tensor(name: str, *formats: str, **flags: bool) -> Port:
     return Port(name, "tensor", formats, **flags)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Call:
-    """A kernel bound to shapes and parameters: one node, or one replica of it."""
+    """A kernel bound to shapes and parameters: one node, or one replica of it.
+
+    A call is equal only to itself, like a kernel, so both can be keys of a cache.
+    """
 
     inputs: tuple[Shape, ...]
     params: Mapping[str, Any]  # every parameter, with defaults filled in
@@ -94,7 +97,7 @@ def one_pass(call: Call, variant: str = "", **units: float) -> list[Pass]:
     return [Pass(units or {"pixel": shapes[0].pixels if shapes else 0}, read, written, variant)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kernel:
     name: str
     function: Callable[..., Any]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from socsim.data.files import path_from
 from socsim.data.shapes import Shape, check_size
 from socsim.errors import VerifyError
 from socsim.kernels.declaration import Call, Kernel
+from socsim.kernels.registry import is_built_in
 
 
 def bind(
@@ -29,6 +31,36 @@ def bind(
     call = kernel.bind(inputs, {**params, **files}, list(declared.values()))
     pairs = zip(declared.items(), call.outputs, strict=True)
     return call, [_checked_output(kernel, name, stated, inferred) for (name, stated), inferred in pairs]
+
+
+def bind_once(
+    kernel: Kernel,
+    inputs: Sequence[Shape],
+    params: Mapping[str, Any],
+    declared: Mapping[str, Shape],
+    folder: Path,
+) -> tuple[Call, Sequence[Shape]]:
+    """Like `bind`, for the plain values of a workload. A node that has not changed gets the same call again.
+
+    Caches that have the call in their key then skip its price and its rules too. A user's kernel may read any
+    file, so it gets a new call each time, as does a kernel that names a file.
+    """
+    if kernel.files or not is_built_in(kernel):
+        return bind(kernel, inputs, params, declared, folder)
+    given = inputs, params, declared
+    return _bound(_Use(kernel, repr(given), given))
+
+
+@dataclass(frozen=True)
+class _Use:
+    kernel: Kernel
+    text: str  # of `given`. Unlike `==`, it tells 1 from True, and sees a shape's valid region
+    given: tuple[Sequence[Shape], Mapping[str, Any], Mapping[str, Shape]] = field(compare=False)
+
+
+@lru_cache(maxsize=256)
+def _bound(use: _Use) -> tuple[Call, Sequence[Shape]]:
+    return bind(use.kernel, *use.given, Path())
 
 
 def completed(declared: Shape) -> Shape:

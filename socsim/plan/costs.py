@@ -59,9 +59,20 @@ class Price:
 
 def work_on(soc: Soc, target: str, kernel: Kernel, call: Call) -> tuple[Kernel, list[Pass]]:
     """Return the kernel that the target's engine really runs, and its passes with their extra DDR traffic."""
+    kernel, call = call_on(soc, target, kernel, call)
+    return kernel, passes_on(soc, target, kernel, call)
+
+
+def call_on(soc: Soc, target: str, kernel: Kernel, call: Call) -> tuple[Kernel, Call]:
+    """Return the kernel and the call that the target's engine really runs."""
     if as_kernel := _cost(soc, target, kernel)[1].as_kernel:
         kernel = find_kernel(as_kernel)
         call = kernel.bind(call.inputs, {}, call.outputs)
+    return kernel, call
+
+
+def passes_on(soc: Soc, target: str, kernel: Kernel, call: Call) -> list[Pass]:
+    """Return the passes of a call that the engine runs as it is, with their extra DDR traffic."""
     cost, passes = _cost(soc, target, kernel)[1], kernel.work(call)
     _check_units(cost, passes, f"{soc.name} prices '{kernel.name}' on {target}")
     for unit, maximum in cost.most.items():
@@ -70,7 +81,7 @@ def work_on(soc: Soc, target: str, kernel: Kernel, call: Call) -> tuple[Kernel, 
                 f"'{kernel.name}' has {amount:,.0f} {unit}s, and {target} of {soc.name} takes {maximum:,.0f}"
             )
             raise VerifyError(cause, "Use a smaller picture, or another SoC")
-    return kernel, [
+    return [
         replace(
             each,
             read_bytes=each.read_bytes + round(_total_price(cost.extra_read_bytes, each)),

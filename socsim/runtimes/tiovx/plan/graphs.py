@@ -106,8 +106,10 @@ class _Planner:
         index = {part.name: len(self.tasks) + offset for offset, part in enumerate(parts.all)}
         for part in parts.all:
             task = self._task(name, part, inference.for_part(part.declared, part.spec), objects)
+            after = tuple(index[each] for each in parts.predecessors[part.name])
+            whole = part.declared if part.replicas else ""
             self.tasks.append(
-                replace(task, after=tuple(index[each] for each in parts.predecessors[part.name]))
+                replace(task, name=part.name, after=after, every=part.spec.every, part_of=whole)
             )
         nodes = {part.name: self._node(name, part, index[part.name]) for part in parts.all}
         if not any(stream.graph == name for stream in self.streams):
@@ -139,7 +141,7 @@ class _Planner:
             task = replace(task, pace=replace(pace, stream=len(self.streams)))
             self.streams.append(Stream(graph, node, pace.period_ns, len(self.tasks)))
         self.traffic.append(constant_mb_s(node, inference))
-        return replace(task, name=part.name, every=declared.every, part_of=node if part.replicas else "")
+        return task
 
     def _node(self, graph: str, part: Part, task: int) -> NodePlan:
         inference, node = self.sharing.inferences[graph], part.declared

@@ -11,7 +11,7 @@ from socsim.data.shapes import Shape
 from socsim.errors import VerifyError, located
 from socsim.kernels.declaration import Call, Kernel, port_at
 from socsim.kernels.registry import find_kernel
-from socsim.plan.binding import bind, completed
+from socsim.plan.binding import bind_once, completed
 from socsim.runtimes.tiovx.plan.wiring import Wiring
 from socsim.runtimes.tiovx.spec import NodeSpec
 from socsim.workload.nodes import Ref
@@ -130,7 +130,7 @@ class Inference:
         ]
         with located(self.wiring.place("nodes", name), VerifyError):
             declared = {str(ref): self.declared[ref.name] for ref in outputs}
-            self.calls[name], shapes = bind(kernel, inputs, node.params, declared, self.folder)
+            self.calls[name], shapes = bind_once(kernel, inputs, node.params, declared, self.folder)
             for ref, shape in zip(outputs, shapes, strict=True):
                 if not self.declared[ref.name].complete and self.shapes.get(ref.name, shape) != shape:
                     cause = f"'{ref.name}' is read as {self.shapes[ref.name]}, but written as {shape}"

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from socsim.hardware.loading import Chip
+from socsim.kernels.declaration import Call, Kernel
 from socsim.kernels.vpac.layout import mosaic_jobs
 from socsim.plan.refusals import Refusal, call_refusals, instance_refusals, target_refusals
 from socsim.runtimes.tiovx.plan.capacities import capacity_refusals
@@ -36,13 +39,21 @@ def refusals(plan: TiovxPlan) -> tuple[Refusal, ...]:
 
 
 def node_refusals(plan: TiovxPlan, graph: GraphPlan, node: NodePlan) -> list[Refusal]:
-    soc, subject = plan.chip.soc, f"the node {plan.quoted(graph, node.declared)}"
+    subject = f"the node {plan.quoted(graph, node.declared)}"
     found = _past_limits(plan, _node_uses(graph, node, subject))
     if node.kernel and node.call:
         setting = plan.spec.setting(graph.name, f"nodes.{node.declared}.target")
-        found += target_refusals(soc, node.kernel, plan.tasks[node.task].placed_on, subject, setting)
-        found += call_refusals(soc, node.kernel, node.call, subject)
+        target = plan.tasks[node.task].placed_on
+        found += _kernel_refusals(plan.chip, node.kernel, node.call, target, subject, setting)
     return found
+
+
+@lru_cache(maxsize=256)
+def _kernel_refusals(
+    chip: Chip, kernel: Kernel, call: Call, target: str, subject: str, setting: str
+) -> tuple[Refusal, ...]:
+    soc = chip.soc
+    return *target_refusals(soc, kernel, target, subject, setting), *call_refusals(soc, kernel, call, subject)
 
 
 def _past_limits(plan: TiovxPlan, uses: Iterator[_Use]) -> list[Refusal]:

@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
 
 from socsim.data.units import NS_PER_S
 from socsim.errors import VerifyError, located
 from socsim.hardware.loading import Chip
 from socsim.hardware.soc import Soc
-from socsim.kernels.declaration import Kernel, Pass
+from socsim.kernels.declaration import Call, Kernel, Pass
 from socsim.plan.costs import (
     Priced,
+    call_on,
     in_valid_region,
+    passes_on,
     predicts_network,
     price_inference,
     price_measured,
     price_work,
     timing_on,
-    work_on,
 )
 from socsim.plan.model import Pace, Step, Task
 from socsim.plan.pacing import check_clock_keys, pace_of
@@ -148,12 +150,11 @@ def _timing(node: NodeSpec) -> Timing | None:
 
 def _contexts(soc: Soc, target: str, kernel: Kernel, nodes: Collection[NodeSpec]) -> int:
     """Count the instances of the kernel that take turns on the target. Each node or replica is one."""
-    default = targets_with(soc, kernel)[0]
     return sum(
         node.replicate or 1
         for node in nodes
         if node.kernel == kernel.name
-        and soc.has_target(given := node.target or default)
+        and soc.has_target(given := node.target or targets_with(soc, kernel)[0])
         and soc.target_name(given) == target
     )
 
@@ -163,21 +164,36 @@ def _modelled(name: str, target: str, switches: bool, inference: Inference, chip
 
     If instances take turns, each pass pays one `switch` of the engine's settings.
     """
-    node = inference.nodes[name]
-    if predicts_network(chip, target, inference.kernels[name]):
-        priced = price_inference(
-            chip, target, inference.kernels[name], inference.calls[name], node.replicate or 1
-        )
+    node, kernel, call = inference.nodes[name], inference.kernels[name], inference.calls[name]
+    if predicts_network(chip, target, kernel):
+        priced = price_inference(chip, target, kernel, call, node.replicate or 1)
         return priced._replace(steps=_steps_with_traffic(priced.steps, node.ddr))
-    kernel, passes = work_on(chip.soc, target, inference.kernels[name], inference.calls[name])
     # The few rows that a filter's border loses are in the measured prices, so only a user's region counts.
-    if any(spec.valid for spec in inference.wiring.data.values()):
-        passes = in_valid_region(kernel, inference.calls[name], passes)
-    if switches:
-        passes = [replace(each, units={**each.units, "switch": 1}) for each in passes]
+    narrowed = call if any(spec.valid for spec in inference.wiring.data.values()) else None
     is_camera = inference.is_kernel(name, "capture")
     copies = inference.items[inference.wiring.outputs[name][0].name] if is_camera else node.replicate
-    return price_work(chip, target, kernel, _with_traffic(passes * (copies or 1), node.ddr))
+    kernel, call = call_on(chip.soc, target, kernel, call)
+    return _priced_call(chip, target, kernel, call, narrowed, switches, copies or 1, node.ddr)
+
+
+@lru_cache(maxsize=256)
+def _priced_call(
+    chip: Chip,
+    target: str,
+    kernel: Kernel,
+    call: Call,
+    narrowed: Call | None,
+    switches: bool,
+    copies: int,
+    ddr: Traffic | None,
+) -> Priced:
+    """`narrowed` is the node's own call, if the work shrinks to its valid region."""
+    passes = passes_on(chip.soc, target, kernel, call)
+    if narrowed:
+        passes = in_valid_region(kernel, narrowed, passes)
+    if switches:
+        passes = [replace(each, units={**each.units, "switch": 1}) for each in passes]
+    return price_work(chip, target, kernel, _with_traffic(passes * copies, ddr))
 
 
 def _measured(name: str, target: str, timing: Timing | None, inference: Inference, chip: Chip) -> Priced:
