@@ -19,16 +19,20 @@ class StepFunction(NamedTuple):
     time_ns: Array
     value: Array
 
+    @property
+    def lengths_ns(self) -> Array:
+        return self.time_ns[1:] - self.time_ns[:-1]
+
     def mean(self) -> float:
         # Not `@`, which wakes BLAS threads that then spin for longer than a run takes.
-        return float((np.diff(self.time_ns) * self.value).sum() / (self.time_ns[-1] - self.time_ns[0]))
+        return float((self.lengths_ns * self.value).sum() / (self.time_ns[-1] - self.time_ns[0]))
 
     def integral_at(self, time_ns: Array) -> Array:
         """The area under the steps, from the first time up to each of those given."""
-        return np.interp(time_ns, self.time_ns, np.append(0, (np.diff(self.time_ns) * self.value).cumsum()))
+        return np.interp(time_ns, self.time_ns, np.append(0, (self.lengths_ns * self.value).cumsum()))
 
     def peak(self) -> float:
-        return float(self.value[np.diff(self.time_ns) > 0].max())
+        return float(self.value[self.lengths_ns > 0].max())
 
 
 def running_total(rises_ns: Array, falls_ns: Array, window: Window, *amounts: Array) -> list[StepFunction]:

@@ -33,6 +33,8 @@ class Unsettled(NamedTuple):
 def why_unsettled(run: Run) -> Unsettled | None:
     """Return None if the run has settled or repeats. Graphs share engines and DDR, so they only settle together."""
     phases = [run, *run.other_phases]
+    if all(each.trace.cycle for each in phases):
+        return None
     causes = [cause for each in phases if not each.trace.cycle for cause in _of_transients(each)]
     return max(causes or list(_of_latencies(phases)) or list(_of_rates(run)), default=None)
 

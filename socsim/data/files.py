@@ -38,8 +38,6 @@ def path_from(folder: Path, name: str | Path) -> Path:
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
     note_input(path)
     try:
-        if path.is_dir():
-            raise InputError("this is a folder", "Name a file", str(path))
         with path.open("rb") as file:
             size_bytes = os.fstat(file.fileno()).st_size  # 0 for a pipe
             # `read` allocates all that it is asked for, which is slow for a small file with a large limit.
@@ -47,6 +45,8 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
             if len(content) > size_bytes:
                 content += file.read(limit_bytes - size_bytes)
     except (OSError, ValueError) as error:
+        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+            raise InputError("this is a folder", "Name a file", str(path)) from None
         cause = getattr(error, "strerror", error)
         raise InputError(f"cannot read the file: {cause}", "Check the path", str(path)) from None
     if max(size_bytes, len(content)) > limit_bytes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -96,9 +97,9 @@ def content_digest(path: Path, version: Version) -> str:
 
 def _version(path: Path) -> Version:
     try:
-        if path.is_dir():
-            return None, *sorted((each.name, _version(each)) for each in path.iterdir() if each.is_file())
         status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            return None, *sorted((each.name, _version(each)) for each in path.iterdir() if each.is_file())
     except (OSError, ValueError):
         return ()
     return (status.st_dev, status.st_ino), status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -74,6 +74,7 @@ class Graph:
         own = (self.cameras.get(stream) for stream, _ in self.logs)
         self.sensors = [camera for camera in own if camera and camera.pace.lines_ns]
         self.parameters = [Parameter(self, name) for name in plan.host.queues]
+        self.read = {ref for node in plan.nodes.values() for ref in node.inputs}
         self.slots: dict[Ref, Slot] = {}
         self.shown_buffers: list[ShownBuffer] = []
         self._make_slots()
@@ -222,7 +223,7 @@ class Graph:
         slot.release = self.shown_buffers[-1].swap
 
     def _make_slots(self) -> None:
-        touched = {ref for node in self.plan.nodes.values() for ref in (*node.inputs, *node.outputs)}
+        touched = self.read.union(*(node.outputs for node in self.plan.nodes.values()))
         parameters = {parameter.name: parameter for parameter in self.parameters}
         for name, each in self.plan.objects.items():
             if not each.free_buffers:

@@ -140,20 +140,22 @@ class Instance:
         self.leaves_running = self.leaves_unreported = self.leaves  # the host is told of each a little later
         self.ticks: dict[int, int] = {}  # by stream: which of its source's frames this is
         self.inherited_ns: int | None = None  # the start of the oldest picture that it waited for
-        read = {ref for node in plan.nodes.values() for ref in node.inputs}
         for job in self.jobs.values():
-            refs = [ref for ref in (*job.node.inputs, *job.node.outputs) if ref in self.holds]
-            job.holds = [self.holds[ref] for ref in refs]
-            job.releases = [self.holds[ref] for ref in refs if ref in job.node.inputs or ref not in read]
-            job.successors = [self.jobs[name] for name in job.node.successors]
-            if not job.node.items or job.node.items.start == 0:
-                job.lenders = [
-                    graph.lenders[ref.name] for ref in job.node.outputs if ref.name in graph.lenders
-                ]
-            for hold in job.releases:
-                hold.users += 1
-            for successor in job.successors:
-                successor.missing = successor.predecessors = successor.predecessors + 1
+            self._connect(job)
+
+    def _connect(self, job: NodeJob) -> None:
+        graph, node = self.graph, job.node
+        for ref in (*node.inputs, *node.outputs):
+            if hold := self.holds.get(ref):
+                job.holds.append(hold)
+                if ref in node.inputs or ref not in graph.read:
+                    job.releases.append(hold)
+                    hold.users += 1
+        for name in node.successors:
+            job.successors.append(successor := self.jobs[name])
+            successor.missing = successor.predecessors = successor.predecessors + 1
+        if graph.lenders and (not node.items or node.items.start == 0):
+            job.lenders = [graph.lenders[ref.name] for ref in node.outputs if ref.name in graph.lenders]
 
     def start(self, frame: int, reason: int, cause: int, now_ns: int) -> None:
         self.frame, host = frame, self.graph.host.index
