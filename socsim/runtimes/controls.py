@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from socsim.plan.model import Plan
 from socsim.runtimes.tuning import Count
 
 # The groups of the page's panel.
@@ -17,8 +18,14 @@ class Control(NamedTuple):
     setting: str
     value: Any = None  # in the plan. With None, the page shows what the file has
     choices: tuple[Any, ...] = ()  # empty if any value may be typed
-    node: tuple[str, str] | None = None  # the graph and the name of the node whose time it is
     default_ns: int | None = None  # the time that holds if the file gives none
+
+
+def time_control(label: str, setting: str, plan: Plan, node: tuple[str, str]) -> Control:
+    """A node's `time` is that of all its parts on an idle SoC. Its mean in a run also has its waits for an engine."""
+    steps = (step for task in plan.tasks if task.node == node and task.role == "node" for step in task.steps)
+    time_ns = sum(step.duration_ns for step in steps if not step.alongside)
+    return Control(TIMES, label, setting, default_ns=time_ns or None)
 
 
 def count_controls(counts: Iterable[Count]) -> Iterator[Control]:

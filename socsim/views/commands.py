@@ -18,12 +18,16 @@ from socsim.workload.loading import Workload, broad_first
 UNSAVED = "workload.yaml"  # stands for a workload that was built in Python
 
 
-def run_command(workload: Workload, without: Collection[str] = ()) -> list[str]:
-    """Return the command in pieces, with the settings that were made after loading, apart from those in `without`."""
+def run_command(workload: Workload, without: Collection[str] = (), from_anywhere: bool = False) -> list[str]:
+    """Return the command in pieces, with the settings that were made after loading, apart from those in `without`.
+
+    With `from_anywhere`, the file's path is absolute.
+    """
     document = workload.document
     if document.path is None:
         return [f"socsim run {UNSAVED}"]
-    name = document.path.stem if is_bundled(workload) else document.name
+    file = str(document.path.absolute()) if from_anywhere else document.name
+    name = document.path.stem if is_bundled(workload) else file
     settings = {}
     for path, setting in document.settings.items():
         if setting not in without:

@@ -47,7 +47,7 @@ def panel_fields(plan: Plan, summary: Summary, own_soc: str | None) -> dict[str,
             choices = (value, *choices)
         if len(choices) != 1:
             texts = tuple(map(_text, choices))
-            hint, is_count = _hint(control, summary), type(value) is int
+            hint, is_count = _hint(control), type(value) is int
             groups[control.group].append(
                 Field(control.label, control.setting, _text(value), hint, texts, is_count)
             )
@@ -58,10 +58,7 @@ def _text(value: Any) -> str:
     return "" if value is None else as_typed(value)
 
 
-def _hint(control: Control, summary: Summary) -> str:
-    graph, name = control.node or ("", "")
-    if graph in summary["graphs"] and (node := summary["graphs"][graph]["nodes"].get(name)):
-        return f"{node['mean_ms']:.3g}ms"
+def _hint(control: Control) -> str:
     return "default" if control.default_ns is None else f"{control.default_ns / NS_PER_MS:.4g}ms"
 
 

@@ -25,6 +25,7 @@ class LiveRun:
 
     scenario: Scenario  # it holds the workload's text, so it gives this run even after the file is edited
     title: str
+    runtime: str
     report_html: str
     timeline_json: str
     graphs: int
@@ -52,6 +53,7 @@ def run_job(scenario: Scenario, send: Send) -> None:
     run = LiveRun(
         scenario=replace(scenario, source=loaded.document),
         title=f"{summary['workload']} on {summary['soc']}",
+        runtime=parts["runtime_name"],
         report_html=render("live/report.html", live=True, **parts),
         timeline_json=json_text(parts["timeline"]),
         graphs=len(summary["graphs"]),
@@ -59,7 +61,7 @@ def run_job(scenario: Scenario, send: Send) -> None:
         compared=compared_figures(result),
         fields=panel_fields(run_of(result).plan, summary, base.spec.soc),
         moved={name: value for name, value in settings.items() if (name, value) not in given.items()},
-        command=scenario.command(workload),
+        command=scenario.command(workload, from_anywhere=True),
     )
     send(run)
 

@@ -39,9 +39,11 @@ class Scenario:
             _load_plugin_once(path)
         return load(self.source).with_settings(self.options)
 
-    def command(self, workload: Workload) -> list[str]:
+    def command(self, workload: Workload, from_anywhere: bool = False) -> list[str]:
         """Return the command line that runs the opened workload, in pieces."""
-        return [*run_command(workload), *seed_and_plugin_options(self.seed, self.plugins)]
+        plugins = [path.absolute() if from_anywhere else path for path in self.plugins]
+        command = run_command(workload, from_anywhere=from_anywhere)
+        return [*command, *seed_and_plugin_options(self.seed, plugins)]
 
     @contextmanager
     def opened(self) -> Iterator[tuple[Workload, Workload]]:

@@ -132,18 +132,26 @@ class ServedWorkload:
             self._inputs.setdefault(path, version)
         state.is_running, state.problem = False, outcome.problem
         for run in runs:
-            state.run, state.report_html = run, run.report_html
+            if run.runtime != state.run.runtime:
+                state.export_names = []
+            state.run, state.report_html, state.is_outdated = run, run.report_html, False
         self._start("advice", self._advise())
         self.updater.update()
 
     def _take_edit(self, edit: Edit) -> None:
-        history = self.state.history
+        history, notices = self.state.history, []
         self._document, self._before_edit = edit.document, None
         if names := [
             name for name, value in history.settings.items() if (name, value) in edit.overwritten.items()
         ]:
-            self.state.notice = f"The file's new value replaces the page's, for {', '.join(names)}."
+            notices.append(f"The file's new value replaces the page's, for {', '.join(names)}.")
             history.replace(history.without(names))
+        if edit.hidden:
+            notices.append(
+                f"The file's new value has no effect, for {', '.join(edit.hidden)}: the command line sets it. "
+                "Change it on the page, or start 'socsim serve' without that option."
+            )
+        self.state.notice = " ".join(notices) or self.state.notice
 
     async def _advise(self) -> None:
         state = self.state
@@ -214,6 +222,6 @@ class ServedWorkload:
         if set(changed) & set(self._scenario.plugins):  # a process cannot forget a kernel
             for worker in self._workers.values():
                 worker.stop()
-        self.state.notice = ""
+        self.state.notice, self.state.is_outdated = "", True
         self._run_again()
         self.updater.update()

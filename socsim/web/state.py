@@ -17,6 +17,7 @@ class State:
     history: History = field(default_factory=History)
     is_running: bool = False
     problem: Problem | None = None  # why the present file and settings give no run
+    is_outdated: bool = False  # a file has been edited since the last good run
     notice: str = ""
     baseline: LiveRun | None = None
     search: SearchProgress | None = None

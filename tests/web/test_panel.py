@@ -39,3 +39,23 @@ def test_the_isp_is_offered_on_each_vpac_and_not_on_the_target_of_another_kernel
     fields = panel_fields(run_of(result).plan, result.summary(), None)[TARGETS]
     choices = next(field.choices for field in fields if field.label == "viss")
     assert set(choices) == {"VPAC_VISS1", "VPAC2_VISS1", "VPAC_VISS1+VPAC2_VISS1"}
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "label"),
+    [
+        ("gst_recorder", {}, "camera2"),  # it shares a core, so its mean in the run is twice as long
+        ("recorder", {"nodes.viss.target": "VPAC_VISS1+VPAC2_VISS1"}, "viss"),
+        ("ive_md", {}, "learn"),  # DDR slows it
+    ],
+)
+def test_the_time_in_an_empty_field_changes_little_when_it_is_typed(name, settings, label):
+    def times_ms(result):
+        nodes = result.summary()["graphs"]["main"]["nodes"]
+        return [node["mean_ms"] for own, node in nodes.items() if own.partition("[")[0] == label]
+
+    result = socsim.simulate(socsim.load(name).with_settings(settings), frames=4)
+    fields = panel_fields(run_of(result).plan, result.summary(), None)[TIMES]
+    (field,) = (each for each in fields if each.label == label)
+    typed = socsim.simulate(result.workload.with_settings({field.setting: field.hint}))
+    assert times_ms(typed) == pytest.approx(times_ms(result), rel=0.01)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from socsim.runtimes.controls import BUFFERS, OPTIONS, TARGETS, TIMES, Control, count_controls
+from socsim.runtimes.controls import BUFFERS, OPTIONS, TARGETS, Control, count_controls, time_control
 from socsim.runtimes.gstreamer import properties
 from socsim.runtimes.gstreamer.element import Element
 from socsim.runtimes.gstreamer.flow import GRAPH
@@ -42,7 +42,7 @@ def controls(plan: PipelinePlan) -> Iterator[Control]:
             label = f"queue before {element.name}"
             yield Control(OPTIONS, label, element.setting("queue-before"), element["queue-before"], _FLAG)
         if element.name in working:
-            yield Control(TIMES, element.name, element.setting("time"), node=(GRAPH, element.name))
+            yield time_control(element.name, element.setting("time"), plan, (GRAPH, element.name))
 
 
 def _choices(element: Element, key: str) -> tuple[object, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from socsim.kernels.ive import CPU_KERNELS
-from socsim.runtimes.controls import BUFFERS, OPTIONS, TARGETS, TIMES, Control
+from socsim.runtimes.controls import BUFFERS, OPTIONS, TARGETS, TIMES, Control, time_control
 from socsim.runtimes.ive.plan.model import GRAPH, IvePlan
 from socsim.runtimes.ive.spec import CAMERA_BUFFERS, Spec
 
@@ -21,7 +21,7 @@ def controls(plan: IvePlan) -> Iterator[Control]:
             yield Control(TIMES, f"{name}, period", f"nodes.{name}.period")
         if node.kernel == "capture" or node.flush:
             continue
-        yield Control(TIMES, name, f"nodes.{name}.time", node=(GRAPH, name))
+        yield time_control(name, f"nodes.{name}.time", plan, (GRAPH, name))
         # With a measured time, the CPU can do an operator's job. It has no `query` and no `instant`.
         is_operator = (node.kernel or "").startswith("ive.") and node.kernel not in CPU_KERNELS
         if is_operator and node.query is None and node.instant is None:

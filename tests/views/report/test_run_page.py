@@ -204,6 +204,15 @@ def test_a_preempted_node_shows_where_it_did_not_run(open_page, tmp_path):
     expect(page.locator("#tip")).to_contain_text("preempted or waited for its engine for 4.0")
 
 
+def test_a_node_that_waits_for_another_target_of_its_core_does_not_blame_its_thread(open_page, tmp_path):
+    page = open_page(write_report(showing.shown(socsim.simulate("adas", frames=6)), tmp_path / "report.html"))
+    page.select_option("#follow-graph", "lanes")
+    page.fill("#follow-frame", "1")
+    expect(page.locator("#followed")).to_contain_text(
+        "The core that serves DSP_C7_1_PRI_2 was busy until 'detect'"
+    )
+
+
 @pytest.mark.parametrize(
     ("name", "node", "pictures"),
     [("ive_motion", "erode", "overlay"), ("deepstream_cars", "primary", "camera-3")],

@@ -193,4 +193,4 @@ def test_an_edit_of_a_plugin_is_followed(tmp_path, open_live):
         expect(live.page.locator("#problem .wrong")).to_have_text("2socsim.nothing")
         plugin.write_text(source.format("40ms"))
         expect(live.page.locator("#headline")).to_contain_text("25.00 fps")
-        assert "--plugin mine.py" in live.page.text_content("#exports .command code")
+        assert f"--plugin {plugin}" in live.page.text_content("#exports .command code")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from socsim.runtimes.controls import TARGETS, TIMES, Control, count_controls
+from socsim.runtimes.controls import TARGETS, TIMES, Control, count_controls, time_control
 from socsim.runtimes.tiovx.plan.model import TiovxPlan
 from socsim.runtimes.tiovx.tuning.knobs import counts
 from socsim.runtimes.tiovx.tuning.moves import legal_targets, target_values
@@ -27,6 +27,6 @@ def controls(plan: TiovxPlan) -> Iterator[Control]:
             if pace := tasks[0].pace:
                 yield Control(TIMES, f"{label}, period", f"{path}.period", default_ns=pace.period_ns)
             else:
-                yield Control(TIMES, label, f"{path}.time", node=(graph.name, name))
+                yield time_control(label, f"{path}.time", plan, (graph.name, name))
         host = plan.spec.setting(graph.name, "host")
         yield Control(TIMES, f"{prefix}host work", f"{host}.work")

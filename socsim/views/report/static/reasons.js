@@ -16,7 +16,11 @@ function explain(run, execution, mention) {
   const onTime = [execution.readyMs ? "It started when it was due" : "It started with the run"];
   const busy = () => {
     if (cause?.task.target === task.target) return [`${task.target.name} was busy`, ...after("until")];
-    if (!cause || cause.endMs === execution.startMs) return ["Its thread was busy", ...after("until")];
+    if (!cause) return ["Its thread was busy"];
+    if (cause.endMs === execution.startMs) {
+      const sharesThread = [cause.task.target, cause.task.thread].some((each) => each && [task.target, task.thread].includes(each));
+      return [sharesThread ? "Its thread was busy" : `The core that serves ${task.target.name} was busy`, ...after("until")];
+    }
     return ["It was ready", ...after("once"), `, but the core that serves ${task.target.name} was busy`];
   };
   const byKind = {
