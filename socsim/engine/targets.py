@@ -136,6 +136,11 @@ class Target:
         self.serving: Command | None = None  # while it is busy
         self.freed_by = NO_ROW  # the row of its last execution
 
+    def place_of(self, command: Command) -> int | None:
+        """Return how many commands are ahead of this one. None if it is neither served nor in the queue."""
+        commands = [self.serving, *self.queue] if self.busy else []
+        return commands.index(command) if command in commands else None
+
     def state(self, now: Moment) -> Hashable:
         return (
             self.index,

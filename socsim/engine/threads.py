@@ -54,6 +54,7 @@ class Thread:
     """A thread of the simulated program. Its fields go into the trace row of its next execution."""
 
     __slots__ = (
+        "_alarm",
         "_done",
         "_idle_submissions",
         "_jobs",
@@ -75,6 +76,7 @@ class Thread:
         self._jobs: dict[int, CallbackJob] = {}  # by task. It executes one at a time, so each is used again
         self._idle_submissions: defaultdict[int, list[_Submission]] = defaultdict(list)  # by task
         self._done: simpy.Event  # the job that it executes has ended
+        self._alarm: tuple[int, int] | None = None  # while it sleeps: its timer's time and sequence number
         self._refilled: simpy.Event  # the pool that it waits for has a buffer again
 
     @property
@@ -126,7 +128,9 @@ class Thread:
     def sleep(self, time_ns: int, reason: int = INPUT) -> Waiting[None]:
         """Wait for a time. No earlier execution is then the cause of the next one."""
         if time_ns > 0:
+            self._alarm = self.env.now + time_ns, next(self.machine.dispatcher.sequences)
             yield self.env.timeout(time_ns)
+            self._alarm = None
             self.woken_by((NO_ROW, self.after, reason))
 
     def capture(self, camera: Camera) -> Waiting[int | None]:
@@ -152,8 +156,16 @@ class Thread:
         self._refilled.succeed(cause)
 
     def state(self, now: Moment) -> Hashable:
-        """A generator's position cannot be read, so a thread's state never equals an earlier one."""
-        return now.now_ns
+        """Return its fields, its job and its sleep. Only its program knows its position, and its other waits."""
+        jobs = [(task, job.target.place_of(job)) for task, job in self._jobs.items()]
+        waits = (
+            self.ready_ns - now.now_ns,
+            self.blocked_ns,
+            self.reason,
+            now.row(self.cause),
+            now.row(self.after),
+        )
+        return waits, self._alarm and now.timer(*self._alarm), *[each for each in jobs if each[1] is not None]
 
     def _post(self, job: CallbackJob, frame: int, steps: Sequence[Step]) -> None:
         job.steps, now_ns = steps or job.work.steps, self.env.now

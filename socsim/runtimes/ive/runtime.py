@@ -14,7 +14,7 @@ from socsim.runtimes.importing import Importer
 from socsim.runtimes.ive.figures import figures
 from socsim.runtimes.ive.plan.model import IvePlan
 from socsim.runtimes.ive.plan.program import verify
-from socsim.runtimes.ive.scheduler.channels import start_channels
+from socsim.runtimes.ive.scheduler.channels import Program
 from socsim.runtimes.ive.soc import Ive
 from socsim.runtimes.ive.spec import Spec
 from socsim.runtimes.ive.views.text import print_figures
@@ -36,8 +36,7 @@ class IveRuntime(Runtime[IvePlan]):
         return verify(workload, chip)
 
     def start(self, plan: IvePlan, machine: Machine) -> Guest:
-        start_channels(plan, machine)
-        return Guest()
+        return Program(plan, machine)
 
     def figures(self, plan: IvePlan, run: Run) -> Figures:
         return figures(plan, run)

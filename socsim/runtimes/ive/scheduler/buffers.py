@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from socsim.data.shapes import Value
 from socsim.runtimes.ive.plan.layout import Layout
 
@@ -39,6 +41,10 @@ class Buffer:
         self.in_ddr = value
         if self.is_in_cache:
             self.outdated_by = node
+
+    def state(self) -> Hashable:
+        """Return what decides its faults. Its values decide neither a time nor a fault."""
+        return self.is_in_cache, self.dirtied_by, self.outdated_by
 
     def flush(self) -> None:
         """Write back and invalidate the cache."""

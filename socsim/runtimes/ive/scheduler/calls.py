@@ -21,6 +21,7 @@ class Caller:
     def __init__(self, driver: Driver, channel: int) -> None:
         self.driver, self.machine, self.channel = driver, driver.machine, channel
         self.frame = 0
+        self.creating: int | None = None  # the task that it last began to create
         self.thread = Thread(self.machine)
         self.unfinished: deque[_EngineAccess] = deque()  # of its operations on the engine, the oldest first
 
@@ -42,6 +43,7 @@ class Caller:
         access = _EngineAccess(operation.name, inputs, outputs, compute, self.unfinished)
         at_start = access if compute else None  # without pixels there is nothing to read
         for task in tasks:
+            self.creating = task
             yield thread.execute(driver.tasks.create, self.frame)
             is_last = task == tasks[-1]
             operator = operation.operators[tasks.index(task)]

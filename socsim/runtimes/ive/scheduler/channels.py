@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import simpy
 
 from socsim.engine.devices import Camera
-from socsim.engine.machine import Machine
+from socsim.engine.machine import Guest, Machine
+from socsim.engine.moment import Moment
 from socsim.engine.threads import Thread, Waiting
 from socsim.engine.trace import INPUT, TARGET
 from socsim.errors import located
-from socsim.runtimes.ive.plan.model import IvePlan, NodePlan
+from socsim.runtimes.ive.plan.model import GRAPH, IvePlan, NodePlan
 from socsim.runtimes.ive.scheduler.buffers import Buffer
 from socsim.runtimes.ive.scheduler.calls import Caller
 from socsim.runtimes.ive.scheduler.driver import Driver
@@ -22,10 +23,50 @@ from socsim.workload.nodes import Ref
 BoundNode = tuple[NodePlan, list[Buffer], list[Buffer]]  # a node, with its inputs and outputs in one frame
 
 
-def start_channels(plan: IvePlan, machine: Machine) -> None:
-    driver, pixels, cpu = Driver(machine, plan), Pixels(plan, machine), CpuLock(machine)
-    for index in range(plan.channels):
-        machine.env.process(Channel(plan, Caller(driver, index), pixels, cpu).run())
+class Program(Guest):
+    """The channels, and what they share."""
+
+    def __init__(self, plan: IvePlan, machine: Machine) -> None:
+        self.plan, self.machine = plan, machine
+        self.driver, self.pixels, self.cpu = Driver(machine, plan), Pixels(plan, machine), CpuLock(machine)
+        self.frames = plan.frames  # that each channel runs
+        self.overtakes = 0  # how often a channel ended a frame that another had not yet begun
+        self.channels = [Channel(self, Caller(self.driver, index)) for index in range(plan.channels)]
+        self._callers = [each.caller for each in self.channels]
+        for each in self.channels:
+            machine.env.process(each.run())
+
+    def frame_ended(self, frame: int) -> None:
+        for each in self._callers:
+            if each.frame < frame:
+                self.overtakes += 1
+                return
+
+    def state(self, now: Moment) -> Hashable | None:
+        if any(each.frame == self.frames for each in self._callers):
+            return None
+        if self.machine.env.peek() == now.now_ns:
+            return (
+                now.now_ns
+            )  # a thread may be about to wake, which no part shows. So this matches no other state
+        # These counts only grow, so a cycle holds no fault and no overtake. Faults are counted over the whole run.
+        # After an overtake, a channel may end early, and the others then lose fewer frames than the cycle says.
+        faults = sum(map(len, self.driver.records.faults.values()))
+        overtakes = self.overtakes if self.plan.cameras else 0
+        return faults, overtakes, now.states(self.driver, *self.channels)
+
+    def finish(self) -> None:
+        """If the run stopped early, skip whole cycles and run the last frames.
+
+        The proc page counts the whole run, and the end differs from the cycle, as the channels finish one by one.
+        """
+        trace = self.machine.trace
+        if trace.stopped_early and trace.cycle:
+            frames_left = max(self.frames - 1 - max(each.frame for each in self._callers), 0)
+            cycle_frames = len(trace.cycle.pictures[0])
+            self.driver.records.skipped_cycles = skipped = frames_left // cycle_frames
+            self.frames -= skipped * cycle_frames
+            self.machine.env.run()
 
 
 class CpuLock:
@@ -49,10 +90,26 @@ class CpuLock:
                 self.holder, turn = self.waiting.popleft()
                 turn.succeed(thread.cause)
 
+    def place_of(self, thread: Thread) -> int | None:
+        """Return how many threads get the CPU before this one. None if it neither holds nor wants the CPU."""
+        threads = [self.holder, *(each for each, _ in self.waiting)]
+        return threads.index(thread) if thread in threads else None
+
 
 class Channel:
-    def __init__(self, plan: IvePlan, caller: Caller, pixels: Pixels, cpu: CpuLock) -> None:
-        self.plan, self.caller, self.pixels, self.cpu = plan, caller, pixels, cpu
+    def __init__(self, program: Program, caller: Caller) -> None:
+        plan, pixels = program.plan, program.pixels
+        self.program, self.plan, self.caller, self.pixels, self.cpu = (
+            program,
+            plan,
+            caller,
+            pixels,
+            program.cpu,
+        )
+        self.node: NodePlan | None = None  # the one that it is calling. None while it waits for its camera
+        self.camera = caller.machine.works[plan.cameras[caller.channel]].device if plan.cameras else None
+        self.born_ns = 0  # of its frame
+        self.last_number = 0  # of the picture that it last delivered
         self.slots = {
             name: [Buffer(each.layout) for _ in range(each.slots)] for name, each in plan.objects.items()
         }
@@ -68,8 +125,9 @@ class Channel:
         calls = [self._bind(node) for node in plan.nodes]
         changing = [index for index, node in enumerate(plan.nodes) if self._changes_buffers(node)]
         with located(plan.workload.document.place("nodes")):
-            for frame in range(plan.frames):
-                number, born_ns = (
+            while (frame := caller.frame) < self.program.frames:
+                self.node = None
+                number, self.born_ns = (
                     (yield from self._capture(frame, in_use)) if plan.cameras else (frame, machine.now_ns)
                 )
                 for name in fed:
@@ -80,12 +138,27 @@ class Channel:
                     calls[index] = self._bind(plan.nodes[index])
                 yield from self._call_all(calls, frame)
                 self.cpu.release(caller.thread)
-                caller.end_frame(number, born_ns)
+                caller.end_frame(number, self.born_ns)
+                self.last_number = number
+                self.program.frame_ended(frame)
+
+    def state(self, now: Moment) -> Hashable:
+        """The node, the task that it creates and what the thread waits for give its position in the program."""
+        caller, frame = self.caller, self.caller.frame
+        position = frame - now.frames[GRAPH], self.node and self.node.operation.name, caller.creating
+        buffers = [
+            slots[(frame - age) % len(slots)].state()
+            for slots in self.slots.values()
+            for age in range(len(slots))
+        ]
+        waits = caller.thread.state(now), self.cpu.place_of(caller.thread)
+        # A cycle's losses are counted from the picture before it, so that picture must repeat too.
+        ticks = self.camera and self.camera.next_tick - self.last_number
+        return position, waits, self.born_ns - now.now_ns, ticks, *buffers
 
     def _capture(self, frame: int, in_use: int) -> Waiting[tuple[int, int]]:
         """Return the frame's tick and start. With one buffer, the camera waits until the thread is done with it."""
-        thread, task = self.caller.thread, self.plan.cameras[self.caller.channel]
-        camera = thread.machine.works[task].device
+        thread, task, camera = self.caller.thread, self.plan.cameras[self.caller.channel], self.camera
         assert isinstance(camera, Camera)
         if frame and not camera.pace.spare_buffers:
             thread.reason = in_use
@@ -111,7 +184,7 @@ class Channel:
         caller, thread, cpu, poll_ns = self.caller, self.caller.thread, self.cpu, self.plan.poll_ns
         has_pixels = frame < self.pixels.frames
         for node, inputs, outputs in calls:
-            operation = node.operation
+            self.node, operation = node, node.operation
             compute = self.pixels.compute(node, frame, caller.channel) if has_pixels else None
             if operation.on_engine:
                 if cpu.holder is not thread:

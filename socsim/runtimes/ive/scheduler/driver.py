@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Hashable
 from typing import Protocol
 
 import simpy
 
 from socsim.engine.jobs import CallbackJob, Job
 from socsim.engine.machine import Machine
+from socsim.engine.moment import Moment
 from socsim.engine.threads import after_row
 from socsim.engine.trace import INPUT, TARGET
 from socsim.errors import VerifyError
-from socsim.runtimes.ive.plan.model import IvePlan
+from socsim.runtimes.ive.plan.model import GRAPH, IvePlan
 from socsim.runtimes.ive.scheduler.records import Records, TaskRecord
 
 
@@ -76,6 +78,30 @@ class Driver:
         """Return an event for the interrupt that reports this task."""
         self.sleepers.append((handle, woken := self.machine.env.event()))
         return woken
+
+    def state(self, now: Moment) -> Hashable:
+        frame, now_ns = now.frames[GRAPH], now.now_ns
+        unreported = [
+            (
+                each.channel,
+                each.frame - frame,
+                each.task,
+                each.created_ns - now_ns,
+                each.end_ns and each.end_ns - now_ns,
+            )
+            for each in self.records.tasks[self.reported :]
+        ]
+        last_done = [
+            (channel, done_frame - frame, done_ns - now_ns, now.row(row))
+            for channel, (done_frame, done_ns, row) in sorted(self.last_done.items())
+        ]
+        return (
+            (self.busy, self.chained, self.ended - self.reported),
+            tuple(unreported),
+            tuple(last_done),
+            tuple(now.row(created_by) for _, created_by, _, _ in self.waiting),
+            tuple(handle - self.reported for handle, _ in self.sleepers),
+        )
 
     def _start_next(self, now_ns: int, cause: int) -> None:
         if not self.waiting:

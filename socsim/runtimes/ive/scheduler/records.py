@@ -49,3 +49,4 @@ class Records:
     peak_queued: int = 0
     faults: dict[Fault, list[int]] = field(default_factory=dict)  # the frames in which each fault happened
     interrupts_ns: list[tuple[int, int]] = field(default_factory=list)  # each one's end and duration
+    skipped_cycles: int = 0  # a sweep left out this many repeats of the trace's cycle, just after that cycle
