@@ -95,5 +95,6 @@ class Camera(Device):
         return max(self.tick_ns(tick) - now_ns, 0)
 
     def state(self, now: Moment) -> Hashable:
-        ticks = (*self.filled, self.taken) if self.taken is not None else ()
+        """A cycle's losses are counted from the picture before it, so that picture must repeat too."""
+        ticks = (*self.filled, self.taken, self.log.last_number) if self.taken is not None else ()
         return super().state(now), *(tick - self.next_tick for tick in ticks)

@@ -83,11 +83,13 @@ class StreamLog:
 
     def __init__(self) -> None:
         self.delivered = 0
+        self.last_number = -1  # of the picture that was last delivered
         self._pictures = bytearray()
         self._losses = array("q")
 
     def deliver(self, number: int, born_ns: int, now_ns: int, row: int) -> None:
         self.delivered += 1
+        self.last_number = number
         self._pictures += _pack_picture(born_ns, now_ns, number % 2**31, row)
 
     def lose(self, time_ns: int, count: int = 1) -> None:

@@ -104,3 +104,26 @@ def test_a_cycle_that_is_found_really_repeats(part, slow, monkeypatch):
     frames, length_ms = cycle.pictures[1], (cycle.window_ns[1] - cycle.window_ns[0]) / MS
     later = ends_ms[frames.start : frames.start + 20]
     assert asked and later[len(frames) :] - later[: -len(frames)] == pytest.approx(length_ms)
+
+
+@pytest.mark.parametrize(("period", "time", "buffers"), [("100ms", "100.29ms", 3), ("40ms", "41.5ms", 4)])
+def test_a_cycle_that_begins_before_the_first_loss_is_delivered_still_counts_the_losses(
+    period, time, buffers
+):
+    """The node is a little too slow. The machine repeats while the first gap in the pictures is still inside it."""
+    picture = {"image": "640x480", "format": "NV12"}
+    workload = {
+        "soc": "ideal",
+        "frames": 100,
+        "depth": 5,
+        "data": {"a": picture | {"buffers": buffers}, "b": picture | {"buffers": 2}},
+        "nodes": {
+            "camera": {"kernel": "capture", "target": "CAPTURE1", "period": period, "out": ["a"]},
+            "slow": {"time": time, "target": "DSP1", "in": ["a"], "out": ["b"]},
+            "display": {"kernel": "display", "target": "DISPLAY1", "in": ["b"]},
+        },
+        "host": {"loop": "stream"},
+    }
+    quick, full = (run_plan(verify(workload), 0, summary_only=each) for each in (True, False))
+    assert quick.trace.stopped_early and quick.loses_frames(0) and full.loses_frames(0)
+    assert quick.lost(0) == full.trace.streams[0].losses()[:, 1].sum() > 0

@@ -107,9 +107,7 @@ class Channel:
             program.cpu,
         )
         self.node: NodePlan | None = None  # the one that it is calling. None while it waits for its camera
-        self.camera = caller.machine.works[plan.cameras[caller.channel]].device if plan.cameras else None
         self.born_ns = 0  # of its frame
-        self.last_number = 0  # of the picture that it last delivered
         self.slots = {
             name: [Buffer(each.layout) for _ in range(each.slots)] for name, each in plan.objects.items()
         }
@@ -139,7 +137,6 @@ class Channel:
                 yield from self._call_all(calls, frame)
                 self.cpu.release(caller.thread)
                 caller.end_frame(number, self.born_ns)
-                self.last_number = number
                 self.program.frame_ended(frame)
 
     def state(self, now: Moment) -> Hashable:
@@ -152,13 +149,12 @@ class Channel:
             for age in range(len(slots))
         ]
         waits = caller.thread.state(now), self.cpu.place_of(caller.thread)
-        # A cycle's losses are counted from the picture before it, so that picture must repeat too.
-        ticks = self.camera and self.camera.next_tick - self.last_number
-        return position, waits, self.born_ns - now.now_ns, ticks, *buffers
+        return position, waits, self.born_ns - now.now_ns, *buffers
 
     def _capture(self, frame: int, in_use: int) -> Waiting[tuple[int, int]]:
         """Return the frame's tick and start. With one buffer, the camera waits until the thread is done with it."""
-        thread, task, camera = self.caller.thread, self.plan.cameras[self.caller.channel], self.camera
+        thread, task = self.caller.thread, self.plan.cameras[self.caller.channel]
+        camera = thread.machine.works[task].device
         assert isinstance(camera, Camera)
         if frame and not camera.pace.spare_buffers:
             thread.reason = in_use
