@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,8 @@ from typing import Any, TypeVar
 
 from socsim.data import limits
 from socsim.data.documents import Document, Tree, bundled_names, parsed_file, split_path
-from socsim.data.files import read_bytes
+from socsim.data.files import bundled_folder, read_bytes
+from socsim.data.inputs import Version, note_input
 from socsim.data.validation import KeyPath, brief
 from socsim.errors import InputError, located, suggest
 from socsim.hardware.names import find_soc
@@ -22,6 +24,8 @@ from socsim.hardware.soc import RuntimeSection, Soc, spelling
 
 Part = TypeVar("Part", bound=RuntimeSection)
 Upgrade = Callable[[Document, dict[KeyPath, Origin]], Tree]
+
+_BUNDLED = f"{bundled_folder('hw_models')}{os.sep}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,16 +93,34 @@ def load_chip(
     files: list[tuple[Path, bytes]] = []
     path = find_soc(name, beside)
     while True:
-        files.append((path, read_bytes(path, limits.MAX_FILE_BYTES)))
-        document = parsed_file(*files[-1])
-        if (parent := document.tree.get("extends")) is None:
+        is_bundled = str(path).startswith(_BUNDLED)
+        content, document, parent = _read_bundled(path, note_input(path)) if is_bundled else _read(path)
+        files.append((path, content))
+        if parent is None:
             return _chip(tuple(files), json.dumps(settings or {}, default=str), runtimes, upgrade, sdk)
+        path = parent
         with located(document.place("extends")):
-            path = find_soc(str(parent), path.parent)
             limits.check(len(files), limits.MAX_NESTING, "the number of extended files", "Merge some of them")
             # Resolving paths is slow, and a circle soon comes back to a file name, so compare the names first.
             if any(seen.name == path.name and seen.resolve() == path.resolve() for seen, _ in files):
-                raise InputError(f"'{parent}' leads back to this file", "Extend another SoC")
+                raise InputError(
+                    f"'{document.tree['extends']}' leads back to this file", "Extend another SoC"
+                )
+
+
+def _read(path: Path) -> tuple[bytes, Document, Path | None]:
+    """Return a SoC file's content, its document, and the file that it extends."""
+    content = read_bytes(path, limits.MAX_FILE_BYTES)
+    document = parsed_file(path, content)
+    parent = document.tree.get("extends")
+    with located(document.place("extends")):
+        return content, document, None if parent is None else find_soc(str(parent), path.parent)
+
+
+@lru_cache(maxsize=64)
+def _read_bundled(path: Path, version: Version) -> tuple[bytes, Document, Path | None]:
+    """A user's file has no such cache, because a script can edit it twice within one tick of the file's clock."""
+    return _read(path)
 
 
 def socs_with(runtime_key: str) -> list[str]:

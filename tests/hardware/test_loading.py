@@ -1,6 +1,8 @@
 import pytest
 
 import socsim
+from socsim.data.inputs import recording
+from socsim.hardware import loading
 from socsim.hardware.loading import load_chip
 
 BASE = """\
@@ -72,3 +74,17 @@ def test_a_file_cannot_extend_itself(tmp_path):
     (tmp_path / "loop.yaml").write_text("extends: loop.yaml\n")
     with pytest.raises(socsim.InputError, match="leads back"):
         load_chip(tmp_path / "loop.yaml")
+
+
+def test_each_use_of_a_bundled_file_is_recorded_and_an_edit_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "_BUNDLED", str(tmp_path))
+    path = tmp_path / "own.yaml"
+    path.write_text("extends: j721e\nname: first\n")
+    with recording() as first:
+        loading.load_chip(path)
+    with recording() as second:
+        assert loading.load_chip(path).soc.name == "first"
+    assert {"own.yaml", "j721e.yaml", "jacinto.yaml"} <= {each.name for each in second}
+    assert first == second
+    path.write_text("extends: j721e\nname: the_second\n")
+    assert loading.load_chip(path).soc.name == "the_second"
