@@ -211,6 +211,10 @@ def test_a_node_that_waits_for_another_target_of_its_core_does_not_blame_its_thr
     expect(page.locator("#followed")).to_contain_text(
         "The core that serves DSP_C7_1_PRI_2 was busy until 'detect'"
     )
+    expect(page.locator("#followed")).to_contain_text(
+        "from the start of 'road_scaler' to the end of 'segment'"
+    )
+    expect(page.locator("main")).to_contain_text("a camera sends the frame")
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,9 @@ function listSteps(graph, frame, chosen = null) {
     return steps;
   }
   const nodes = steps.filter((step) => step.task.role === "node");
-  const [fromMs, toMs] = extentMs(nodes.length ? nodes : steps);
+  const timed = nodes.length ? nodes : steps;
+  const [fromMs, toMs] = extentMs(timed);
+  const [first, last] = [timed[0], timed.findLast((step) => step.endMs === toMs)].map((step) => step.task.name);
   const headings = ["Node", "Target", "Start (ms)", "Wait (ms)", "Time (ms)", "Why it started then"];
   const table = element(
     "table",
@@ -73,7 +75,7 @@ function listSteps(graph, frame, chosen = null) {
     ...steps.slice(0, MAX_STEPS_LISTED).map((step) => stepRow(step, step === chosen)),
   );
   const rest = steps.length > MAX_STEPS_LISTED ? `And ${steps.length - MAX_STEPS_LISTED} more executions.` : "";
-  const title = `Following ${run.frameName(steps[0])}: ${duration(toMs - fromMs)} from the start of its first node to the end of its last`;
+  const title = `Following ${run.frameName(steps[0])}: ${duration(toMs - fromMs)} from the start of '${first}' to the end of '${last}'`;
   const close = element("button", { type: "button", onclick: stopFollowing }, "Close");
   const box = element("div", { className: "scroll" }, table, rest);
   byId("followed").replaceChildren(element("header", {}, element("b", {}, title), close), box);
