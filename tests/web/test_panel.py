@@ -59,3 +59,16 @@ def test_the_time_in_an_empty_field_changes_little_when_it_is_typed(name, settin
     (field,) = (each for each in fields if each.label == label)
     typed = socsim.simulate(result.workload.with_settings({field.setting: field.hint}))
     assert times_ms(typed) == pytest.approx(times_ms(result), rel=0.01)
+
+
+def test_a_line_of_nvidia_elements_has_each_setting_once_and_a_time_for_its_network():
+    line = (
+        "nvarguscamerasrc ! m.sink_0 nvstreammux name=m batch-size=1 width=1280 height=720"
+        " ! nvinfer name=detect ! nvtracker name=follow ! fakesink"
+    )
+    workload = {"runtime": "gstreamer", "soc": "jetson_orin_nano", "pipeline": line}
+    result = socsim.simulate(workload | {"elements": {"detect": {"network": "yolov8s"}}}, frames=4)
+    groups = panel_fields(run_of(result).plan, result.summary(), None)
+    settings = [field.setting for fields in groups.values() for field in fields]
+    assert len(settings) == len(set(settings))
+    assert {"elements.m.buffer-pool-size", "elements.detect.time", "elements.follow.time"} <= set(settings)

@@ -31,12 +31,14 @@ def controls(plan: PipelinePlan) -> Iterator[Control]:
     yield from count_controls(pools)
     tuned = {each.setting for each in own_knobs}
     working = {task.node[1] for task in plan.tasks if task.role == "node"}
+    working |= {name.rpartition(".")[0] for name in working}  # nvinfer has only parts, such as NAME.infer
+    in_pools = {each.setting for each in pools}
     for element in plan.elements.values():
         for key in element.all_properties():
             label, setting = f"{element.name} {key}", element.setting(key)
             if choices := element.choices(key, plan.chip):
                 yield Control(TARGETS, label, setting, element[key], tuple(choices))
-            elif key in _PROPERTIES:
+            elif key in _PROPERTIES and setting not in in_pools:
                 yield Control(_PROPERTIES[key], label, setting, element[key], _choices(element, key))
         if element["queue-before"] or element.setting("queue-before") in tuned:
             label = f"queue before {element.name}"
