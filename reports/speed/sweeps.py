@@ -24,6 +24,7 @@ SWEEPS = (
     Sweep("multi_cam", "host.work", "{}us", 1000, 8, 1.5),
     Sweep("multi_cam", "nodes.aewb.time", "2ms +- {}us", 100, 3, 1.5),
     Sweep("ive_motion", "nodes.report.time", "{}us", 200, 8, 1.5),
+    Sweep("ive_motion", "nodes.report.time", "2ms +- {}us", 100, 8, 1.5),
     Sweep("deepstream_cars", "muxer.batched-push-timeout", "{}us", 40_000, 2, 3),
 )
 

@@ -143,7 +143,8 @@ class Core:
         since_ns = activity.since_ns
         if activity.will_begin_job and now_ns > since_ns:  # one that is preempted at once has not begun
             activity.will_begin_job = False
-            activity.job.began(since_ns, activity.behind)
+            if since_ns > activity.job.start_ns:
+                activity.job.began(since_ns, activity.behind)
         self.running.remove(activity)
         work_ns, read_bytes, write_bytes = activity.whole
         if left_ns or activity.left_ns != activity.total_ns:

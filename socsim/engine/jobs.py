@@ -40,19 +40,19 @@ class Work:
     size_bytes: int = 0
     min_time_ns: int = 0
     _cache: dict[tuple[Step, ...], list[Stage]] = field(default_factory=dict)
-    _last_steps: tuple[Step, ...] = ()
-    _last_stages: list[Stage] = field(default_factory=list)
+    # The last result of `stages`, which most executions need again.
+    last_steps: tuple[Step, ...] | None = None
+    last_stages: list[Stage] = field(default_factory=list)
 
     def stages(self, steps: Sequence[Step]) -> list[Stage]:
         """Executions with equal steps share their activities, because making one costs more than running it."""
-        if steps is not self._last_steps:
-            self._last_steps = steps = tuple(steps)
-            if (stages := self._cache.get(steps)) is None:
-                if len(self._cache) == _MAX_CACHED_STEP_LISTS:
-                    self._cache.clear()
-                stages = self._cache[steps] = self._new_stages(steps)
-            self._last_stages = stages
-        return self._last_stages
+        self.last_steps = steps = tuple(steps)
+        if (stages := self._cache.get(steps)) is None:
+            if len(self._cache) == _MAX_CACHED_STEP_LISTS:
+                self._cache.clear()
+            stages = self._cache[steps] = self._new_stages(steps)
+        self.last_stages = stages
+        return stages
 
     def state(self, now: Moment) -> Hashable:
         return now.frames[self.graph] % (len(self.durations_ns) or 1)
@@ -93,7 +93,7 @@ class Job(Command):
         """The runtime reacts to the job's end here, before the target takes another job."""
 
     def began(self, at_ns: int, behind: int | None) -> None:
-        """Its first step got its engine at `at_ns`. `behind` is the row of the execution that it waited for, if any."""
+        """Its first step waited for its engine until `at_ns`. `behind` is the row that it waited for, if any."""
 
     def take(self, now_ns: int) -> bool:
         self.start_ns = now_ns
@@ -102,7 +102,7 @@ class Job(Command):
         work = self.work
         durations_ns = work.durations_ns
         if not work.is_uncontended:
-            self.stages = work.stages(self.steps)
+            self.stages = work.last_stages if self.steps is work.last_steps else work.stages(self.steps)
             if durations_ns:
                 activity, duration_ns = self.stages[0][0], durations_ns[self.frame % len(durations_ns)]
                 if duration_ns != activity.work_ns:
@@ -132,11 +132,8 @@ class Job(Command):
             stage = stages[index]
             self.next_stage, self.running = index + 1, len(stage)
             for activity in stage:
-                activity.job, activity.left_ns, activity.will_begin_job = (
-                    self,
-                    activity.total_ns,
-                    activity.is_first,
-                )
+                activity.job, activity.left_ns = self, activity.total_ns
+                activity.will_begin_job = activity.is_first
                 activity.core.submit(activity, now_ns)
             return
         self.running, work = 0, self.work

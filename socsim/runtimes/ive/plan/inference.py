@@ -8,7 +8,7 @@ from socsim.data.documents import Document
 from socsim.data.shapes import Shape
 from socsim.errors import VerifyError, located, suggest
 from socsim.kernels.declaration import Call, Kernel, port_at
-from socsim.plan.binding import bind, completed
+from socsim.plan.binding import bind_once, completed
 from socsim.runtimes.ive.plan.rules import as_taken_by
 from socsim.runtimes.ive.spec import MAX_SLOTS, Spec
 from socsim.workload.nodes import Ref, split_slot
@@ -79,7 +79,7 @@ class Inference:
         if any(ref.name not in self.shapes for ref in inputs):
             return False
         with located(self.document.place("nodes", name), VerifyError):
-            self.calls[name], shapes = bind(
+            self.calls[name], shapes = bind_once(
                 self.kernels[name],
                 [as_taken_by(self.kernels[name], self.shapes[ref.name]) for ref in inputs],
                 self.nodes[name].params,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from socsim.errors import VerifyError
 from socsim.hardware.loading import Chip
@@ -109,7 +110,7 @@ class Pricer:
         elif operator in COMPOSITES and on_engine:
             parts = self._composite_parts(name, target, kernel, call)
         else:
-            parts = [(name, operator, price_work(self.chip, target, kernel, kernel.work(call)))]
+            parts = [(name, operator, _price(self.chip, target, kernel, call))]
         tasks = tuple(self._add(part, target, priced) for part, _, priced in parts)
         return Operation(name, on_engine, tasks, tuple(each for _, each, _ in parts), kernel, call, refusals)
 
@@ -148,8 +149,15 @@ class Pricer:
 def with_unique_name(task: Task, others: Iterable[Task]) -> Task:
     """Figures and traces identify a task by its name, so a second `dma` becomes `dma #2`."""
     taken = {each.name for each in others}
-    names = itertools.chain([task.name], (f"{task.name} #{number}" for number in itertools.count(2)))
+    if task.name not in taken:
+        return task
+    names = (f"{task.name} #{number}" for number in itertools.count(2))
     return replace(task, name=next(name for name in names if name not in taken))
+
+
+@lru_cache(maxsize=256)
+def _price(chip: Chip, target: str, kernel: Kernel, call: Call) -> Priced:
+    return price_work(chip, target, kernel, kernel.work(call))
 
 
 def _moving_ns(size_bytes: int, rate_mb_s: float | None) -> int:

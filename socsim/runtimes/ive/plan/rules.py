@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from socsim.data.shapes import Shape
 from socsim.errors import VerifyError
@@ -31,6 +32,7 @@ def check_has(chip: Chip, kernel: Kernel) -> None:
         )
 
 
+@lru_cache(maxsize=256)
 def board_refusals(chip: Chip, kernel: Kernel, call: Call, node: str) -> tuple[Refusal, ...]:
     """Return the rules that the call breaks. Raises for a rule that the SoC enforces."""
     _check_modes(chip, kernel, call)
