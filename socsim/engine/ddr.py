@@ -45,6 +45,7 @@ class Flow:
     def __init__(self, tolerance: float) -> None:
         self.tolerance = float(tolerance)  # the DDR load up to which its engine hides the delay
         self.since_ns = self.moved_at_start = self.due_ns = self.sequence = 0
+        self.work_ns: float = -1  # until the first `resize`
         self.is_delayed = False  # its work is done, and only its delay is left
 
     def resize(self, duration_ns: float, work_ns: float, bytes_per_ns: float) -> None:

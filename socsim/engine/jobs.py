@@ -116,9 +116,10 @@ class Job(Command):
             self.due_ns, self.sequence = now_ns + duration_ns, next(dispatcher.sequences)
             simpy.Timeout(dispatcher.env, duration_ns).callbacks = self.on_timer
         else:
-            total_ns = duration_ns if duration_ns > work.min_time_ns else work.min_time_ns
+            if duration_ns != flow.work_ns:
+                total_ns = max(duration_ns, work.min_time_ns)
+                flow.resize(total_ns, duration_ns, work.size_bytes / total_ns)
             flow.owner = self
-            flow.resize(total_ns, duration_ns, work.size_bytes / total_ns)
             work.ddr.start(flow, now_ns)  # type: ignore[union-attr]
         return True
 

@@ -26,7 +26,8 @@ from socsim.runtimes.ive.plan.operations import Pricer, with_unique_name
 from socsim.runtimes.ive.plan.program import video_mb_s
 from socsim.runtimes.ive.plan.rules import as_taken_by
 from socsim.runtimes.ive.scheduler import buffers
-from socsim.runtimes.ive.scheduler.calls import Caller, Compute
+from socsim.runtimes.ive.scheduler.accesses import Access, Compute
+from socsim.runtimes.ive.scheduler.calls import Caller
 from socsim.runtimes.ive.scheduler.driver import Driver
 from socsim.runtimes.ive.spec import BufferSpec, Spec
 from socsim.simulation.loading import chip_of, load
@@ -209,9 +210,9 @@ class Board:
 
         if on_engine:
             return Handle(
-                self._run(self._caller.create(operation, *memories, instant, compute)), tuple(outputs)
+                self._run(self._caller.create(Access(operation, *memories, compute), instant)), tuple(outputs)
             )
-        self._run(self._caller.work(operation, *memories, compute))
+        self._run(self._caller.work(Access(operation, *memories, compute)))
         return Handle(None, tuple(outputs))
 
     def query(self, handle: Handle, block: bool = True) -> bool:
@@ -226,7 +227,7 @@ class Board:
     def work(self, time: str, name: str = "work") -> None:
         """Keep the CPU busy, as your own code would."""
         operation = self._pricer.operation(name, False, None, None, parse_timing(str(time)), [], [])
-        self._run(self._caller.work(operation, [], [], None))
+        self._run(self._caller.work(Access(operation, [], [], None)))
 
     def sleep(self, time: str) -> None:
         self._run(self._caller.sleep(parse_time_ns(time)))
@@ -282,7 +283,7 @@ class Board:
         sizes_bytes = (sum(each._layout.shape.size_bytes for each in side) for side in (read, written))
         operation = self._pricer.copy(name, *sizes_bytes)
         memories = [each._memory for each in read], [each._memory for each in written]
-        self._run(self._caller.work(operation, *memories, compute))
+        self._run(self._caller.work(Access(operation, *memories, compute)))
 
 
 def _copied(value: Value) -> Value:

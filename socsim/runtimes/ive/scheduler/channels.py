@@ -14,13 +14,14 @@ from socsim.engine.threads import Thread, Waiting
 from socsim.engine.trace import INPUT, TARGET
 from socsim.errors import located
 from socsim.runtimes.ive.plan.model import GRAPH, IvePlan, NodePlan
+from socsim.runtimes.ive.scheduler.accesses import Access
 from socsim.runtimes.ive.scheduler.buffers import Buffer
 from socsim.runtimes.ive.scheduler.calls import Caller
 from socsim.runtimes.ive.scheduler.driver import Driver
 from socsim.runtimes.ive.scheduler.pixels import Pixels
 from socsim.workload.nodes import Ref
 
-BoundNode = tuple[NodePlan, list[Buffer], list[Buffer]]  # a node, with its inputs and outputs in one frame
+BoundNode = tuple[NodePlan, Access]  # a node, with its buffers in one frame
 
 
 class Program(Guest):
@@ -120,7 +121,7 @@ class Channel:
         plan, caller, machine = self.plan, self.caller, self.caller.machine
         fed = [name for name, each in plan.objects.items() if each.fed]
         in_use = machine.trace.reason("buffers", fed[0]) if plan.cameras else INPUT
-        calls = [self._bind(node) for node in plan.nodes]
+        calls: list[BoundNode] = []
         changing = [index for index, node in enumerate(plan.nodes) if self._changes_buffers(node)]
         with located(plan.workload.document.place("nodes")):
             while (frame := caller.frame) < self.program.frames:
@@ -132,9 +133,12 @@ class Channel:
                     self._feed(name, frame)
                 if frame == 0:
                     self._fill_with_first_pictures()
-                for index in changing:
-                    calls[index] = self._bind(plan.nodes[index])
-                yield from self._call_all(calls, frame)
+                if frame <= self.pixels.frames:  # the first frame without pixels binds for all the rest
+                    calls = [self._bind(node) for node in plan.nodes]
+                else:
+                    for index in changing:
+                        calls[index] = self._bind(plan.nodes[index])
+                yield from self._call_all(calls)
                 self.cpu.release(caller.thread)
                 caller.end_frame(number, self.born_ns)
                 self.program.frame_ended(frame)
@@ -176,16 +180,14 @@ class Channel:
                 for buffer in self.slots[name][1 if each.fed else 0 :]:
                     buffer.in_ddr = picture
 
-    def _call_all(self, calls: list[BoundNode], frame: int) -> Waiting[None]:
+    def _call_all(self, calls: list[BoundNode]) -> Waiting[None]:
         caller, thread, cpu, poll_ns = self.caller, self.caller.thread, self.cpu, self.plan.poll_ns
-        has_pixels = frame < self.pixels.frames
-        for node, inputs, outputs in calls:
+        for node, access in calls:
             self.node, operation = node, node.operation
-            compute = self.pixels.compute(node, frame, caller.channel) if has_pixels else None
             if operation.on_engine:
                 if cpu.holder is not thread:
                     yield from cpu.acquire(thread)
-                handle = yield from caller.create(operation, inputs, outputs, node.instant, compute)
+                handle = yield from caller.create(access, node.instant)
                 if node.queried:
                     cpu.release(thread)
                     while not (yield from caller.query(handle, block=poll_ns is None)):
@@ -195,7 +197,7 @@ class Channel:
             if node.flushed:
                 yield from caller.flush(operation, self._buffers(node.flushed))
             else:
-                yield from caller.work(operation, inputs, outputs, compute)
+                yield from caller.work(access)
 
     def _changes_buffers(self, node: NodePlan) -> bool:
         """Whether the node has other buffers from one frame to the next."""
@@ -203,7 +205,11 @@ class Channel:
         return any(each.fed or each.slots > 1 for each in objects)
 
     def _bind(self, node: NodePlan) -> BoundNode:
-        return node, self._buffers(node.inputs), self._buffers(node.outputs)
+        frame = self.caller.frame
+        compute = (
+            self.pixels.compute(node, frame, self.caller.channel) if frame < self.pixels.frames else None
+        )
+        return node, Access(node.operation, self._buffers(node.inputs), self._buffers(node.outputs), compute)
 
     def _buffers(self, refs: Sequence[Ref]) -> list[Buffer]:
         frame, slots = self.caller.frame, self.slots

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Hashable
-from typing import Protocol
 
 import simpy
 
@@ -15,15 +14,8 @@ from socsim.engine.threads import after_row
 from socsim.engine.trace import INPUT, TARGET
 from socsim.errors import VerifyError
 from socsim.runtimes.ive.plan.model import GRAPH, IvePlan
+from socsim.runtimes.ive.scheduler.accesses import Access
 from socsim.runtimes.ive.scheduler.records import Records, TaskRecord
-
-
-class Access(Protocol):
-    """What an operation does to its buffers. Its first task reads them, and its last task writes them."""
-
-    def read(self) -> None: ...
-
-    def write(self) -> None: ...
 
 
 class Driver:
@@ -36,15 +28,16 @@ class Driver:
     def __init__(self, machine: Machine, plan: IvePlan) -> None:
         self.machine, self.tasks, self.capacity = machine, plan.driver, plan.queue_tasks
         self.records = machine.trace.details = Records()
-        # Each entry has the row that created the task, and the accesses at the task's start and end.
-        self.waiting: deque[tuple[TaskRecord, int, Access | None, Access | None]] = deque()
+        self.waiting: deque[tuple[TaskRecord, int, Access]] = deque()  # each with the row that created it
+        # By channel: the operations that were called and have not yet written their results, the oldest first.
+        self.unfinished: defaultdict[int, deque[Access]] = defaultdict(deque)
         self.busy = False
         self.chained = 0  # how many of the waiting tasks the engine has been handed
         self.ended = self.reported = 0  # counts of tasks, so each is also the next handle
         self.last_done: dict[int, tuple[int, int, int]] = {}  # by channel: the frame, the time and the row
         self.sleepers: list[tuple[int, simpy.Event]] = []
         self._current: TaskRecord  # the task that is running, or whose interrupt is being handled
-        self._at_end: Access | None = None
+        self._access: Access  # of that task
         self._jobs: dict[int, Job] = {}  # by task of the plan. Only one runs at a time, so each is used again
         self._handler = CallbackJob(machine.works[self.tasks.interrupt], self._interrupt_handled)
 
@@ -55,9 +48,7 @@ class Driver:
                 "Query a task before creating more",
             )
 
-    def enqueue(
-        self, record: TaskRecord, created_by: int, at_start: Access | None, at_end: Access | None
-    ) -> int:
+    def enqueue(self, record: TaskRecord, created_by: int, access: Access) -> int:
         """Queue a task, and return its handle."""
         records = self.records
         handle = len(records.tasks)
@@ -65,7 +56,7 @@ class Driver:
             self.check_room(1)
             records.peak_queued += 1
         records.tasks.append(record)
-        self.waiting.append((record, created_by, at_start, at_end))
+        self.waiting.append((record, created_by, access))
         if not self.busy:
             self._start_next(record.created_ns, created_by)
             self.machine.dispatcher.dispatch(record.created_ns)
@@ -99,7 +90,7 @@ class Driver:
             (self.busy, self.chained, self.ended - self.reported),
             tuple(unreported),
             tuple(last_done),
-            tuple(now.row(created_by) for _, created_by, _, _ in self.waiting),
+            tuple(now.row(created_by) for _, created_by, _ in self.waiting),
             tuple(handle - self.reported for handle, _ in self.sleepers),
         )
 
@@ -108,10 +99,10 @@ class Driver:
             self.busy = False
             return
         self.busy, self.chained = True, (self.chained or len(self.waiting)) - 1
-        record, created_by, at_start, self._at_end = self.waiting.popleft()
-        self._current, record.start_ns = record, now_ns
-        if at_start is not None:
-            at_start.read()
+        record, created_by, access = self.waiting.popleft()
+        self._current, self._access, record.start_ns = record, access, now_ns
+        if access.compute and record.task == access.operation.tasks[0]:
+            access.read_from_ddr()
         if (job := self._jobs.get(record.task)) is None:
             job = self._jobs[record.task] = CallbackJob(self.machine.works[record.task], self._task_ended)
         job.frame, job.ready_ns, job.after = record.frame, record.created_ns, created_by
@@ -126,8 +117,9 @@ class Driver:
         record.end_ns = now_ns
         self.ended += 1
         self.last_done[record.channel] = record.frame, now_ns, row
-        if self._at_end is not None:
-            self._at_end.write()
+        if record.task == self._access.operation.tasks[-1]:
+            self._access.write_to_ddr()
+            self.unfinished[record.channel].remove(self._access)
         if record.instant or not self.chained:
             job = self._handler
             job.frame, job.ready_ns, job.after = record.frame, now_ns, row

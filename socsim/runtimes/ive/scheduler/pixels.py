@@ -10,7 +10,7 @@ from socsim.engine.machine import Machine
 from socsim.engine.trace import Contents
 from socsim.errors import located
 from socsim.runtimes.ive.plan.model import GRAPH, IvePlan, NodePlan
-from socsim.runtimes.ive.scheduler.calls import Compute
+from socsim.runtimes.ive.scheduler.accesses import Compute
 from socsim.workload.nodes import Ref
 
 
