@@ -84,7 +84,7 @@ class Camera(Device):
 
     def wait_ns(self, now_ns: int) -> int:
         coming = self.coming_tick(now_ns)
-        if self.taken is not None:  # the camera starts at the first call
+        if self.taken is not None and coming > self.next_tick:  # the camera starts at the first call
             room = self.pace.spare_buffers - len(self.filled)
             self.filled.extend(range(self.next_tick, min(coming, self.next_tick + room)))
         self.next_tick = coming if self.filled else coming + 1

@@ -22,6 +22,10 @@ class Inference:
         self.inputs = {name: self._refs(name, "in", node.inputs) for name, node in self.nodes.items()}
         self.outputs = {name: self._refs(name, "out", node.outputs) for name, node in self.nodes.items()}
         self.flushed = {name: self._refs(name, "flush", node.flush) for name, node in self.nodes.items()}
+        self._max_ages: dict[str, int] = {}  # by object
+        for refs in (*self.inputs.values(), *self.outputs.values(), *self.flushed.values()):
+            for name, age in refs:
+                self._max_ages[name] = max(age, self._max_ages.get(name, 0))
         self.declared: dict[str, Shape] = {}
         self.shapes: dict[str, Shape] = {}
         self.calls: dict[str, Call] = {}
@@ -34,12 +38,11 @@ class Inference:
         self._bind_all()
 
     def slots(self, name: str) -> int:
-        sides = (*self.inputs.values(), *self.outputs.values(), *self.flushed.values())
-        return self.data[name].delay or 1 + max(
-            (ref.age for refs in sides for ref in refs if ref.name == name), default=0
-        )
+        return self.data[name].delay or 1 + self._max_ages.get(name, 0)
 
     def _refs(self, node: str, key: str, references: tuple[str, ...]) -> tuple[Ref, ...]:
+        if not references:
+            return ()
         refs = []
         with located(self.document.place("nodes", node, key)):
             for reference in references:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 
 from socsim.data import limits
@@ -67,6 +68,11 @@ class _Program:
                 )
                 self._check_keys(name, node)
         self.inference = Inference(spec, workload.document, self.kernels)
+        self.camera_objects = spec.camera_objects()
+        self.writers: defaultdict[str, list[str]] = defaultdict(list)  # by object
+        for node_name in self.calls:
+            for ref in self.inference.outputs[node_name]:
+                self.writers[ref.name].append(node_name)
         self.objects = {name: self._object(name) for name in self.inference.data}
         for name, each in self.objects.items():
             if each.starts_as:
@@ -82,7 +88,7 @@ class _Program:
         self._check_length(nodes)
         read_mb_s, write_mb_s = video_mb_s(spec, self.chip)
         if self.camera and (period_ns := spec.nodes[self.camera].period_ns):
-            frame_bytes = sum(self.objects[name].layout.shape.size_bytes for name in spec.camera_objects())
+            frame_bytes = sum(self.objects[name].layout.shape.size_bytes for name in self.camera_objects)
             write_mb_s += spec.channels * frame_bytes * 1e3 / period_ns
         channel_bytes = sum(each.layout.size_bytes * each.buffers for each in self.objects.values()) + sum(
             scratch_bytes(node.operation.kernel.name, [self.objects[ref.name].layout for ref in node.inputs])
@@ -139,12 +145,12 @@ class _Program:
         feed = Feed(data, shape, self.spec.channels, self.workload.document.folder, place)
         self.notes += feed.check()
         buffers = slots
-        if name in self.spec.camera_objects():
+        if name in self.camera_objects:
             buffers += (data.buffers or CAMERA_BUFFERS) - 1
         elif data.buffers:
             self.notes.append(f"'buffers' has no effect on '{name}': only a camera has several.")
-        writers = [node for node in self.calls if any(ref.name == name for ref in inference.outputs[node])]
-        fed = name in self.spec.camera_objects() or not writers
+        writers = self.writers[name]
+        fed = name in self.camera_objects or not writers
         if data.source and not fed and all(inference.inputs[node] for node in writers):
             self.notes.append(f"The source of '{name}' has no effect: '{writers[0]}' writes it.")
         return ObjectPlan(layout, slots, buffers, feed, fed, data.starts_as)
@@ -165,7 +171,7 @@ class _Program:
     def _cameras(self) -> tuple[int, ...]:
         if self.camera is None:
             return ()
-        frames = [self.objects[name] for name in self.spec.camera_objects()]
+        frames = [self.objects[name] for name in self.camera_objects]
         spare_buffers = min(each.buffers - each.slots for each in frames)
         node = self.spec.nodes[self.camera]
         with located(self.place("nodes", self.camera)):

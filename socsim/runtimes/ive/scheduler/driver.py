@@ -130,7 +130,7 @@ class Driver:
     def _interrupt_handled(self, now_ns: int, row: int) -> None:
         raised_by = self._current
         self.last_done[raised_by.channel] = raised_by.frame, now_ns, row
-        self.records.interrupts_ns.append((now_ns, now_ns - raised_by.end_ns))
+        self.records.interrupts_ns.extend((now_ns, now_ns - raised_by.end_ns))
         for record in self.records.tasks[self.reported : self.ended]:
             record.reported_ns = now_ns
         self.reported = self.ended

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -48,5 +49,6 @@ class Records:
     tasks: list[TaskRecord] = field(default_factory=list)
     peak_queued: int = 0
     faults: dict[Fault, list[int]] = field(default_factory=dict)  # the frames in which each fault happened
-    interrupts_ns: list[tuple[int, int]] = field(default_factory=list)  # each one's end and duration
+    # Pairs: when an interrupt ended, and its duration.
+    interrupts_ns: array[int] = field(default_factory=lambda: array("q"))
     skipped_cycles: int = 0  # a sweep left out this many repeats of the trace's cycle, just after that cycle
