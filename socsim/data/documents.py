@@ -95,6 +95,10 @@ class Document:
             if not line and prefix in self.lines:
                 line = f":{self.lines[prefix]}"
             prefix = prefix[:-1]
+        if path and path not in self.lines:  # a setting may have made this key, on the way to its own
+            for changed, setting in self.settings.items():
+                if changed[: len(path)] == path and self.lines:
+                    return f"{self.name}: setting {setting}"
         return f"{self.name}{line}" + (f": {'.'.join(map(str, path))}" if path else "")
 
     def with_value(self, path: KeyPath, value: Any, setting: str) -> Document:

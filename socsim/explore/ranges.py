@@ -23,6 +23,7 @@ Holds = Literal["always", "in part", "never"]
 
 # Every run gets ranges, so a large run is shortened for them. Work is counted in executions.
 _WORK_PER_END = 4_000
+_WORK_PER_OVERLOADED_END = 60_000  # its rate follows the load, and a short run may meet another load
 _MAX_WORK_PER_FIGURE = 5_000  # for a larger run, figures are ranked by their loads, without simulation
 _MIN_FRAMES = 40
 _MAX_TRIED, _MAX_NAMED = 4, 3
@@ -65,7 +66,8 @@ class Ranges:
     @cached_property
     def _summaries(self) -> list[Summary]:
         ends: Sequence[End] = ("fast", "slow") if self.doubts else ()
-        plan = self._shortened(_WORK_PER_END)
+        is_paced = all(map(self.run.is_paced, self.run.frames))
+        plan = self._shortened(_WORK_PER_END if is_paced else _WORK_PER_OVERLOADED_END)
         simulated = (self._simulated(at_end(plan, self.doubts, end)) for end in ends)
         return [self.summary, *(each for each in simulated if each)]
 

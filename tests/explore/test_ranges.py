@@ -86,3 +86,10 @@ def test_every_runtime_has_ranges_around_its_own_figures(name):
 def test_a_doubt_is_a_percentage(tmp_path):
     with pytest.raises(InputError, match=r"soc\.yaml.*box_3x3\.doubt is 25, which is not a percentage"):
         socsim.simulate(on_own_soc(tmp_path, "25"))
+
+
+def test_the_range_of_an_overloaded_run_lies_on_both_sides_of_its_rate():
+    """The traffic of its first seconds is heavier than the rest, so a short run is slower at both ends."""
+    result = socsim.simulate(socsim.load("deepstream_cars").with_settings({"reinfer": 0}))
+    low, high = Ranges(result).by_graph()["main"]["fps"]
+    assert low < 0.95 * result.summary()["graphs"]["main"]["fps"] < 0.9 * high

@@ -251,3 +251,8 @@ def test_any_quantity_gives_a_number_or_an_input_error(text):
     ):
         with contextlib.suppress(socsim.InputError):
             assert 0 <= parse(text) < float("inf")
+
+
+def test_an_unknown_key_that_a_setting_made_blames_the_setting():
+    with pytest.raises(socsim.InputError, match=r"setting graphs\.a\.b: unknown key 'graphs'"):
+        socsim.load("deepstream_cars").with_settings({"graphs.a.b": 1})

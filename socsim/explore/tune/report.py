@@ -51,6 +51,12 @@ def verdict_sentences(report: dict[str, Any], tuned: Tuned, goal: Goal) -> list[
     else:
         tried = counted(report["simulations"], "simulation")
         sentences = [f"Best found, not proven: {best} in {tried} for {goal}. A higher --effort tries more."]
+    if isinstance(goal.fps, int | float):
+        sentences += [
+            f"That is the source's rate. '{name}' takes only some of its pictures, so it needs {own.fps:.4g} fps."
+            for name, own in goal.by_graph(run_of(tuned.result).plan.streams).items()
+            if 0 < own.fps < goal.fps
+        ]
     sentences.append(_HOLDS[report["goal_holds"]])
     if not report["changes"]:
         sentences.append("The workload is already set that way.")

@@ -40,6 +40,7 @@ class Element(Declared):
 
     own_thread = False  # it pushes from a thread of its own
     thread_name = ""  # replaces the default name if the pipeline is built in code
+    interleaves_inputs = False  # each input's buffers go on one by one, and are not combined
     obeys_qos = False  # if True, sinks keep its `earliest_ns` up to date
 
     # Set by verify, before `prepare`.

@@ -14,6 +14,7 @@ from socsim.runtimes.gstreamer.buffers import Buffer
 from socsim.runtimes.gstreamer.clock import Clock
 from socsim.runtimes.gstreamer.element import Chain, Element
 from socsim.runtimes.gstreamer.flow import GRAPH
+from socsim.runtimes.gstreamer.losses import StreamLosses
 from socsim.runtimes.gstreamer.numbering import Numbering
 from socsim.runtimes.gstreamer.pads import Pad
 from socsim.runtimes.gstreamer.plan.model import PipelinePlan
@@ -31,7 +32,7 @@ class Pipeline(Guest):
             for pad, each in plan.pools.items()
         }
         self.unfinished: dict[str, None] = {}  # the sinks whose streams have not ended
-        self.lost = [0] * len(plan.streams)
+        self.losses = [StreamLosses(plan, stream) for stream in range(len(plan.streams))]
         self.records = machine.trace.details = Records()
         self.shared: dict[type, Any] = {}  # the shared state of one vendor's elements, by its class
         self.numbering = Numbering(plan, machine.trace, is_recorded=not machine.summary_only)
@@ -49,9 +50,9 @@ class Pipeline(Guest):
         self.records.dropped_by[element.name] += 1
         for stream in element.streams:
             source = self.plan.ends[stream].source
-            if count := sources.count(source) if sources and source is not None else 1:
-                self.lost[stream] += count
-                self.machine.trace.streams[stream].lose(self.machine.now_ns, count)
+            count = sources.count(source) if sources and source is not None else 1
+            if count and (missed := self.losses[stream].add(element, count)):
+                self.machine.trace.streams[stream].lose(self.machine.now_ns, missed)
 
     def upstream_of(self, element: Element) -> list[Element]:
         """Return the upstream elements that are in the same pipeline."""

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from socsim.data.documents import Tree
+from socsim.data.documents import Tree, split_path
 from socsim.data.paths import FilePath
 from socsim.data.validation import KeyPath
 from socsim.errors import InputError
@@ -45,9 +45,15 @@ class Spec(BaseSpec):
     def setting_paths(self, setting: str, tree: Tree) -> list[KeyPath]:
         """`elements.NAME.KEY` needs no entry in the file. A pad may be written `sink_0::xpos` or `sink_0.xpos`."""
         first, _, rest = setting.partition(".")
-        name, _, key = rest.partition(".")
-        if first != "elements" or not key or key.startswith("time."):
+        # A name may hold dots, as in `name=cam.0`.
+        dotted = re.findall(r"""\bname=["']?([^\s"'!]*\.[^\s"'!]+)""", self.pipeline)
+        names = [rest.partition(".")[0], *(each for each in dotted if rest.startswith(f"{each}."))]
+        name = max(names, key=len)
+        key = rest[len(name) + 1 :]
+        if first != "elements" or not key:
             return super().setting_paths(setting, tree)
+        if key.startswith("time."):
+            return [("elements", name, *split_path(key, self.elements.get(name)))]
         if key.count(".") > 1:
             raise InputError(f"'{key}' is not a property", "Write it like elements.queue0.max-size-buffers")
         return [("elements", name, key.replace(".", "::"))]

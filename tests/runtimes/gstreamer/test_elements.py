@@ -189,3 +189,11 @@ def test_every_declaration_is_documented_and_the_reference_is_current():
     assert (FOLDER.parents[2] / "docs" / "elements.md").read_text() == reference() + "\n", (
         "Run 'make generated'"
     )
+
+
+@pytest.mark.parametrize("name", ["cam", "cam.0", "a.b.c"])
+def test_a_setting_finds_an_element_whose_name_has_dots(name):
+    line = f"videotestsrc ! identity name={name} ! fakesink"
+    loaded = socsim.load({"runtime": "gstreamer", "soc": "ideal", "pipeline": line, "frames": 20})
+    summary = socsim.simulate(loaded.with_settings({f"elements.{name}.time": "50ms"})).summary()
+    assert summary["graphs"]["main"]["nodes"][name]["mean_ms"] == 50

@@ -145,7 +145,7 @@ class Sink(Element):
             return
         log = self.machine.trace.streams[self.stream]
         # A mixer's numbers have no gap for frames lost before it, but the search for a steady state needs the gap.
-        number = buffer.number if self.is_finite else log.delivered + self.pipeline.lost[self.stream]
+        number = buffer.number if self.is_finite else log.delivered + self.pipeline.losses[self.stream].total
         log.deliver(number, buffer.born_ns, self.machine.now_ns, thread.after)
         if buffer.pixels:
             self.painted(buffer, buffer.pixels)

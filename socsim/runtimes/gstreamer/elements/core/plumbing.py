@@ -59,6 +59,7 @@ class Funnel(Element):
     all_listed = True
 
     own_thread = True  # the input threads never overlap here, so they count as one
+    interleaves_inputs = True
 
     def flow(self, pad: Pad) -> Flow:
         flows = [each.flow for each in self.inputs]
