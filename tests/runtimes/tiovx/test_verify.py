@@ -156,3 +156,10 @@ def test_too_few_buffers_for_a_cameras_driver_get_a_note():
 def test_a_setting_that_does_nothing_gets_a_note():
     assert "depth and buffers have no effect" in verify(chain("1ms", loop="process")).notes[0]
     assert "TIOVX refuses a count on an input" in verify(chain("1ms", host={"queues": ["d1"]})).notes[0]
+
+
+def test_a_network_with_a_measured_time_says_that_its_own_traffic_is_left_out():
+    timed = socsim.load("adas").with_settings({"frames": 6, "graphs.lanes.nodes.segment.time": "30ms"})
+    given = timed.with_settings({"graphs.lanes.nodes.segment.ddr": {"read": "40MB", "write": "30MB"}})
+    notes = [" ".join(socsim.simulate(each).summary()["notes"]) for each in (timed, given)]
+    assert ["give the node its 'ddr'" in each for each in notes] == [True, False]

@@ -130,6 +130,11 @@ class _Planner:
         task = with_preemption(task, node, inference, self.chip, self.notes)
         if task.network and task.network.fallbacks:
             self.notes.append(task.network.fallback_note())
+        if declared.time and not declared.ddr and inference.is_kernel(node, "nn.infer"):
+            self.notes.append(
+                f"'{node}' has a measured time, so its DDR traffic is only that of its inputs and outputs. "
+                "A network also moves its weights and layers: give the node its 'ddr'."
+            )
         if declared.target and (asked := self.chip.soc.target_name(declared.target)) != task.target:
             self.notes.append(
                 f"{asked} does not have the kernel '{declared.kernel}', so '{node}' falls back to {task.target}."
