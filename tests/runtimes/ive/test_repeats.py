@@ -93,5 +93,12 @@ def test_a_program_with_a_fault_in_every_frame_runs_to_its_end():
     assert summary_of(run)["ive"]["headline"]["faults"] == 50
 
 
+def test_a_fault_that_only_begins_after_some_frames_is_counted():
+    """The timing repeats from the start. Only the buffers show that a fault is coming."""
+    nodes = {"write": {"time": "1ms", "out": ["a"]}, "read": task(**{"in": ["a@-8"]})}
+    run = compare(program(nodes, {"a": {"image": "64x64", "cached": True}}), 50)
+    assert summary_of(run)["ive"]["headline"]["faults"] == 42
+
+
 def test_a_program_with_jitter_runs_to_its_end():
     assert compare(program({"work": task("1ms +- 0.1ms")}), 50).trace.streams[0].delivered == 50
