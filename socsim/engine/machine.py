@@ -34,7 +34,7 @@ class Guest:
         return None
 
     def finish(self) -> None:
-        """Called when no event is left. Raises DeadlockError if some frames are unfinished."""
+        """Called when no event is left, or the run has stopped early. Raises DeadlockError if it is stuck."""
 
 
 class Machine:

@@ -47,9 +47,8 @@ class Program(Guest):
         if any(each.frame == self.frames for each in self._callers):
             return None
         if self.machine.env.peek() == now.now_ns:
-            return (
-                now.now_ns
-            )  # a thread may be about to wake, which no part shows. So this matches no other state
+            # A thread may be about to wake, which no part shows. So return a state that matches no other.
+            return now.now_ns
         # These counts only grow, so a cycle holds no fault and no overtake. Faults are counted over the whole run.
         # After an overtake, a channel may end early, and the others then lose fewer frames than the cycle says.
         faults = sum(map(len, self.driver.records.faults.values()))
@@ -100,13 +99,8 @@ class CpuLock:
 class Channel:
     def __init__(self, program: Program, caller: Caller) -> None:
         plan, pixels = program.plan, program.pixels
-        self.program, self.plan, self.caller, self.pixels, self.cpu = (
-            program,
-            plan,
-            caller,
-            pixels,
-            program.cpu,
-        )
+        self.program, self.plan, self.caller = program, plan, caller
+        self.pixels, self.cpu = pixels, program.cpu
         self.node: NodePlan | None = None  # the one that it is calling. None while it waits for its camera
         self.born_ns = 0  # of its frame
         self.slots = {
