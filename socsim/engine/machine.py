@@ -20,7 +20,7 @@ from socsim.engine.moment import Moment
 from socsim.engine.phases import Clocks
 from socsim.engine.pools import Pool
 from socsim.engine.targets import UNLIMITED, Dispatcher, Target
-from socsim.engine.trace import PoolLog, Trace, UncontendedStep
+from socsim.engine.trace import Cycle, PoolLog, Trace, UncontendedStep
 from socsim.plan.model import Jitter, Pace, Plan, Task
 
 _SEEDS_APART = 2**32  # each phase draws its own random times, so the phases are independent samples
@@ -32,6 +32,10 @@ class Guest:
     def state(self, now: Moment) -> Hashable | None:
         """Return all of its state that affects the rest of the run. None if that is unknown, or if the end is near."""
         return None
+
+    def skip_cycles(self, cycle: Cycle) -> bool:
+        """Called when a run stops early. Return True if it has cut its program short, and needs the end simulated."""
+        return False
 
     def finish(self) -> None:
         """Called when no event is left, or the run has stopped early. Raises DeadlockError if it is stuck."""

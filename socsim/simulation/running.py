@@ -41,6 +41,8 @@ def run_plan(
     if summary_only and trace.cycle and _rest_is_known(machine):
         _finish_running_jobs(machine)
         trace.stopped_early = True
+        if guest.skip_cycles(trace.cycle):
+            machine.env.run()
     else:
         _run_to_the_end(
             machine,
