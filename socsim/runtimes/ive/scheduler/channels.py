@@ -11,7 +11,7 @@ from socsim.engine.devices import Camera
 from socsim.engine.machine import Guest, Machine
 from socsim.engine.moment import Moment
 from socsim.engine.threads import Thread, Waiting
-from socsim.engine.trace import INPUT, TARGET
+from socsim.engine.trace import INPUT, TARGET, Cycle
 from socsim.errors import located
 from socsim.runtimes.ive.plan.model import GRAPH, IvePlan, NodePlan
 from socsim.runtimes.ive.scheduler.accesses import Access
@@ -55,18 +55,16 @@ class Program(Guest):
         overtakes = self.overtakes if self.plan.cameras else 0
         return faults, overtakes, now.states(self.driver, *self.channels)
 
-    def finish(self) -> None:
-        """If the run stopped early, skip whole cycles and run the last frames.
+    def skip_cycles(self, cycle: Cycle) -> bool:
+        """Skip whole cycles, and keep the last frames.
 
         The proc page counts the whole run, and the end differs from the cycle, as the channels finish one by one.
         """
-        trace = self.machine.trace
-        if trace.stopped_early and trace.cycle:
-            frames_left = max(self.frames - 1 - max(each.frame for each in self._callers), 0)
-            cycle_frames = len(trace.cycle.pictures[0])
-            self.driver.records.skipped_cycles = skipped = frames_left // cycle_frames
-            self.frames -= skipped * cycle_frames
-            self.machine.env.run()
+        frames_left = max(self.frames - 1 - max(each.frame for each in self._callers), 0)
+        cycle_frames = len(cycle.pictures[0])
+        self.driver.records.skipped_cycles = skipped = frames_left // cycle_frames
+        self.frames -= skipped * cycle_frames
+        return True
 
 
 class CpuLock:
