@@ -14,7 +14,7 @@ from socsim.data import limits
 from tests import promises
 from tests.random_workloads import BY_RUNTIME
 
-COUNTS = {"tiovx": 75, "ive": 25, "gstreamer": 25, "deepstream": 25}  # at a scale of 1
+COUNTS = {"tiovx": 150, "ive": 50, "gstreamer": 50, "deepstream": 50}  # at a scale of 1
 SLOW_EVERY = 10  # the slow checks are made on every tenth seed
 CLAIMS = {
     promises.settled_figures_hold: "a settled run is within 1% in fps and 5% in latency of a long one",
