@@ -2,53 +2,123 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from statistics import mean
+from typing import Literal
 
+import numpy as np
+
+from socsim.analysis.run import Run
 from socsim.hardware.origins import USUAL_DOUBT
 from socsim.plan.model import Plan, Task
+from socsim.plan.preemption import as_preemptible
 
 End = Literal["fast", "slow"]
 
 _MIN_SHARED_MB_S = 1  # verify requires this much bandwidth beside the constant traffic
+_PREEMPTION_FIELDS = {"copy_mb_s": "copy_mb_s", "layer": "layer_ns", "context": "context_bytes"}  # by key
+_RATES = ("efficiency", "copy_mb_s")  # for these keys, more is faster
 
 
-class Doubt(NamedTuple):
+@dataclass(frozen=True)
+class Doubt(ABC):
     name: str  # a node's name, or the setting for a figure of the SoC
     origin: str
     fast: float  # the factors that give the figure's fast end and its slow end
     slow: float
-    task: int | None = None  # the task, if the figure is a task's time
-    ddr_key: str = ""
+
+    @abstractmethod
+    def scaled(self, plan: Plan, factor: float) -> Plan:
+        """Return the plan with this figure multiplied by the factor."""
+
+    @abstractmethod
+    def weight(self, run: Run) -> float:
+        """Estimate the figure's effect without simulating: the share of the run's time that is in doubt."""
+
+
+@dataclass(frozen=True)
+class _TimeDoubt(Doubt):
+    task: int
+
+    def scaled(self, plan: Plan, factor: float) -> Plan:
+        tasks = list(plan.tasks)
+        tasks[self.task] = tasks[self.task].slowed(factor - 1)
+        return replace(plan, tasks=tuple(tasks))
+
+    def weight(self, run: Run) -> float:
+        """A nearly full target counts more: it decides the rate."""
+        load = float(run.loads.engine_ns[:, self.task].sum())
+        is_full = run.target_loads[run.plan.tasks[self.task].target] * self.slow > 1
+        return load * (self.slow - 1) + (load if is_full else 0)
+
+
+@dataclass(frozen=True)
+class _DdrDoubt(Doubt):
+    key: str
+
+    def scaled(self, plan: Plan, factor: float) -> Plan:
+        soc = plan.chip.soc
+        ddr = soc.ddr.model_copy(update={self.key: factor * getattr(soc.ddr, self.key)})
+        least = (plan.constant_read_mb_s + plan.constant_write_mb_s + _MIN_SHARED_MB_S) / ddr.peak_mb_s
+        ddr = ddr.model_copy(update={"efficiency": min(max(ddr.efficiency, least), 1)})
+        return replace(plan, chip=replace(plan.chip, soc=soc.model_copy(update={"ddr": ddr})))
+
+    def weight(self, run: Run) -> float:
+        return float(run.loads.stall_ns.sum()) + (run.ddr_load**4 if self.key == "efficiency" else 0)
+
+
+@dataclass(frozen=True)
+class _PreemptionDoubt(Doubt):
+    key: str
+    tasks: tuple[int, ...]  # those whose yield points depend on the figure
+
+    def scaled(self, plan: Plan, factor: float) -> Plan:
+        tasks, field = list(plan.tasks), _PREEMPTION_FIELDS[self.key]
+        for index in self.tasks:
+            yielding = tasks[index].yielding
+            assert yielding
+            value = factor * getattr(yielding.figures, field)
+            update = {field: round(value) if self.key == "context" else value}
+            figures = yielding.figures.model_copy(update=update)
+            tasks[index] = as_preemptible(tasks[index], yielding._replace(figures=figures))
+        return replace(plan, tasks=tuple(tasks))
+
+    def weight(self, run: Run) -> float:
+        """Each preemption waits half a layer on average, and copies a context twice."""
+        share = 0.0
+        for index in self.tasks:
+            task = run.plan.tasks[index]
+            assert task.yielding
+            copies_ns = [each.context_ns for step in task.steps for each in step.yields or ()]
+            cost_ns = (
+                task.yielding.figures.layer_ns / 2 if self.key == "layer" else 2 * mean(copies_ns or [0])
+            )
+            arrivals_per_ns = (
+                np.isin(run.rows["task"], _rivals(run.plan, task)).sum() / run.rows["end_ns"][-1]
+            )
+            share += float(arrivals_per_ns * run.loads.engine_ns[:, index].sum() * cost_ns)
+        return share * (max(self.fast, self.slow) - 1)
 
 
 def doubts_of(plan: Plan) -> list[Doubt]:
     """List the uncertain figures. A time that the workload gives counts as certain."""
-    several = len({task.graph for task in plan.tasks}) > 1
-    found = []
-    for index, task in enumerate(plan.tasks):
-        if task.role not in ("sleep", "setup") and (ends := _ends(plan, task)) != (1, 1):
-            name = f"{task.graph}/{task.name}" if several else task.name
-            found.append(Doubt(name, task.origin, *ends, index))
-    return [*found, *_ddr_doubts(plan)]
+    return [*_time_doubts(plan), *_ddr_doubts(plan), *_preemption_doubts(plan)]
 
 
 def at_end(plan: Plan, doubts: Iterable[Doubt], end: End) -> Plan:
     """Return the plan with these figures at their fast or their slow end."""
-    tasks, ddr = list(plan.tasks), plan.chip.soc.ddr
     for doubt in doubts:
-        factor = getattr(doubt, end)
-        if doubt.task is not None:
-            tasks[doubt.task] = tasks[doubt.task].slowed(factor - 1)
-        else:
-            ddr = ddr.model_copy(update={doubt.ddr_key: factor * getattr(ddr, doubt.ddr_key)})
-    if ddr is plan.chip.soc.ddr:
-        return replace(plan, tasks=tuple(tasks))
-    least = (plan.constant_read_mb_s + plan.constant_write_mb_s + _MIN_SHARED_MB_S) / ddr.peak_mb_s
-    ddr = ddr.model_copy(update={"efficiency": min(max(ddr.efficiency, least), 1)})
-    chip = replace(plan.chip, soc=plan.chip.soc.model_copy(update={"ddr": ddr}))
-    return replace(plan, tasks=tuple(tasks), chip=chip)
+        plan = doubt.scaled(plan, getattr(doubt, end))
+    return plan
+
+
+def _time_doubts(plan: Plan) -> Iterator[Doubt]:
+    several = len({task.graph for task in plan.tasks}) > 1
+    for index, task in enumerate(plan.tasks):
+        if task.role not in ("sleep", "setup") and (ends := _ends(plan, task)) != (1, 1):
+            yield _TimeDoubt(f"{task.graph}/{task.name}" if several else task.name, task.origin, *ends, index)
 
 
 def _ends(plan: Plan, task: Task) -> tuple[float, float]:
@@ -71,12 +141,39 @@ def _ends(plan: Plan, task: Task) -> tuple[float, float]:
 
 
 def _ddr_doubts(plan: Plan) -> Iterator[Doubt]:
-    soc, origins = plan.chip.soc, plan.chip.origins
-    if soc.ddr.rate_mt_s is None:
-        return
-    if (origin := origins.get(("ddr", "efficiency"))) and origin.doubt:
-        yield Doubt(
-            "soc.ddr.efficiency", origin.kind, 1 + origin.doubt, 1 / (1 + origin.doubt), None, "efficiency"
-        )
-    if (origin := origins.get(("ddr", "delay"))) and origin.doubt:
-        yield Doubt("soc.ddr.delay", origin.kind, 1 / (1 + origin.doubt), 1 + origin.doubt, None, "delay")
+    if plan.chip.soc.ddr.rate_mt_s is not None:
+        for key in ("efficiency", "delay"):
+            if found := _soc_figure(plan, "ddr", key):
+                yield _DdrDoubt(*found, key)
+
+
+def _preemption_doubts(plan: Plan) -> Iterator[Doubt]:
+    """A node that has only a time uses all three figures. A real network has its own layers and contexts."""
+    users: dict[tuple[str, str], list[int]] = {}  # by engine and key
+    for index, task in enumerate(plan.tasks):
+        if task.yielding and _rivals(plan, task):
+            own_keys = ["copy_mb_s"] if any(step.yields for step in task.steps) else []
+            for key in own_keys if task.yielding.network else _PREEMPTION_FIELDS:
+                users.setdefault((task.yielding.engine, key), []).append(index)
+    for (engine, key), tasks in users.items():
+        if found := _soc_figure(plan, "engines", engine, "preemption", key):
+            yield _PreemptionDoubt(*found, key, tuple(tasks))
+
+
+def _rivals(plan: Plan, task: Task) -> list[int]:
+    """Return the tasks that may preempt this one."""
+    targets = plan.chip.soc.targets
+    own = targets[task.placed_on]
+    above = {
+        name for name, each in targets.items() if each.engine == own.engine and each.priority > own.priority
+    }
+    return [index for index, each in enumerate(plan.tasks) if each.placed_on in above]
+
+
+def _soc_figure(plan: Plan, *path: str) -> tuple[str, str, float, float] | None:
+    """Return the fields of a Doubt for one figure of the SoC. None if the figure is certain."""
+    if not ((origin := plan.chip.origins.get(path)) and origin.doubt):
+        return None
+    less, more = 1 / (1 + origin.doubt), 1 + origin.doubt
+    fast, slow = (more, less) if path[-1] in _RATES else (less, more)
+    return ".".join(("soc", *path)), origin.kind, fast, slow

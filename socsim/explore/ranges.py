@@ -47,17 +47,17 @@ class Ranges:
 
     def effects(self) -> list[dict[str, Any]]:
         """Rank the uncertain figures by one-at-a-time sensitivity: by their effect on the rate, then on the latency."""
-        likeliest = sorted(self.doubts, key=self._weight, reverse=True)[:_MAX_TRIED]
+        likeliest = sorted(self.doubts, key=lambda each: each.weight(self.run), reverse=True)[:_MAX_TRIED]
         short = self._shortened(0)
         if not likeliest or self._work_of(short) > _MAX_WORK_PER_FIGURE:
-            return [_described(each) for each in likeliest[:_MAX_NAMED] if self._weight(each)]
+            return [_described(each) for each in likeliest[:_MAX_NAMED] if each.weight(self.run)]
         before = self._simulated(short, every_phase=False)
         moved = []
         for doubt in likeliest:
             after = self._simulated(at_end(short, [doubt], "slow"), every_phase=False)
             rate, latency = _shift(before, after) if before and after else (0, 0)
             if self.run.other_phases:  # at one phase, a display hides a delay or turns it into a whole period
-                latency = self._weight(doubt)
+                latency = doubt.weight(self.run)
             if rate or latency:
                 moved.append(((rate, latency), doubt))
         moved.sort(key=lambda each: each[0], reverse=True)
@@ -90,18 +90,6 @@ class Ranges:
         if "deadline" in figures[0]:
             found["meets_deadline"] = _verdict([not each["deadline"]["missed_frames"] for each in figures])
         return found
-
-    def _weight(self, doubt: Doubt) -> float:
-        """Estimate a figure's effect from its uncertain load.
-
-        A nearly full target counts more: it decides the rate.
-        """
-        run = self.run
-        if doubt.task is None:
-            return float(run.loads.stall_ns.sum()) + (run.ddr_load**4 if doubt.ddr_key == "efficiency" else 0)
-        load = float(run.loads.engine_ns[:, doubt.task].sum())
-        is_full = run.target_loads[self.plan.tasks[doubt.task].target] * doubt.slow > 1
-        return load * (doubt.slow - 1) + (load if is_full else 0)
 
     def _work_of(self, plan: Plan) -> float:
         return self.run.trace.rows * (1 + len(self.run.other_phases)) * plan.frames / self.plan.frames

@@ -19,6 +19,7 @@ from socsim.workload.loading import Workload
 
 if TYPE_CHECKING:
     from socsim.plan.networks import NetworkPrice
+    from socsim.plan.preemption import Yielding
 
 _MAX_DRAWS = 60_000
 
@@ -118,6 +119,7 @@ class Task:
     cost_key: str = ""  # the entry in its engine's `kernels` that priced it, if one did
     thread: str = ""  # the host thread that is blocked while this runs on another target
     network: NetworkPrice | None = field(default=None, repr=False, compare=False)  # if its time is predicted
+    yielding: Yielding | None = field(default=None, repr=False, compare=False)  # if it yields between layers
     stretch: float = 1  # scales the steps that the runtime gives for each execution
     every: int = 1  # it runs in one frame of this many
     part_of: str = ""  # the workload's node, if it is split into several tasks

@@ -21,7 +21,24 @@ class Layer(NamedTuple):
     is_here: bool = True  # false if it falls back to another engine
 
 
-def layers_of(task: Task, network: NetworkPrice | None, figures: Preemption, copies: int) -> list[Layer]:
+class Yielding(NamedTuple):
+    """What a task's yield points are chosen from."""
+
+    engine: str
+    network: NetworkPrice | None  # None for a node that has only a time
+    copies: int
+    figures: Preemption
+    max_delay_ns: float
+
+
+def as_preemptible(task: Task, yielding: Yielding) -> Task:
+    """Return the task with its yield points. It keeps `yielding`, so that a range can choose them again."""
+    engine, network, copies, figures, max_delay_ns = yielding
+    layers = _layers_of(task, network, figures, copies)
+    return replace(with_yields(task, engine, layers, copies, figures, max_delay_ns), yielding=yielding)
+
+
+def _layers_of(task: Task, network: NetworkPrice | None, figures: Preemption, copies: int) -> list[Layer]:
     """Return the layers of one call. A measured time is split over the network's layers, or else equal ones."""
     time_ns = sum(step.duration_ns for step in task.steps) / copies
     if network is None:

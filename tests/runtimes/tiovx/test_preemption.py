@@ -1,11 +1,13 @@
 import pytest
 
 import socsim
+from socsim.explore.doubts import doubts_of
 from socsim.hardware.soc import Preemption
 from socsim.plan.model import Step, Task
 from socsim.plan.preemption import Layer, with_yields
 from socsim.simulation.quick import quick_summary
 from socsim.simulation.result import run_of
+from socsim.simulation.verify import verify
 
 # A context takes 1 ms each way.
 FIGURES = {"copy_mb_s": 1000, "layer": "4ms", "context": "1MB"}
@@ -98,3 +100,60 @@ def test_a_delay_with_no_effect_is_noted():
 def test_a_sweep_that_stops_at_a_repeat_agrees_with_the_whole_run():
     workload = interrupted({"time": "12ms"}, frames=100, depth=2)
     assert quick_summary(workload) == socsim.simulate(workload).summary()
+
+
+def with_assumed(key, workload):
+    figures = FIGURES | {key: {"value": FIGURES[key], "assumed": "a guess", "doubt": "100%"}}
+    return workload | {"soc_settings": workload["soc_settings"] | {"engines.c7x_1.preemption": figures}}
+
+
+@pytest.mark.parametrize(
+    ("key", "high_ms"),
+    [
+        ("copy_mb_s", [3 + 0.5 + 2, 3 + 2 + 2]),
+        ("context", [3 + 0.5 + 2, 3 + 2 + 2]),
+        ("layer", [1 + 1 + 2, 7 + 1 + 2]),
+    ],
+)
+def test_the_range_covers_the_doubt_of_preemption(key, high_ms):
+    """`high` comes at 1 ms, waits for the layer's end and the saving of the context, and works for 2 ms."""
+    workload = with_assumed(key, interrupted({"time": "16ms"}, after="1ms"))
+    workload["data"]["done"] = {"bytes": 1}
+    workload["nodes"]["high"]["out"] = ["done"]
+    workload["nodes"]["last"] = {"time": "30ms", "target": "MPU_1", "in": ["done"]}
+    found = socsim.explain(socsim.simulate(workload))
+    assert found["ranges"]["main"]["latency_ms"] == pytest.approx(
+        [1 + each + 30 for each in high_ms], abs=0.01
+    )
+    assert f"soc.engines.c7x_1.preemption.{key}" in found["measure_first"]
+
+
+def test_a_deadline_that_rests_on_an_assumed_copy_holds_only_in_part():
+    workload = with_assumed("copy_mb_s", interrupted({"time": "16ms"}, deadline="21ms"))
+    result = socsim.simulate(workload)
+    assert not result.summary()["graphs"]["main"]["deadline"]["missed_frames"]
+    assert socsim.explain(result)["ranges"]["main"]["meets_deadline"] == "in part"
+
+
+def preemption_doubts(workload):
+    return [each.name.rpartition(".")[2] for each in doubts_of(verify(workload)) if "preemption" in each.name]
+
+
+def test_only_the_figures_of_preemption_that_a_run_uses_are_in_doubt():
+    def bundled(low):
+        return interrupted(low) | {"soc_settings": {}}
+
+    assert preemption_doubts(bundled({"time": "12ms"})) == ["copy_mb_s", "layer", "context"]
+    assert preemption_doubts(bundled(NETWORK | {"max_pre_empt_delay": "1ms"})) == ["copy_mb_s"]
+    assert preemption_doubts(bundled(NETWORK)) == []  # it never yields
+    alone = bundled({"time": "12ms"})
+    alone["nodes"]["high"]["target"] = "DSP1"
+    assert preemption_doubts(alone) == []
+    assert preemption_doubts(interrupted({"time": "12ms"})) == []  # the workload gives them
+
+
+@pytest.mark.parametrize("low", [{"time": "12ms", "every": 2}, NETWORK | {"max_pre_empt_delay": "1ms"}])
+def test_choosing_the_yield_points_again_with_the_same_figures_changes_nothing(low):
+    plan = verify(interrupted(low) | {"soc_settings": {}})
+    again = [each.scaled(plan, 1).tasks for each in doubts_of(plan) if "preemption" in each.name]
+    assert again and all(tasks == plan.tasks for tasks in again)

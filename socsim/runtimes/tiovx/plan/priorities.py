@@ -9,7 +9,7 @@ from socsim.hardware.loading import Chip
 from socsim.plan.costs import predicts_network
 from socsim.plan.model import Task
 from socsim.plan.networks.nodes import price_call
-from socsim.plan.preemption import layers_of, with_yields
+from socsim.plan.preemption import Yielding, as_preemptible
 from socsim.runtimes.tiovx.plan.inference import Inference
 
 
@@ -48,7 +48,5 @@ def with_preemption(task: Task, name: str, inference: Inference, chip: Chip, not
             "max_pre_empt_delay has no limit. Give it one, such as 'max_pre_empt_delay: 2ms'."
         )
     default_ns = math.inf if network else 0
-    layers = layers_of(task, network, figures, copies)
-    return with_yields(
-        task, target.engine, layers, copies, figures, default_ns if delay_ns is None else delay_ns
-    )
+    max_delay_ns = default_ns if delay_ns is None else delay_ns
+    return as_preemptible(task, Yielding(target.engine, network, copies, figures, max_delay_ns))
