@@ -139,6 +139,8 @@ class Trace:
         self.reasons = [Reason("input"), Reason("target"), Reason("depth"), Reason("host")]
         self.awaited: dict[int, str] = {}  # by reason
         self.renumber: Callable[[Array], Array] | None = None  # a runtime's own rule for `frames`
+        # For each row, the name of what counts its frames. Without this, each graph counts its own.
+        self.counters: Callable[[Array], list[str]] | None = None
         self.rows = 0  # executions so far, kept or not
         self.execution_log = bytearray()
         self.span_log = bytearray()

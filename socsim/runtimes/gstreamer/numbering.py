@@ -9,6 +9,7 @@ from __future__ import annotations
 from array import array
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,7 +26,10 @@ Numbered = tuple[Pad, int]
 
 
 class Numbering:
-    """Records which input buffers went into which output buffer, for as long as the trace keeps executions."""
+    """Records which input buffers went into which output buffer, for as long as the trace keeps executions.
+
+    Ask for frames only when the run is over.
+    """
 
     def __init__(self, plan: PipelinePlan, trace: Trace, is_recorded: bool) -> None:
         self.plan, self.trace = plan, trace
@@ -47,23 +51,34 @@ class Numbering:
         """Return the frame of each of the trace's first rows. A batch, or a mixer's output, is one frame."""
         if not self._pairs and len(self._shared_rows) <= 1:
             return rows["frame"]
-        origins = self._origins()
-        frame_of, counting = self._search(origins)
+        frame_of, counter_of = self._links
+        return np.array(
+            [
+                NO_FRAME
+                if pad is None
+                else frame_of.get((pad, number), number if counter_of.get(pad) is pad else NO_FRAME)
+                for pad, number in zip(self._pads(rows), rows["frame"].tolist(), strict=True)
+            ],
+            np.int64,
+        )
+
+    def counters(self, rows: Array) -> list[str]:
+        """Return the element that counts each row's frames. Parts of a pipeline that never meet have one each."""
+        names: dict[Pad | None, str] = {pad: counter.element for pad, counter in self._links[1].items()}
+        first = next(iter(names.values()))  # for work that is part of no frame
+        return [names.get(pad, first) for pad in self._pads(rows)]
+
+    def _pads(self, rows: Array) -> list[Pad | None]:
+        """For each row, the output pad that gave its buffer its number."""
+        origins = self._origins
         pads: list[Pad | None] = [origins[self.plan.task_pads[task]] for task in rows["task"].tolist()]
         for pad, own_rows in self._shared_rows.items():
             for row in own_rows:
                 if row < len(pads):
                     pads[row] = pad and origins[pad]
-        return np.array(
-            [
-                NO_FRAME
-                if pad is None
-                else frame_of.get((pad, number), number if pad in counting else NO_FRAME)
-                for pad, number in zip(pads, rows["frame"].tolist(), strict=True)
-            ],
-            np.int64,
-        )
+        return pads
 
+    @cached_property
     def _origins(self) -> dict[Pad, Pad]:
         """For each pad, the output pad that gave its buffers their numbers."""
         renumbering = {output for _, output in self._pairs}
@@ -89,11 +104,13 @@ class Numbering:
                 pad = origins[inputs[0]]
             yield pad
 
-    def _search(self, origins: dict[Pad, Pad]) -> tuple[dict[Numbered, int], set[Pad]]:
-        """Return the frame of each linked buffer, and the pads whose numbers are the frames.
+    @cached_property
+    def _links(self) -> tuple[dict[Numbered, int], dict[Pad, Pad]]:
+        """The frame of each linked buffer; and for each pad, the pad whose numbers are its frames.
 
         A breadth-first search from all the buffers of such a pad gives every other buffer the nearest one's number.
         """
+        origins = self._origins
         neighbours: defaultdict[Numbered, list[Numbered]] = defaultdict(list)
         for (input_pad, output_pad), numbers in self._pairs.items():
             for input_number, output_number in zip(numbers[::2], numbers[1::2], strict=True):
@@ -101,17 +118,18 @@ class Numbering:
                 neighbours[one].append(other)
                 neighbours[other].append(one)
         frame_of: dict[Numbered, int] = {}
-        counting = set()
+        counter_of: dict[Pad, Pad] = {}
         for pad in dict.fromkeys(self._counting_pads(origins)):
             waiting = deque(each for each in neighbours if each[0] is pad)
             if any(each in frame_of for each in waiting):
                 continue  # it is connected to the pad of an earlier sink
-            counting.add(pad)
+            counter_of[pad] = pad
             frame_of |= {each: each[1] for each in waiting}
             while waiting:
                 buffer = waiting.popleft()
                 for each in neighbours[buffer]:
                     if each not in frame_of:
                         frame_of[each] = frame_of[buffer]
+                        counter_of.setdefault(each[0], pad)
                         waiting.append(each)
-        return frame_of, counting
+        return frame_of, counter_of

@@ -36,7 +36,7 @@ class Pipeline(Guest):
         self.records = machine.trace.details = Records()
         self.shared: dict[type, Any] = {}  # the shared state of one vendor's elements, by its class
         self.numbering = Numbering(plan, machine.trace, is_recorded=not machine.summary_only)
-        machine.trace.renumber = self.numbering.frames
+        machine.trace.renumber, machine.trace.counters = self.numbering.frames, self.numbering.counters
         self.elements = {name: copy.copy(each) for name, each in plan.elements.items()}
         self.chains = {pad: _chain_of(each) for each in self.elements.values() for pad in each.inputs}
         for element in self.elements.values():

@@ -25,6 +25,7 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
     # These waited for a timer that their input started, such as a poll.
     is_timed = (rows["reason"] == INPUT) & (excerpt.causes == NO_ROW) & (rows["after"] != NO_ROW)
     pauses = pauses_of(rows, run.spans)[:MAX_PAUSES]
+    counters, counter_of = _counters(excerpt)
     return {
         "end_ns": excerpt.end_ns,
         "opening_ns": opening_window(run)[1],
@@ -33,7 +34,6 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
         "targets": [{"name": name, "load": run.target_loads[name]} for name in excerpt.targets],
         "tasks": [
             {
-                "graph": task.graph,
                 "name": task.name,
                 "target": target,
                 "thread": excerpt.targets.index(task.thread) if task.thread else None,
@@ -42,6 +42,7 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
             }
             for task, target in zip(excerpt.tasks, excerpt.target_of, strict=True)
         ],
+        "counters": counters,
         "reasons": [
             {**reason._asdict(), "awaited": run.trace.awaited.get(index)}
             for index, reason in enumerate((*run.trace.reasons, Reason("timer")))
@@ -49,6 +50,7 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
         "executions": {
             **{key: rows[key].tolist() for key in ("task", "blocked_ns", "message_ns")},
             "frame": run.trace.frames(rows).tolist(),
+            "counter": counter_of,
             "reason": np.where(is_timed, len(run.trace.reasons), rows["reason"]).tolist(),
             "end_step_ns": np.diff(rows["end_ns"], prepend=0).tolist(),
             "duration_ns": (rows["end_ns"] - rows["start_ns"]).tolist(),
@@ -72,6 +74,18 @@ def timeline_data(excerpt: Excerpt) -> dict[str, Any]:
             for pool, steps in excerpt.buffers_in_use()[:MAX_POOLS]
         ],
     }
+
+
+def _counters(excerpt: Excerpt) -> tuple[list[str], list[int]]:
+    """Return the names of all that count their own frames, and each row's index among them."""
+    if rule := excerpt.run.trace.counters:
+        by_row = rule(excerpt.rows)
+        names = sorted(set(by_row))
+    else:
+        by_row = [excerpt.tasks[task].graph for task in excerpt.rows["task"].tolist()]
+        names = list(dict.fromkeys(task.graph for task in excerpt.tasks))
+    index = {name: place for place, name in enumerate(names)}
+    return names, [index[name] for name in by_row]
 
 
 def _series(steps: StepFunction) -> dict[str, list[int]]:

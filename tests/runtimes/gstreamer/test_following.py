@@ -35,11 +35,24 @@ RENUMBERING = {
     ),
     "overloaded muxer": OVERLOADED,
 }
+MUXED = "nvarguscamerasrc ! {} nvstreammux name={} width=640 height=480 ! fakesink async=false"
+SEPARATE = {
+    "two lines": workload(f"{LIVE} ! {work(2)} ! fakesink {SLOW} ! {work(3)} ! fakesink"),
+    "a mixer and a line": workload(
+        f"{LIVE} ! c. {LIVE} ! c. compositor name=c ! {work(2)} ! fakesink {SLOW} ! {work(3)} ! fakesink"
+    ),
+    "two muxers": workload(
+        MUXED.format(TO_MUXER.format(30, 0), "m")
+        + " "
+        + MUXED.format(TO_MUXER.format(10, 0).replace("m.sink", "n.sink"), "n"),
+        soc="jetson_agx_orin",
+    ),
+}
 
 
 @cache
 def result(name):
-    return socsim.simulate(RENUMBERING[name])
+    return socsim.simulate((RENUMBERING | SEPARATE)[name])
 
 
 def run(name):
@@ -59,6 +72,21 @@ def test_the_steps_of_a_frame_span_no_more_than_the_worst_latency(name):
     # A source works on a frame before the frame is born, and the drivers work on it after it is delivered.
     limit_ns = worst_ns + 5_000_000
     assert longest_frame_ns(rows, trace.frames(rows)) <= limit_ns < longest_frame_ns(rows, rows["frame"])
+
+
+@pytest.mark.parametrize("name", RENUMBERING)
+def test_a_connected_pipeline_counts_its_frames_once(name):
+    assert len(set(run(name).trace.counters(run(name).rows))) == 1
+
+
+@pytest.mark.parametrize("name", SEPARATE)
+def test_parts_that_never_meet_count_their_frames_apart(name):
+    rows, trace = run(name).rows, run(name).trace
+    frames, counters = trace.frames(rows), np.array(trace.counters(rows))
+    parts = [counters == each for each in set(counters)]
+    assert len(parts) == 2
+    assert max(longest_frame_ns(rows[own], frames[own]) for own in parts) < 250e6
+    assert longest_frame_ns(rows, frames) > 1e9
 
 
 def test_a_batch_has_the_decodes_of_its_own_frames():

@@ -204,6 +204,22 @@ def test_a_preempted_node_shows_where_it_did_not_run(open_page, tmp_path):
     expect(page.locator("#tip")).to_contain_text("preempted or waited for its engine for 4.0")
 
 
+def test_a_followed_frame_stays_in_its_own_part_of_a_pipeline(open_page, tmp_path):
+    caps = "video/x-raw,format=NV12,width=64,height=48,framerate={}/1"
+    line = " ".join(
+        f"videotestsrc name={name} is-live=true ! {caps.format(fps)} ! identity name={name}_work sleep-time=3000 "
+        "! fakesink"
+        for name, fps in (("fast", 25), ("slow", 10))
+    )
+    page = open_page(
+        report_of({"runtime": "gstreamer", "soc": "ideal", "pipeline": line}, tmp_path, frames=30)
+    )
+    page.select_option("#follow-graph", "slow")
+    page.fill("#follow-frame", "5")
+    expect(page.locator("#followed")).to_contain_text("Following frame 5 of slow: 3.0")
+    expect(page.locator("#followed")).not_to_contain_text("fast")
+
+
 def test_a_node_that_waits_for_another_target_of_its_core_does_not_blame_its_thread(open_page, tmp_path):
     page = open_page(write_report(showing.shown(socsim.simulate("adas", frames=6)), tmp_path / "report.html"))
     page.select_option("#follow-graph", "lanes")

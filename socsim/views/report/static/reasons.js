@@ -47,6 +47,6 @@ function explain(run, execution, mention) {
 }
 
 function executionName(run, execution, beside) {
-  const sameFrame = beside && beside.frame === execution.frame && beside.task.graph === execution.task.graph;
+  const sameFrame = beside && beside.frame === execution.frame && beside.counter === execution.counter;
   return `'${execution.task.name}'${sameFrame ? "" : ` (${run.frameName(execution)})`}`;
 }

@@ -9,7 +9,7 @@ class Run {
     this.steadyMs = data.steady_ns * MS_PER_NS;
     this.targets = data.targets.map((target) => ({ ...target, executions: [] }));
     this.tasks = data.tasks.map((task) => ({ ...task, target: this.targets[task.target], thread: this.targets[task.thread] }));
-    this.graphs = [...new Set(this.tasks.map((task) => task.graph))];
+    this.counters = data.counters; // each counts its own frames: a graph, or a separate part of a pipeline
     this.executions = [];
     this.unpack(data.executions, data.reasons);
     this.addPauses(data.pauses);
@@ -39,6 +39,7 @@ class Run {
       const execution = {
         task: this.tasks[task],
         frame: columns.frame[row],
+        counter: this.counters[columns.counter[row]],
         readyMs: (startNs - waitNs) * MS_PER_NS,
         startMs: startNs * MS_PER_NS,
         endMs: endNs * MS_PER_NS,
@@ -80,14 +81,14 @@ class Run {
   }
 
   /** One frame's executions, in the order of their starts. */
-  frame(graph, frame) {
-    const own = this.executions.filter((each) => each.frame === frame && each.task.graph === graph && each.task.role !== "setup");
+  frame(counter, frame) {
+    const own = this.executions.filter((each) => each.frame === frame && each.counter === counter && each.task.role !== "setup");
     return own.sort((one, other) => one.startMs - other.startMs);
   }
 
-  frameName({ task, frame }) {
+  frameName({ task, frame, counter }) {
     if (task.role === "setup") return "outside the frames";
     if (frame < 0) return "a frame that went no further";
-    return this.graphs.length > 1 ? `frame ${frame} of ${task.graph}` : `frame ${frame}`;
+    return this.counters.length > 1 ? `frame ${frame} of ${counter}` : `frame ${frame}`;
   }
 }

@@ -10,19 +10,19 @@ const openingMs = () => run.openingMs * Math.min(1, Math.max(0.4, gantt.view.wid
 
 /** Puts another run in the chart. The view and the followed frame stay. */
 function showRun(data) {
-  const graph = run.graphs[byId("follow-graph").selectedIndex];
+  const counter = run.counters[byId("follow-graph").selectedIndex];
   run = new Run(data);
   gantt.load(run);
   fillControls();
   const frame = byId("follow-frame").valueAsNumber;
-  if (run.graphs.includes(graph) && !Number.isNaN(frame)) listSteps(graph, frame);
+  if (run.counters.includes(counter) && !Number.isNaN(frame)) listSteps(counter, frame);
   else stopFollowing();
 }
 
 function fillControls() {
   byId("show-steady").disabled = run.steadyMs >= run.endMs;
-  byId("follow-graph").replaceChildren(...run.graphs.map((graph) => element("option", {}, graph)));
-  byId("follow-graph").hidden = run.graphs.length < 2;
+  byId("follow-graph").replaceChildren(...run.counters.map((counter) => element("option", {}, counter)));
+  byId("follow-graph").hidden = run.counters.length < 2;
 }
 
 function hoverTimeline(event, chart = gantt) {
@@ -47,15 +47,15 @@ function hoverTimeline(event, chart = gantt) {
   }
 }
 
-function follow(graph, frame, chosen = null) {
-  const steps = listSteps(graph, frame, chosen);
+function follow(counter, frame, chosen = null) {
+  const steps = listSteps(counter, frame, chosen);
   if (steps.length) bringIntoView(...extentMs(steps), chosen);
 }
 
 /** Marks a frame's executions in the chart, lists them under it, and returns them. */
-function listSteps(graph, frame, chosen = null) {
-  const steps = frame < 0 && chosen ? [chosen] : run.frame(graph, frame);
-  byId("follow-graph").selectedIndex = run.graphs.indexOf(graph);
+function listSteps(counter, frame, chosen = null) {
+  const steps = frame < 0 && chosen ? [chosen] : run.frame(counter, frame);
+  byId("follow-graph").selectedIndex = run.counters.indexOf(counter);
   byId("follow-frame").value = frame < 0 ? "" : frame;
   byId("follow-clear").disabled = false;
   gantt.follow(steps);
@@ -99,7 +99,7 @@ function stepRow(step, isChosen) {
   const link = (other) => {
     if (other.task.role === "setup") return executionName(run, other, other);
     const onclick = () => {
-      follow(other.task.graph, other.frame, other);
+      follow(other.counter, other.frame, other);
       byId("followed").querySelector("header button")?.focus({ preventScroll: true });
     };
     return element("button", { type: "button", className: "link", onclick }, executionName(run, other, step));
@@ -125,7 +125,7 @@ function stopFollowing() {
 function followTyped() {
   const frame = byId("follow-frame").valueAsNumber;
   if (Number.isNaN(frame)) stopFollowing();
-  else follow(run.graphs[byId("follow-graph").selectedIndex], frame);
+  else follow(run.counters[byId("follow-graph").selectedIndex], frame);
 }
 
 function zoom(factor) {
@@ -136,7 +136,7 @@ function zoom(factor) {
 
 watchPointer(byId("gantt-plot"), hoverTimeline, (event) => {
   const { execution } = gantt.under(event);
-  if (execution && execution.task.role !== "setup") follow(execution.task.graph, execution.frame, execution);
+  if (execution && execution.task.role !== "setup") follow(execution.counter, execution.frame, execution);
   else stopFollowing();
 });
 zoomOfChart.set(byId("gantt-plot"), zoom);
