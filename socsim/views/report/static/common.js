@@ -21,6 +21,19 @@ function number(value, digits = 2) {
   return (numberFormats[digits] ??= new Intl.NumberFormat("en-US", options)).format(value);
 }
 
+/** Returns a function that runs `action` once after the present script, however often it was called. */
+function coalesced(action) {
+  let isPending = false;
+  return () => {
+    if (isPending) return;
+    isPending = true;
+    queueMicrotask(() => {
+      isPending = false;
+      action();
+    });
+  };
+}
+
 /** Shows a tooltip beside the pointer. With no title, hides it. */
 function showTip(event, title, ...lines) {
   const tip = byId("tip");

@@ -22,8 +22,9 @@ const widthInLetters = (text) => text.length + (text.match(/[\u2e80-\ud7af]/g)?.
  * depends on the chart's size, not on the run's length.
  */
 class Gantt {
-  /** `chart` holds a place for the labels and one for the plot. Charts that share a `range` move together. */
-  constructor(run, chart, range = new Bokeh.Range1d({ start: 0, end: run.endMs, bounds: [0, run.endMs], min_interval: 1e-5 })) {
+  /** `chart` holds a place for the labels and one for the plot. */
+  constructor(run, chart) {
+    const range = new Bokeh.Range1d({ start: 0, end: run.endMs, bounds: [0, run.endMs], min_interval: 1e-5 });
     const [labels, container] = chart.children;
     Object.assign(this, { labels, container, range, onView: () => {} });
     this.makePlot();
@@ -129,14 +130,7 @@ class Gantt {
     return { row, timeMs, execution: row?.target && this.run.near(row.target, timeMs, 4 * msPerPx) };
   }
 
-  redrawSoon() {
-    if (this.pending) return;
-    this.pending = true;
-    queueMicrotask(() => {
-      this.pending = false;
-      this.redraw();
-    });
-  }
+  redrawSoon = coalesced(() => this.redraw());
 
   redraw() {
     const view = this.view;

@@ -39,14 +39,7 @@ class Scatter {
     this.groupSoon();
   }
 
-  groupSoon() {
-    if (this.pending) return;
-    this.pending = true;
-    queueMicrotask(() => {
-      this.pending = false;
-      this.group();
-    });
-  }
+  groupSoon = coalesced(() => this.group());
 
   /** Points at one spot share a dot with their count. It has a ring for each further colour, so no colour is hidden. */
   group() {
