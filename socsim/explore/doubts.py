@@ -13,7 +13,7 @@ import numpy as np
 from socsim.analysis.run import Run
 from socsim.hardware.origins import USUAL_DOUBT
 from socsim.plan.model import Plan, Task
-from socsim.plan.preemption import as_preemptible
+from socsim.plan.preemption import as_preemptible, targets_above
 
 End = Literal["fast", "slow"]
 
@@ -162,11 +162,7 @@ def _preemption_doubts(plan: Plan) -> Iterator[Doubt]:
 
 def _rivals(plan: Plan, task: Task) -> list[int]:
     """Return the tasks that may preempt this one."""
-    targets = plan.chip.soc.targets
-    own = targets[task.placed_on]
-    above = {
-        name for name, each in targets.items() if each.engine == own.engine and each.priority > own.priority
-    }
+    above = targets_above(plan.chip.soc, task.placed_on)
     return [index for index, each in enumerate(plan.tasks) if each.placed_on in above]
 
 

@@ -47,17 +47,18 @@ class Ranges:
 
     def effects(self) -> list[dict[str, Any]]:
         """Rank the uncertain figures by one-at-a-time sensitivity: by their effect on the rate, then on the latency."""
-        likeliest = sorted(self.doubts, key=lambda each: each.weight(self.run), reverse=True)[:_MAX_TRIED]
+        weights = {each: each.weight(self.run) for each in self.doubts}
+        likeliest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MAX_TRIED]
         short = self._shortened(0)
         if not likeliest or self._work_of(short) > _MAX_WORK_PER_FIGURE:
-            return [_described(each) for each in likeliest[:_MAX_NAMED] if each.weight(self.run)]
+            return [_described(each) for each in likeliest[:_MAX_NAMED] if weights[each]]
         before = self._simulated(short, every_phase=False)
         moved = []
         for doubt in likeliest:
             after = self._simulated(at_end(short, [doubt], "slow"), every_phase=False)
             rate, latency = _shift(before, after) if before and after else (0, 0)
             if self.run.other_phases:  # at one phase, a display hides a delay or turns it into a whole period
-                latency = doubt.weight(self.run)
+                latency = weights[doubt]
             if rate or latency:
                 moved.append(((rate, latency), doubt))
         moved.sort(key=lambda each: each[0], reverse=True)

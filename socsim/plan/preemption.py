@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from socsim.hardware.soc import Preemption
+from socsim.hardware.soc import Preemption, Soc
 from socsim.plan.model import Task, YieldPoint
 from socsim.plan.networks import NetworkPrice
 
@@ -29,6 +29,16 @@ class Yielding(NamedTuple):
     copies: int
     figures: Preemption
     max_delay_ns: float
+
+
+def targets_above(soc: Soc, target: str) -> set[str]:
+    """Return the targets of the same engine that have a higher priority."""
+    own = soc.targets[target]
+    return {
+        name
+        for name, each in soc.targets.items()
+        if each.engine == own.engine and each.priority > own.priority
+    }
 
 
 def as_preemptible(task: Task, yielding: Yielding) -> Task:

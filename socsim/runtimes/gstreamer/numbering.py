@@ -94,8 +94,9 @@ class Numbering:
                 origins[pad] = origins[pad.peer] = origin
         return origins
 
-    def _counting_pads(self, origins: dict[Pad, Pad]) -> Iterator[Pad]:
+    def _counting_pads(self) -> Iterator[Pad]:
         """For each sink, the last element before it that merges frames, or else its source."""
+        origins = self._origins
         for end in self.plan.ends:
             pad = origins[self.plan.elements[end.sink].inputs[0]]
             while len(inputs := self.plan.elements[pad.element].inputs) == 1:
@@ -119,7 +120,7 @@ class Numbering:
                 neighbours[other].append(one)
         frame_of: dict[Numbered, int] = {}
         counter_of: dict[Pad, Pad] = {}
-        for pad in dict.fromkeys(self._counting_pads(origins)):
+        for pad in dict.fromkeys(self._counting_pads()):
             waiting = deque(each for each in neighbours if each[0] is pad)
             if any(each in frame_of for each in waiting):
                 continue  # it is connected to the pad of an earlier sink

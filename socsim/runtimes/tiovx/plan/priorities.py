@@ -9,7 +9,7 @@ from socsim.hardware.loading import Chip
 from socsim.plan.costs import predicts_network
 from socsim.plan.model import Task
 from socsim.plan.networks.nodes import price_call
-from socsim.plan.preemption import Yielding, as_preemptible
+from socsim.plan.preemption import Yielding, as_preemptible, targets_above
 from socsim.runtimes.tiovx.plan.inference import Inference
 
 
@@ -23,10 +23,7 @@ def with_preemption(task: Task, name: str, inference: Inference, chip: Chip, not
     node, kernel, call = inference.nodes[name], inference.kernels.get(name), inference.calls.get(name)
     target, delay_ns = chip.soc.targets[task.target], node.max_pre_empt_delay_ns
     figures = chip.soc.engines[target.engine].preemption
-    is_below = any(
-        other.engine == target.engine and other.priority > target.priority
-        for other in chip.soc.targets.values()
-    )
+    is_below = bool(targets_above(chip.soc, task.target))
     is_network = kernel is None or kernel.name == "nn.infer" or delay_ns is not None
     if not (figures and is_below and is_network):
         if delay_ns is not None:
